@@ -1,0 +1,156 @@
+//! What typed builders share, and the builder for opcodes chosen at run time.
+
+use alloc::vec::Vec;
+
+use crate::draft::Encoded;
+use crate::error::Problem;
+use crate::{BuildError, Instruction, IntoOperand, Named, Operand, Target, engine, kind};
+
+/// Something that becomes one instruction of the target `T`: a builder, or an [`Instruction`].
+#[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
+pub trait Build<T: Target> {
+    #[doc(hidden)]
+    fn encoded(self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError>;
+}
+
+impl<T: Target> Build<T> for Instruction<T> {
+    #[inline(always)]
+    fn encoded(self) -> Result<(Self, crate::draft::Fixups), BuildError> {
+        Ok((self, [None; 2]))
+    }
+}
+
+/// A value that may stand where an operand of the class `C` is needed.
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be this operand", label = "expected `{C}`")]
+pub trait Is<C>: IntoOperand {}
+
+#[diagnostic::do_not_recommend]
+impl<V: IntoOperand, C: Accepts<V::Kind>> Is<C> for V {}
+
+/// A set of operand kinds.
+pub trait Class {}
+
+/// The class has the kind `K`.
+pub trait Accepts<K> {}
+
+impl<C: Class> Accepts<kind::Any> for C {}
+
+/// The encodings that the target `T` has for the builders of one signature.
+#[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
+pub trait Encode<T, const N: usize> {
+    /// Tries each in turn.
+    fn encode(arguments: &Arguments<N>) -> Result<Encoded, BuildError>;
+}
+
+/// What a typed builder has been given: its operands, and then a slot for each method.
+#[derive(Clone, Copy, Debug)]
+pub struct Arguments<const N: usize> {
+    /// The builder's name.
+    pub name: &'static str,
+    /// For each target and encoding, the opcode, with the form's number above it.
+    pub forms: &'static [u32],
+    /// The slots.
+    pub operands: [Operand; N],
+    /// The encoding that was forced.
+    pub encoding: Option<u16>,
+}
+
+impl<const N: usize> Arguments<N> {
+    /// Starts with no method called.
+    #[inline(always)]
+    pub fn new<const M: usize>(name: &'static str, forms: &'static [u32], given: [Operand; M]) -> Self {
+        let mut operands: [Operand; N] = [Operand::__ABSENT; N];
+        let mut at: usize = 0;
+        while at < M {
+            operands[at] = given[at];
+            at += 1;
+        }
+        Self { name, forms, operands, encoding: None }
+    }
+
+    /// Encodes with the family `F`.
+    #[inline(always)]
+    pub fn encoded<T: Target, F: Encode<T, N>>(&self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError> {
+        let error: BuildError = match F::encode(self) {
+            Ok(encoded) => match encoded.instruction() {
+                Ok(instruction) => return Ok((instruction, encoded.fixups)),
+                Err(error) => error,
+            },
+            Err(error) => error,
+        };
+        Err(error.of(self.name))
+    }
+}
+
+/// The search for the first encoding that holds a builder's operands.
+pub struct Choice {
+    given: u64,
+    encoding: Option<u16>,
+    tried: bool,
+    /// Later encodings are more general, so the last refusal says most.
+    pub error: BuildError,
+}
+
+impl Choice {
+    /// `given` has a bit for each method that was called.
+    #[inline(always)]
+    pub fn new(given: u64, encoding: Option<u16>) -> Self {
+        let message: &str = match encoding {
+            Some(_) => "that encoding does not exist for it, or lacks one of these modifiers",
+            None => "no encoding has all of these modifiers",
+        };
+        Self { given, encoding, tried: false, error: BuildError::message(message) }
+    }
+
+    /// Whether an encoding with these methods is worth trying. `names` are those of the slots.
+    #[inline(always)]
+    pub fn admits(&mut self, encoding: u16, allowed: u64, required: u64, names: &[&'static str]) -> bool {
+        if self.encoding.is_some_and(|forced| forced != encoding) || self.given & !allowed != 0 {
+            return false;
+        }
+        let missing: u64 = required & !self.given;
+        if missing != 0 && !self.tried {
+            self.error = BuildError::new(Problem::Field { name: names[missing.trailing_zeros() as usize], why: "must be given" });
+        }
+        self.tried = true;
+        missing == 0
+    }
+}
+
+/// A builder whose opcode is chosen at run time. It follows the same rules as the typed ones.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Dynamic<T: Target> {
+    opcode: T::Opcode,
+    operands: Vec<Operand>,
+    named: Vec<(u16, &'static str, Operand)>,
+    encoding: Option<u16>,
+}
+
+impl<T: Target> Dynamic<T> {
+    /// Starts an instruction with the arguments that its typed builder takes.
+    pub fn new(opcode: T::Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
+        Self { opcode, operands: operands.into_iter().collect(), named: Vec::new(), encoding: None }
+    }
+
+    /// Sets what the typed builder has a method for.
+    pub fn with(mut self, field: T::Field, value: impl IntoOperand) -> Self {
+        self.named.retain(|(id, ..)| *id != field.index());
+        self.named.push((field.index(), field.name(), value.into_operand()));
+        self
+    }
+
+    /// Forces an encoding.
+    pub fn encoding(self, encoding: T::Encoding) -> Self {
+        Self { encoding: Some(encoding.index()), ..self }
+    }
+}
+
+impl<T: Target> Build<T> for Dynamic<T> {
+    fn encoded(self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError> {
+        let isa = T::tables(T::Syntax::default());
+        engine::encode::build(isa, self.opcode.index(), &self.operands, &self.named, self.encoding)
+            .and_then(|encoded| Ok((encoded.instruction()?, encoded.fixups)))
+            .map_err(|error| error.of(self.opcode.name()))
+    }
+}

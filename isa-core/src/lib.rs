@@ -1,0 +1,42 @@
+//! Declare an instruction set once; get its builders, encoder, decoder, printer and parser.
+//!
+//! [`isa!`] takes the declarations. This crate is what the generated code runs on, and knows no vendor:
+//! [`Instruction`] decodes, prints and parses, and [`Code`] collects instructions and resolves their labels.
+
+#![no_std]
+
+extern crate alloc;
+
+mod builder;
+mod code;
+mod cursor;
+mod custom;
+mod draft;
+mod engine;
+mod error;
+mod expression;
+mod instruction;
+mod operand;
+mod register;
+mod tables;
+mod target;
+mod text;
+
+pub use builder::{Build, Dynamic, Is};
+pub use code::{Code, Label, Position, Program};
+pub use cursor::Cursor;
+pub use custom::Custom;
+pub use error::{BuildError, DecodeError, ParseError};
+pub use instruction::{Bytes, Display, Instruction, Parser};
+pub use operand::{FromOperand, IntoOperand, Operand, kind};
+pub use register::{Access, Register, RegisterRange, Role};
+pub use target::{Flow, Named, Target};
+pub use text::Text;
+
+/// What the generated code needs. It changes with the macro, and is not for other use.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::builder::{Accepts, Arguments, Choice, Class, Encode};
+    pub use crate::draft::*;
+    pub use crate::tables::*;
+}

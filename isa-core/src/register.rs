@@ -1,0 +1,187 @@
+//! Registers whose file and width are known only at run time.
+
+use core::fmt;
+
+use crate::tables::{File, RegisterName};
+use crate::{BuildError, IntoOperand, Operand, Text, kind};
+
+/// A generated register type, such as `Vgpr<2>`.
+pub trait Register: Copy {
+    /// The same registers, without their file and count in the type.
+    fn range(self) -> RegisterRange;
+}
+
+/// Consecutive registers of one file. Every builder takes one, and checks it when it encodes.
+#[derive(Clone, Copy)]
+pub struct RegisterRange {
+    pub(crate) file: &'static File,
+    pub(crate) index: u16,
+    pub(crate) count: u8,
+}
+
+impl File {
+    /// Whether numbered registers lie inside the file, on their alignment.
+    #[inline(always)]
+    pub const fn allows(&self, index: u32, count: u32, align: u8) -> bool {
+        let limit: u32 = if align > self.align { align } else { self.align } as u32;
+        if count == 0 || count > 254 {
+            return false;
+        }
+        let step: u32 = if count.next_power_of_two() < limit { count.next_power_of_two() } else { limit };
+        index as u64 + count as u64 <= self.numbered as u64 && index & (step - 1) == 0
+    }
+
+    #[inline]
+    pub(crate) fn name_of(&self, index: u16, count: u8) -> Option<&RegisterName> {
+        self.names.iter().find(|name| name.index == index && (name.count == count || name.count == 0))
+    }
+}
+
+impl RegisterRange {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn __new(file: &'static File, index: u16, count: u8) -> Self {
+        Self { file, index, count }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub const fn __checked(file: &'static File, index: u32, count: u32) -> Result<Self, BuildError> {
+        if file.allows(index, count, 1) {
+            Ok(Self { file, index: index as u16, count: count as u8 })
+        } else {
+            Err(BuildError::register(file, index, count))
+        }
+    }
+
+    /// The index, if these are valid registers of that file and count.
+    #[doc(hidden)]
+    pub fn __index_in(self, file: &File, count: usize) -> Option<u16> {
+        let valid: bool = match file.name_of(self.index, self.count) {
+            Some(name) => usize::from(name.count) == count,
+            None => usize::from(self.count) == count && file.allows(self.index.into(), self.count.into(), 1),
+        };
+        (self.file.id == file.id && valid).then_some(self.index)
+    }
+
+    /// The name of the file's type, such as `"Vgpr"`.
+    pub fn file(self) -> &'static str {
+        self.file.name
+    }
+
+    /// The number of the first register. A named register has the number that its declaration gives it.
+    pub fn index(self) -> u32 {
+        self.index.into()
+    }
+
+    /// How many registers there are.
+    pub fn count(self) -> u32 {
+        self.count.max(1).into()
+    }
+
+    /// Whether the registers have numbers in text, and not a name such as `vcc`.
+    pub fn is_numbered(self) -> bool {
+        self.index < self.file.numbered
+    }
+
+    /// Whether the two have a register in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.file.id == other.file.id
+            && self.index() < other.index() + other.count()
+            && other.index() < self.index() + self.count()
+    }
+
+    #[inline]
+    pub(crate) fn write(self, text: &mut Text) {
+        if !self.is_numbered()
+            && let Some(name) = self.file.name_of(self.index, self.count)
+        {
+            return text.push(name.text);
+        }
+        text.push(self.file.prefix);
+        match self.file.range {
+            Some([open, between, close]) if self.count > 1 => {
+                text.push(open);
+                text.decimal(self.index.into());
+                text.push(between);
+                text.decimal(u64::from(self.index) + u64::from(self.count) - 1);
+                text.push(close);
+            }
+            _ => text.decimal(self.index.into()),
+        }
+    }
+}
+
+impl PartialEq for RegisterRange {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file.id, self.index, self.count()) == (other.file.id, other.index, other.count())
+    }
+}
+
+impl Eq for RegisterRange {}
+
+impl core::hash::Hash for RegisterRange {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        (self.file.id, self.index, self.count()).hash(state);
+    }
+}
+
+impl fmt::Display for RegisterRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text: Text = Text::new();
+        self.write(&mut text);
+        if self.file.range.is_none() && self.count > 1 && self.is_numbered() {
+            text.push("..");
+            Self { index: self.index + u16::from(self.count) - 1, count: 1, ..*self }.write(&mut text);
+        }
+        f.pad(text.as_str())
+    }
+}
+
+impl fmt::Debug for RegisterRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Register for RegisterRange {
+    #[inline(always)]
+    fn range(self) -> Self {
+        self
+    }
+}
+
+impl IntoOperand for RegisterRange {
+    type Kind = kind::Any;
+
+    #[inline(always)]
+    fn into_operand(self) -> Operand {
+        Operand::new(crate::operand::Value::Register(self))
+    }
+}
+
+/// What an instruction does with a register.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Role {
+    /// Reads it.
+    Read,
+    /// Writes it.
+    Write,
+    /// Reads and writes it.
+    Update,
+}
+
+/// One use of registers by an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Access {
+    /// The registers. Unless `count_is_known`, there may be more after them.
+    pub registers: RegisterRange,
+    /// What is done with them.
+    pub role: Role,
+    /// Whether no field names them.
+    pub implicit: bool,
+    /// Whether the bits say how many registers there are.
+    pub count_is_known: bool,
+}

@@ -1,0 +1,129 @@
+//! The buffer that one instruction is printed into.
+
+use core::fmt;
+
+use crate::tables::Style;
+
+/// Far more than the longest instruction of any target needs.
+const CAPACITY: usize = 1024;
+
+/// The text of one instruction, on the stack. A [`Custom`](crate::Custom) type prints into it.
+pub struct Text {
+    bytes: [u8; CAPACITY],
+    len: usize,
+    pub(crate) exact: bool,
+    pub(crate) lossy: bool,
+}
+
+impl Text {
+    pub(crate) const fn new() -> Self {
+        Self { bytes: [0; CAPACITY], len: 0, exact: false, lossy: false }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        (self.len, self.lossy) = (0, false);
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        core::str::from_utf8(self.as_bytes()).unwrap_or_default()
+    }
+
+    /// Whether the exact text is wanted, and not the vendor's.
+    pub fn is_exact(&self) -> bool {
+        self.exact
+    }
+
+    /// Says that what was printed would not assemble to the same bits.
+    pub fn mark_lossy(&mut self) {
+        self.lossy = true;
+    }
+
+    /// Appends a string.
+    #[inline]
+    pub fn push(&mut self, text: &str) {
+        self.push_bytes(text.as_bytes());
+    }
+
+    #[inline]
+    fn push_bytes(&mut self, from: &[u8]) {
+        let len: usize = from.len();
+        let Some(to) = self.bytes.get_mut(self.len..self.len + len) else { return self.mark_lossy() };
+        // Most pieces are a few bytes, for which overlapping moves beat a call to memcpy.
+        match len {
+            0 => {}
+            1..4 => (to[0], to[len / 2], to[len - 1]) = (from[0], from[len / 2], from[len - 1]),
+            4..8 => copy_ends::<4>(to, from),
+            8..=16 => copy_ends::<8>(to, from),
+            _ => to.copy_from_slice(from),
+        }
+        self.len += len;
+    }
+
+    /// Appends a number in decimal.
+    #[inline]
+    pub fn decimal(&mut self, value: u64) {
+        let digit = |value: u64| b'0' + (value % 10) as u8;
+        match value {
+            0..10 => self.push_bytes(&[digit(value)]),
+            10..100 => self.push_bytes(&[digit(value / 10), digit(value)]),
+            100..1000 => self.push_bytes(&[digit(value / 100), digit(value / 10), digit(value)]),
+            _ => self.digits::<10>(value, 1, b'a'),
+        }
+    }
+
+    /// Appends `0x` and a number in hexadecimal.
+    pub fn hex(&mut self, value: u64) {
+        self.push("0x");
+        self.digits::<16>(value, 1, b'a');
+    }
+
+    fn digits<const RADIX: u64>(&mut self, mut value: u64, least: u8, ten: u8) {
+        let mut digits: [u8; 20] = [b'0'; 20];
+        let mut start: usize = digits.len();
+        while value != 0 {
+            start -= 1;
+            let digit: u8 = (value % RADIX) as u8;
+            digits[start] = if digit < 10 { b'0' + digit } else { ten + digit - 10 };
+            value /= RADIX;
+        }
+        self.push_bytes(&digits[start.min(digits.len() - usize::from(least.clamp(1, 20)))..]);
+    }
+
+    #[inline]
+    pub(crate) fn integer(&mut self, value: i128, style: Style) {
+        if value < 0 {
+            self.push("-");
+        } else if style.has(Style::PLUS) {
+            self.push("+");
+        }
+        let magnitude: u64 = value.unsigned_abs() as u64;
+        if style.has(Style::HEX) {
+            if style.has(Style::PREFIX) {
+                self.push("0x");
+            }
+            self.digits::<16>(magnitude, style.1, if style.has(Style::UPPER) { b'A' } else { b'a' });
+        } else if style.1 > 1 {
+            self.digits::<10>(magnitude, style.1, b'a');
+        } else {
+            self.decimal(magnitude);
+        }
+    }
+}
+
+#[inline(always)]
+fn copy_ends<const N: usize>(to: &mut [u8], from: &[u8]) {
+    let tail: usize = from.len() - N;
+    to[..N].copy_from_slice(&from[..N]);
+    to[tail..].copy_from_slice(&from[tail..]);
+}
+
+impl fmt::Write for Text {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push(text);
+        Ok(())
+    }
+}

@@ -1,0 +1,1 @@
+//! The `isa!` macro. Use it through `isa-core`.
