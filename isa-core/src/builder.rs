@@ -110,7 +110,10 @@ impl Choice {
         }
         let missing: u64 = required & !self.given;
         if missing != 0 && !self.tried {
-            self.error = BuildError::new(Problem::Field { name: names[missing.trailing_zeros() as usize], why: "must be given" });
+            self.error = BuildError::new(Problem::Field {
+                name: names[missing.trailing_zeros() as usize],
+                why: "must be given",
+            });
         }
         self.tried = true;
         missing == 0

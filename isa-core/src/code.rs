@@ -102,7 +102,11 @@ impl<T: Target> Code<T> {
     }
 
     fn own(&self, label: Label) -> Result<(), BuildError> {
-        if label.code == self.id { Ok(()) } else { Err(BuildError::new(Problem::Label { label, why: "belongs to another buffer" })) }
+        if label.code == self.id {
+            Ok(())
+        } else {
+            Err(BuildError::new(Problem::Label { label, why: "belongs to another buffer" }))
+        }
     }
 
     /// Appends bytes that are not checked.
@@ -160,7 +164,8 @@ impl<T: Target> Code<T> {
         }
         let name: &str = crate::Named::name(field);
         let later: &[Fixup] = &self.fixups[self.fixups.partition_point(|fixup| fixup.offset < position.offset)..];
-        if later.iter().take_while(|fixup| fixup.offset == position.offset).any(|fixup| fixup.branch.place.name == name) {
+        if later.iter().take_while(|fixup| fixup.offset == position.offset).any(|fixup| fixup.branch.place.name == name)
+        {
             return Err(refuse("the field holds a label"));
         }
         let bytes: &mut [u8] = &mut self.bytes[position.offset..];
@@ -180,7 +185,8 @@ impl<T: Target> Code<T> {
     pub fn finish(mut self) -> Result<Program<T>, BuildError> {
         for &Fixup { offset, label, branch } in &self.fixups {
             let refuse = |problem: Problem| BuildError::new(problem).at(offset);
-            let target: usize = self.labels[label.index as usize].ok_or(refuse(Problem::Label { label, why: "is never bound" }))?;
+            let target: usize =
+                self.labels[label.index as usize].ok_or(refuse(Problem::Label { label, why: "is never bound" }))?;
             let distance: i64 = target as i64 - offset as i64;
             let stored: u64 = (branch.offset.stored(distance.into()))
                 .filter(|&bits| branch.place.holds(Packed { bits, known: u64::MAX, given: ANY }))

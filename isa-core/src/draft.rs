@@ -107,7 +107,11 @@ pub fn suits(given: u8, context: u8) -> bool {
 
 #[inline(always)]
 pub fn context(place: &'static Place, operand: &Operand, given: u8, needed: u8) -> Result<(), BuildError> {
-    if suits(given, needed) { Ok(()) } else { Err(BuildError::new(Problem::Context { place, needed, operand: *operand })) }
+    if suits(given, needed) {
+        Ok(())
+    } else {
+        Err(BuildError::new(Problem::Context { place, needed, operand: *operand }))
+    }
 }
 
 #[inline(always)]

@@ -96,7 +96,12 @@ impl fmt::Display for BuildError {
             Problem::Operand { place, why, operand } => write!(f, "`{}` cannot be {operand}: {why}", place.name),
             Problem::Context { place, needed, operand } => {
                 write!(f, "{operand} is refused: ")?;
-                write_context(f, place.name, needed, matches!(operand.value, Value::Register(_) | Value::Registers { .. }))
+                write_context(
+                    f,
+                    place.name,
+                    needed,
+                    matches!(operand.value, Value::Register(_) | Value::Registers { .. }),
+                )
             }
             Problem::Register { file, index, count } => {
                 write!(f, "there is no {}<{count}> at {index}: the file has {} registers", file.name, file.numbered)?;
@@ -166,7 +171,9 @@ impl fmt::Display for DecodeError {
             }
             Flaw::Unknown => f.write_str("no instruction has this opcode"),
             Flaw::Packed => f.write_str("the compacted instruction has no expansion"),
-            Flaw::Bit { mnemonic, bit } => write!(f, "{mnemonic}: bit {bit} is reserved or fixed, and has the wrong value"),
+            Flaw::Bit { mnemonic, bit } => {
+                write!(f, "{mnemonic}: bit {bit} is reserved or fixed, and has the wrong value")
+            }
             Flaw::Field { mnemonic, field, value } => write!(f, "{mnemonic}: {value:#x} is not a valid `{field}`"),
             Flaw::Combination { mnemonic } => write!(f, "{mnemonic}: these fields do not go together"),
         }

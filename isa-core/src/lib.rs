@@ -17,21 +17,25 @@ mod error;
 mod expression;
 mod instruction;
 mod operand;
+mod reader;
 mod register;
 mod tables;
 mod target;
 mod text;
+mod writer;
 
 pub use builder::{Build, Dynamic, Is};
 pub use code::{Code, Label, Position, Program};
 pub use cursor::Cursor;
 pub use custom::Custom;
 pub use error::{BuildError, DecodeError, ParseError};
-pub use instruction::{Bytes, Display, Instruction, Parser};
+pub use instruction::{Bytes, Instruction};
 pub use operand::{FromOperand, IntoOperand, Operand, kind};
+pub use reader::Parser;
 pub use register::{Access, Register, RegisterRange, Role};
 pub use target::{Flow, Named, Target};
 pub use text::Text;
+pub use writer::Display;
 
 /// What the generated code needs. It changes with the macro, and is not for other use.
 #[doc(hidden)]

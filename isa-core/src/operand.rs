@@ -32,16 +32,40 @@ pub(crate) const LIST: usize = 8;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Value {
     Absent,
-    Integer { magnitude: u64, negative: bool },
+    Integer {
+        magnitude: u64,
+        negative: bool,
+    },
     Float(f64),
     Label(Label),
     Register(RegisterRange),
-    List { items: [u8; LIST], len: u8 },
-    Registers { file: &'static File, indices: [u8; LIST], counts: [u8; LIST], len: u8 },
-    Member { group: &'static Group, code: u32, given: u8 },
-    Composite { group: &'static Group, case: u8, bits: u64, known: u64, given: u8 },
+    List {
+        items: [u8; LIST],
+        len: u8,
+    },
+    Registers {
+        file: &'static File,
+        indices: [u8; LIST],
+        counts: [u8; LIST],
+        len: u8,
+    },
+    Member {
+        group: &'static Group,
+        code: u32,
+        given: u8,
+    },
+    Composite {
+        group: &'static Group,
+        case: u8,
+        bits: u64,
+        known: u64,
+        given: u8,
+    },
     /// A mistake made while the operand was put together, kept until it is encoded.
-    Refused { part: &'static str, why: Why },
+    Refused {
+        part: &'static str,
+        why: Why,
+    },
 }
 
 /// A value that can be an operand.

@@ -191,6 +191,7 @@ pub struct Field {
     pub given: Option<fn(u128) -> u8>,
     pub usage: Usage,
     pub role: Option<Role>,
+    pub branch: Option<&'static Branch>,
     pub loose: bool,
     /// Its index in the `Field` enum.
     pub id: u16,
@@ -198,8 +199,8 @@ pub struct Field {
 
 impl Field {
     #[inline]
-    pub(crate) fn context(&self, bits: u128) -> u8 {
-        self.given.map_or(ANY, |given| given(bits))
+    pub(crate) fn context(&self, bits: u128, inherited: u8) -> u8 {
+        self.given.map_or(inherited, |given| given(bits))
     }
 }
 
@@ -266,12 +267,24 @@ pub struct Type {
 
 pub enum Kind {
     Flag,
-    Integer { width: u8, signed: bool, bias: i64 },
-    List { width: u8, len: u8 },
+    Integer {
+        width: u8,
+        signed: bool,
+        bias: i64,
+    },
+    List {
+        width: u8,
+        len: u8,
+    },
     Offset(Offset),
     Modifier(&'static Group),
     /// A count of zero comes from the context.
-    Register { file: &'static File, count: u8, bias: i16, align: u8 },
+    Register {
+        file: &'static File,
+        count: u8,
+        bias: i16,
+        align: u8,
+    },
     Union(&'static [&'static Type]),
     Layout(&'static Group, &'static [&'static Case]),
     Custom(&'static CustomType),

@@ -1,0 +1,269 @@
+//! A position in the text of one instruction, and the words and numbers that can be read there.
+
+use crate::tables::{Field, Style, SyntaxOptions};
+
+/// Where a parser stands in the text of one instruction. A [`Custom`](crate::Custom) type reads from it.
+pub struct Cursor<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) at: usize,
+    pub(crate) syntax: &'static SyntaxOptions,
+    pub(crate) glued: bool,
+    pub(crate) failure: Failure,
+    pub(crate) warning: Option<&'static str>,
+}
+
+/// The failure that got furthest, which is the one to report.
+#[derive(Clone, Copy)]
+pub(crate) struct Failure {
+    pub(crate) progress: usize,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) cause: Cause,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Cause {
+    End,
+    Text(&'static str),
+    Expected(&'static Field),
+    /// Something that was read whole, and does not fit.
+    Unfit(Option<&'static Field>),
+    Context(&'static Field, u8),
+    Message(&'static str),
+}
+
+#[inline]
+pub(crate) fn is_word(byte: u8) -> bool {
+    const WORD: [bool; 256] = {
+        let mut table: [bool; 256] = [false; 256];
+        let mut byte: usize = 0;
+        while byte < 128 {
+            table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
+            byte += 1;
+        }
+        table
+    };
+    WORD[usize::from(byte)]
+}
+
+#[inline]
+pub(crate) fn is_blank(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(text: &'a str, syntax: &'static SyntaxOptions) -> Self {
+        let failure: Failure = Failure { progress: 0, start: 0, end: 0, cause: Cause::End };
+        Self { text, at: 0, syntax, glued: false, failure, warning: None }
+    }
+
+    /// The byte at `at`, or zero past the end.
+    #[inline]
+    pub(crate) fn byte(&self, at: usize) -> u8 {
+        self.text.as_bytes().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(crate) fn after_blanks(&self, mut at: usize) -> usize {
+        while is_blank(self.byte(at)) {
+            at += 1;
+        }
+        at
+    }
+
+    #[inline]
+    fn follows_word(&self, at: usize) -> bool {
+        is_word(self.byte(at.wrapping_sub(1)))
+    }
+
+    /// Skips blanks, unless they end a word that the template continues.
+    #[inline]
+    pub(crate) fn skip_blanks(&mut self) {
+        if is_blank(self.byte(self.at)) && !self.follows_word(self.at) {
+            self.at = self.after_blanks(self.at);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn splits_word(&self, at: usize) -> bool {
+        !self.glued && is_word(self.byte(at)) && self.follows_word(at)
+    }
+
+    /// Where `pattern` ends, if it stands at the cursor.
+    #[inline]
+    pub(crate) fn matches(&self, pattern: &str) -> Option<usize> {
+        let mut at: usize = self.at;
+        for &wanted in pattern.as_bytes() {
+            let found: u8 = self.byte(at);
+            if wanted == b' ' {
+                at = self.gap(at)?;
+            } else if found == wanted || found.eq_ignore_ascii_case(&wanted) {
+                at += 1;
+            } else {
+                let next: usize = self.after_blanks(at);
+                if next > at
+                    && self.byte(next).eq_ignore_ascii_case(&wanted)
+                    && !(is_word(wanted) && self.follows_word(at))
+                {
+                    at = next + 1;
+                } else if !(wanted == b',' && next > at && self.syntax.optional_commas) {
+                    return None;
+                }
+            }
+        }
+        Some(at)
+    }
+
+    #[inline]
+    fn gap(&self, at: usize) -> Option<usize> {
+        let next: usize = self.after_blanks(at);
+        if self.byte(next) == b',' && self.syntax.optional_commas && self.byte(at.wrapping_sub(1)) != b',' {
+            return Some(self.after_blanks(next + 1));
+        }
+        (next > at || !self.splits_word(at)).then_some(next)
+    }
+
+    #[inline]
+    pub(crate) fn fail(&mut self, progress: usize, start: usize, cause: Cause) {
+        if progress > self.failure.progress {
+            self.failure = Failure { progress, start, end: self.at.max(start), cause };
+        }
+    }
+
+    /// A byte offset in the text, for [`Cursor::rewind`] and [`Cursor::refuse`].
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    /// Goes back to an earlier position.
+    pub fn rewind(&mut self, position: usize) {
+        if self.text.is_char_boundary(position) {
+            self.at = position;
+        }
+    }
+
+    /// Reads a word or punctuation, in any letter case, if it is next.
+    pub fn eat(&mut self, text: &str) -> bool {
+        let end: Option<usize> = self.matches(text).filter(|&end| !self.splits_word(end));
+        self.at = end.unwrap_or(self.at);
+        end.is_some()
+    }
+
+    /// Reads a run of letters, digits and underscores.
+    pub fn word(&mut self) -> Option<&'a str> {
+        self.run(is_word)
+    }
+
+    pub(crate) fn run(&mut self, belongs: impl Fn(u8) -> bool) -> Option<&'a str> {
+        let start: usize = self.after_blanks(self.at);
+        let len: usize = self.text.bytes().skip(start).take_while(|&byte| belongs(byte)).count();
+        let run: &str = self.text.get(start..start + len).filter(|run| !run.is_empty())?;
+        self.at = start + len;
+        Some(run)
+    }
+
+    /// Reads an integer of up to 64 bits and a sign, or a constant expression where the syntax has them.
+    pub fn integer(&mut self) -> Option<i128> {
+        self.styled_integer(Style::default())
+    }
+
+    #[inline]
+    pub(crate) fn styled_integer(&mut self, style: Style) -> Option<i128> {
+        let start: usize = self.at;
+        let is_bare_hex: bool = style.has(Style::HEX) && !style.has(Style::PREFIX);
+        let value: Option<i128> = if self.syntax.expressions && !is_bare_hex && !self.glued {
+            self.skip_blanks();
+            self.expression()
+        } else {
+            let negative: bool = self.sign();
+            self.skip_blanks();
+            self.unsigned(style).map(|magnitude| if negative { -i128::from(magnitude) } else { magnitude.into() })
+        };
+        if value.is_none() {
+            self.at = start;
+        }
+        value
+    }
+
+    fn sign(&mut self) -> bool {
+        let mut negative: bool = false;
+        for sign in [b'+', b'-'] {
+            let next: usize = self.after_blanks(self.at);
+            if self.byte(next) == sign {
+                (self.at, negative) = (next + 1, sign == b'-');
+            }
+        }
+        negative
+    }
+
+    #[inline]
+    pub(crate) fn unsigned(&mut self, style: Style) -> Option<u64> {
+        let start: usize = self.at;
+        let is_bare_hex: bool = style.has(Style::HEX) && !style.has(Style::PREFIX);
+        let (radix, skip): (u32, usize) = match (self.byte(start), self.byte(start + 1)) {
+            (b'0', b'x' | b'X') if self.byte(start + 2).is_ascii_hexdigit() => (16, 2),
+            _ if is_bare_hex => (16, 0),
+            (b'0', b'b' | b'B') if matches!(self.byte(start + 2), b'0' | b'1') => (2, 2),
+            (b'0', b'0'..=b'9') if self.syntax.expressions && style.1 < 2 => (8, 1),
+            _ => (10, 0),
+        };
+        self.at += skip;
+        // A suffix such as `F` would otherwise be taken for one more digit.
+        let most: usize = if self.glued && radix == 16 && style.1 > 1 { style.1.into() } else { usize::MAX };
+        let value: Option<u64> = self.digits(radix, most);
+        if value.is_none() {
+            self.at = start;
+        }
+        value
+    }
+
+    #[inline]
+    pub(crate) fn digits(&mut self, radix: u32, most: usize) -> Option<u64> {
+        let start: usize = self.at;
+        let mut value: Option<u64> = Some(0);
+        while let Some(digit) = char::from(self.byte(self.at)).to_digit(radix).filter(|_| self.at - start < most) {
+            value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
+            self.at += 1;
+        }
+        if value.is_none() {
+            return self.refuse(start, "the number has more than 64 bits");
+        }
+        value.filter(|_| self.at > start)
+    }
+
+    /// Reads a decimal number that has a point or an exponent, as its text.
+    pub fn float_text(&mut self) -> Option<&'a str> {
+        let digits = |from: usize| from + self.text.bytes().skip(from).take_while(u8::is_ascii_digit).count();
+        let signed = |at: usize| at + usize::from(matches!(self.byte(at), b'-' | b'+'));
+        let start: usize = self.after_blanks(self.at);
+        let whole: usize = digits(signed(start));
+        let mut end: usize = if self.byte(whole) == b'.' { digits(whole + 1) } else { whole };
+        if whole == signed(start) && end <= whole + 1 {
+            return None;
+        }
+        if matches!(self.byte(end), b'e' | b'E') && digits(signed(end + 1)) > signed(end + 1) {
+            end = digits(signed(end + 1));
+        }
+        let text: &str = self.text.get(start..end).filter(|_| end > whole)?;
+        self.at = end;
+        Some(text)
+    }
+
+    /// Reads a decimal number that has a point or an exponent.
+    pub fn float(&mut self) -> Option<f64> {
+        self.float_text()?.parse().ok()
+    }
+
+    /// Gives the reason why the text from `start` to here is wrong, in case nothing else reads it. Returns `None`.
+    pub fn refuse<V>(&mut self, start: usize, why: &'static str) -> Option<V> {
+        let start: usize = self.after_blanks(start);
+        let cause: Cause = if why.is_empty() { Cause::Unfit(None) } else { Cause::Message(why) };
+        self.fail(4 * self.at + 2 + usize::from(!why.is_empty()), start, cause);
+        None
+    }
+
+    /// Warns that the value was changed to fit, as a vendor's text may need.
+    pub fn warn(&mut self, message: &'static str) {
+        self.warning = Some(message);
+    }
+}

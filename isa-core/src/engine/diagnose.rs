@@ -1,0 +1,125 @@
+//! Turning a failed parse into a message.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+use core::fmt::Write;
+use core::ops::Range;
+
+use crate::ParseError;
+use crate::cursor::{Cause, Failure, is_word};
+use crate::tables::*;
+
+/// Quotes input, cut short and with control characters escaped.
+fn quote(text: &str) -> String {
+    let shown: String = text.chars().take(48).flat_map(char::escape_debug).collect();
+    format!("`{}{}`", shown.replace("\\\"", "\""), if text.chars().count() > 48 { "…" } else { "" })
+}
+
+fn distance(a: &[u8], b: &[u8]) -> usize {
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    for (i, x) in a.iter().enumerate() {
+        let mut diagonal: usize = core::mem::replace(&mut row[0], i + 1);
+        for (j, y) in b.iter().enumerate() {
+            let best: usize = (diagonal + usize::from(!x.eq_ignore_ascii_case(y))).min(row[j] + 1).min(row[j + 1] + 1);
+            diagonal = core::mem::replace(&mut row[j + 1], best);
+        }
+    }
+    row[b.len()]
+}
+
+fn suggest<'a>(message: &mut String, word: &str, known: impl Iterator<Item = &'a str>) {
+    let limit: usize = word.len().div_ceil(3).min(3);
+    let near = known.filter(|it| it.len() > 1 && it.len().abs_diff(word.len()) <= limit);
+    let best =
+        near.map(|it| (distance(word.as_bytes(), it.as_bytes()), it)).filter(|it| (1..=limit).contains(&it.0)).min();
+    if let Some((_, name)) = best {
+        let _ = write!(message, "; did you mean `{name}`?");
+    }
+}
+
+#[cold]
+pub(super) fn unknown_mnemonic(isa: &Isa, text: &str, span: Range<usize>) -> ParseError {
+    let word: &str = &text[span.clone()];
+    if word.is_empty() {
+        return ParseError { span: 0..text.len(), message: "expected an instruction".into() };
+    }
+    let others: Vec<&str> =
+        isa.siblings.iter().filter(|it| it.1.forms(word.as_bytes()).is_some()).map(|it| it.0).collect();
+    let mut message: String = format!("{} has no instruction {}", isa.name, quote(word));
+    if others.is_empty() {
+        suggest(&mut message, word, isa.mnemonics.spellings());
+    } else {
+        let _ = write!(message, "; it exists on {}", others.join(" and "));
+    }
+    ParseError { span, message }
+}
+
+/// Every word that the steps can read.
+fn vocabulary(steps: &'static [Step], words: &mut Vec<&'static str>) {
+    for step in steps {
+        match *step {
+            Step::Text(text) => words.push(text),
+            Step::Mnemonic => {}
+            Step::Field(field, _) => {
+                let mut types: Vec<&Type> = vec![field.ty];
+                while let Some(ty) = types.pop() {
+                    match ty.kind {
+                        Kind::Modifier(group) => words.extend(group.members.iter().map(|member| member.3)),
+                        Kind::Register { file, .. } => words.extend(file.names.iter().map(|name| name.text)),
+                        Kind::Union(alternatives) => types.extend(alternatives),
+                        Kind::Layout(_, cases) => cases.iter().for_each(|case| vocabulary(case.frame.steps, words)),
+                        _ => {}
+                    }
+                }
+            }
+            Step::Optional(group) => vocabulary(group.steps, words),
+            Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps, words)),
+            Step::AnyOrder(items) => items.iter().for_each(|item| vocabulary(item, words)),
+            Step::Glued(steps) => vocabulary(steps, words),
+        }
+    }
+}
+
+#[cold]
+pub(super) fn failure(isa: &Isa, text: &str, mnemonic: Range<usize>, failure: Failure) -> ParseError {
+    let floor = |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
+    let start: usize = floor(failure.start);
+    let rest: &str = &text[start..];
+    let token: usize =
+        rest.char_indices().skip(1).find(|it| it.1.is_whitespace() || it.1 == ',').map_or(rest.len(), |it| it.0);
+    let end: usize = if failure.end > start { floor(failure.end) } else { start + token };
+    let found: String = if start == end { "the end of the line".into() } else { quote(&text[start..end]) };
+    let mut message: String = match failure.cause {
+        Cause::End => format!("{found} is not expected here"),
+        Cause::Text(wanted) if wanted.trim() == "," && start == end => "an operand is missing".into(),
+        Cause::Text(wanted) if wanted.trim().is_empty() => format!("expected a blank before {found}"),
+        Cause::Text(wanted) => format!("expected `{}`, found {found}", wanted.trim()),
+        Cause::Expected(field) => format!("`{}` {}; found {found}", field.place.name, field.place.expected),
+        Cause::Unfit(Some(field)) => format!("`{}` cannot be {found}: it {}", field.place.name, field.place.expected),
+        Cause::Unfit(None) => format!("{found} does not fit here"),
+        Cause::Context(field, needed) => {
+            let mut message: String = String::new();
+            let _ = crate::error::write_context(
+                &mut message,
+                field.place.name,
+                needed,
+                field.place.expected.contains("<_>"),
+            );
+            message
+        }
+        Cause::Message(message) => message.into(),
+    };
+    if matches!(failure.cause, Cause::End | Cause::Text(_) | Cause::Expected(_)) {
+        let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));
+        let mut words: Vec<&str> = Vec::new();
+        for index in isa.mnemonics.forms(&text.as_bytes()[mnemonic]).into_iter().flatten() {
+            vocabulary(isa.form(index).shape.frame.steps, &mut words);
+        }
+        let word: &str = text[start..end].split(is_gap).find(|word| !word.is_empty()).unwrap_or_default();
+        if words.iter().flat_map(|text| text.split(is_gap)).all(|known| !known.eq_ignore_ascii_case(word)) {
+            suggest(&mut message, word, words.iter().flat_map(|text| text.split(is_gap)));
+        }
+    }
+    ParseError { span: start..end, message }
+}

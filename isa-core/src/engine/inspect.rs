@@ -1,0 +1,156 @@
+//! From bits to operands.
+
+use alloc::vec::Vec;
+
+use crate::operand::{LIST, Value};
+use crate::tables::*;
+use crate::{Access, IntoOperand, Operand, RegisterRange, Role};
+
+pub(crate) fn own_fields(frame: &Frame) -> impl Iterator<Item = &'static Field> + use<> {
+    frame.fields.iter().copied().filter(|field| !matches!(field.usage, Usage::View))
+}
+
+pub(crate) fn arguments(frame: &Frame) -> impl Iterator<Item = &'static Field> + use<> {
+    frame.fields.iter().copied().take_while(|field| matches!(field.usage, Usage::Argument))
+}
+
+#[inline]
+pub(crate) fn integer(value: u64, width: u8, signed: bool, bias: i64) -> i128 {
+    (if signed { i128::from(sign_extend(value, width)) } else { value.into() }) - i128::from(bias)
+}
+
+#[inline]
+pub(crate) fn register(file: &'static File, value: u64, bias: i16, count: u8, context: u8) -> RegisterRange {
+    let count: u8 = if count != 0 {
+        count
+    } else if context == ANY {
+        1
+    } else {
+        context
+    };
+    RegisterRange { file, index: (value as i64 - i64::from(bias)) as u16, count }
+}
+
+/// Looks through unions for the type that holds the value, and its case.
+pub(crate) fn resolve(ty: &'static Type, value: u64, context: u8) -> Option<(&'static Type, Option<&'static Case>)> {
+    let found: Match = (ty.check)(value, context);
+    match ty.kind {
+        _ if found.is_none() => None,
+        Kind::Union(alternatives) => resolve(alternatives[usize::from(found.case)], value, context),
+        Kind::Layout(_, cases) => Some((ty, Some(cases[usize::from(found.case)]))),
+        _ => Some((ty, None)),
+    }
+}
+
+pub(crate) fn field(field: &Field, bits: u128, inherited: u8) -> Operand {
+    operand(field.ty, field.place.get(bits), field.context(bits, inherited))
+}
+
+fn operand(ty: &'static Type, value: u64, context: u8) -> Operand {
+    let Some((ty, case)) = resolve(ty, value, context) else { return Operand::__ABSENT };
+    match (&ty.kind, case) {
+        (Kind::Flag, _) => Operand::integer(value.into()),
+        (&Kind::Integer { width, signed, bias }, _) => Operand::integer(integer(value, width, signed, bias)),
+        (&Kind::List { width, len }, _) => {
+            let item = |at: usize| if at < len.into() { (value >> (at as u8 * width) & ones(width)) as u8 } else { 0 };
+            Operand::new(Value::List { items: core::array::from_fn::<u8, LIST, _>(item), len })
+        }
+        (Kind::Offset(offset), _) => Operand::integer(sign_extend(value, offset.width).into()),
+        (&Kind::Modifier(group), _) => group
+            .member(value, context)
+            .map_or(Operand::__ABSENT, |member| Operand::__member(group, member.0, member.1)),
+        (&Kind::Register { file, count, bias, .. }, _) => register(file, value, bias, count, context).into_operand(),
+        (Kind::Custom(custom), _) => (custom.decode)(value),
+        (&Kind::Layout(group, _), Some(case)) => match case.usage {
+            CaseUsage::Constructor(_, number) => {
+                let known: u64 = (ty.check)(value, context).used;
+                Operand::new(Value::Composite { group, case: number, bits: value & known, known, given: case.given })
+            }
+            CaseUsage::List => {
+                let items = arguments(&case.frame).filter_map(|item| field(item, value.into(), context).get());
+                Operand::registers(&items.collect::<Vec<RegisterRange>>())
+            }
+            _ => marked(&case.frame, value.into(), context),
+        },
+        _ => Operand::__ABSENT,
+    }
+}
+
+/// The marks that a frame's bits have, each with the value that an operand keeps for it.
+pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static Mark, u64)> {
+    frame.fields.iter().filter_map(move |field| {
+        let (Usage::Mark(mark), value) = (field.usage, field.place.get(bits)) else { return None };
+        let is_default: bool = field.mask != 0 && value == field.place.get(frame.default);
+        match mark.group {
+            None => (value != 0).then_some((mark, 1)),
+            Some(_) => {
+                (!is_default || value == 0 && matches!(field.ty.kind, Kind::Modifier(_))).then_some((mark, value + 1))
+            }
+        }
+    })
+}
+
+fn marked(frame: &Frame, bits: u128, context: u8) -> Operand {
+    let inner: Operand = arguments(frame).next().map_or(Operand::__ABSENT, |main| field(main, bits, context));
+    Operand { marks: marks(frame, bits).fold(inner.marks, |all, (mark, value)| all | value << mark.shift), ..inner }
+}
+
+/// The value at the end of a path of field names.
+pub(crate) fn part(frame: &Frame, bits: u128, path: &mut dyn Iterator<Item = u16>) -> Option<Operand> {
+    let (mut frame, mut bits, mut context): (&Frame, u128, u8) = (frame, bits, ANY);
+    let mut id: u16 = path.next()?;
+    loop {
+        let found: &Field = frame.fields.iter().find(|field| field.id == id)?;
+        let Some(next) = path.next() else { return Some(field(found, bits, context)).filter(|it| !it.is_absent()) };
+        let value: u64 = found.place.get(bits);
+        context = found.context(bits, context);
+        (frame, bits, id) = (&resolve(found.ty, value, context)?.1?.frame, value.into(), next);
+    }
+}
+
+/// Registers inside a field, with the alignment that their operand asks for.
+pub(crate) struct Leaf {
+    pub(crate) range: RegisterRange,
+    pub(crate) align: u8,
+    role: Option<Role>,
+    loose: bool,
+}
+
+pub(crate) fn leaves(field: &Field, bits: u128, inherited: u8, visit: &mut dyn FnMut(Leaf)) {
+    let (value, context): (u64, u8) = (field.place.get(bits), field.context(bits, inherited));
+    match resolve(field.ty, value, context) {
+        Some((&Type { kind: Kind::Register { file, count, bias, align }, .. }, _)) => {
+            visit(Leaf {
+                range: register(file, value, bias, count, context),
+                align,
+                role: field.role,
+                loose: field.loose,
+            });
+        }
+        Some((_, Some(case))) => own_fields(&case.frame).for_each(|inner| {
+            leaves(inner, value.into(), context, &mut |leaf: Leaf| {
+                visit(Leaf { role: leaf.role.or(field.role), loose: leaf.loose || field.loose, ..leaf });
+            });
+        }),
+        _ => {}
+    }
+}
+
+pub(crate) fn accesses(shape: &Shape, bits: u128) -> Vec<Access> {
+    let mut found: Vec<Access> = Vec::new();
+    for field in own_fields(&shape.frame) {
+        leaves(field, bits, ANY, &mut |Leaf { range, role, loose, .. }: Leaf| {
+            let is_constant: bool = range.file.name_of(range.index, range.count).is_some_and(|name| name.constant);
+            if let Some(role) = role.filter(|_| !is_constant) {
+                found.push(Access { registers: range, role, implicit: false, count_is_known: !loose });
+            }
+        });
+    }
+    found.extend(shape.implicit.iter().map(|&(role, file, index, count)| Access {
+        registers: RegisterRange { file, index, count },
+        role,
+        implicit: true,
+        count_is_known: true,
+    }));
+    found
+}

@@ -1,0 +1,168 @@
+//! Reading the types that have no fields: numbers, names and registers.
+
+use super::parse::Reader;
+use crate::cursor::is_word;
+use crate::tables::*;
+use crate::{IntoOperand, Operand, RegisterRange};
+
+impl Reader<'_> {
+    pub(super) fn leaf(&mut self, ty: &'static Type, style: Style) -> Option<Packed> {
+        let start: usize = self.cursor.at;
+        let operand: Operand = match ty.kind {
+            Kind::Register { file, count, .. } => return self.register(ty, file, count),
+            Kind::Integer { width, signed: true, .. } if style.has(Style::UNSIGNED) => {
+                Operand::integer(as_signed(self.cursor.styled_integer(style)?, width))
+            }
+            Kind::Flag | Kind::Integer { .. } => Operand::integer(self.cursor.styled_integer(style)?),
+            Kind::List { width, len } => return self.list(width, len),
+            Kind::Offset(offset) => {
+                let number: i128 = self.cursor.styled_integer(style)?;
+                if style.has(Style::ABSOLUTE) {
+                    let distance: i64 = (number as u64).wrapping_sub(self.address) as i64;
+                    let Some(bits) = offset.stored(distance.into()) else {
+                        return self.cursor.refuse(start, "the branch cannot reach this address");
+                    };
+                    return Some(Packed { bits, known: u64::MAX, given: ANY });
+                }
+                Operand::integer(if style.has(Style::UNSIGNED) { as_signed(number, offset.width) } else { number })
+            }
+            Kind::Modifier(group) => return self.member(ty, group),
+            Kind::Custom(custom) => {
+                self.cursor.skip_blanks();
+                let bits: u64 = (custom.parse)(&mut self.cursor)?;
+                let found: Match = (ty.check)(bits, ANY);
+                return if found.is_none() {
+                    self.cursor.refuse(start, "")
+                } else {
+                    Some(Packed { bits, known: found.used, given: ANY })
+                };
+            }
+            Kind::Union(_) | Kind::Layout(..) => return None,
+        };
+        self.fit(ty, &operand, start)
+    }
+
+    #[inline]
+    fn fit(&mut self, ty: &Type, operand: &Operand, start: usize) -> Option<Packed> {
+        match (ty.encode)(operand) {
+            Ok(packed) => Some(packed),
+            Err(why) => self.cursor.refuse(start, why),
+        }
+    }
+
+    fn member(&mut self, ty: &Type, group: &'static Group) -> Option<Packed> {
+        let start: usize = self.cursor.at;
+        let first: u8 = self.cursor.byte(self.cursor.after_blanks(start)) | 0x20;
+        let mut longest: Option<(usize, &Member)> = None;
+        for member in group.members {
+            if member.3.as_bytes().first().is_none_or(|&byte| byte | 0x20 == first || byte == b' ' || byte == b',')
+                && let Some(end) = self.cursor.matches(member.3)
+                && (end == start || !self.cursor.splits_word(end))
+                && longest.is_none_or(|(known, _)| end > known)
+            {
+                longest = Some((end, member));
+            }
+        }
+        let (end, &Member(code, given, ..)) = longest?;
+        self.cursor.at = end;
+        self.fit(ty, &Operand::__member(group, code, given), start)
+    }
+
+    /// A list of flags may be cut short, or go on with zeros, as vendors' text has it.
+    fn list(&mut self, width: u8, len: u8) -> Option<Packed> {
+        let start: usize = self.cursor.at;
+        self.cursor.eat("[").then_some(())?;
+        let (mut bits, mut count): (u64, u8) = (0, 0);
+        while count == 0 || self.cursor.byte(self.cursor.after_blanks(self.cursor.at)) == b',' && self.cursor.eat(",") {
+            let item: i128 = self.cursor.integer()?;
+            if item >> width != 0 || count >= len && (width > 1 || item != 0 || count >= 4) {
+                return self.cursor.refuse(start, "");
+            }
+            (bits, count) = (bits | (item as u64) << (count * width), count + 1);
+        }
+        self.cursor.eat("]").then_some(())?;
+        if count < len && width > 1 {
+            self.cursor.refuse(start, "")
+        } else {
+            Some(Packed { bits, known: u64::MAX, given: ANY })
+        }
+    }
+
+    #[inline]
+    fn register(&mut self, ty: &Type, file: &'static File, count: u8) -> Option<Packed> {
+        self.cursor.skip_blanks();
+        let start: usize = self.cursor.at;
+        let is_list: bool = self.cursor.byte(start) == b'[' && file.range.is_some() && self.cursor.syntax.expressions;
+        let mut range: RegisterRange = if is_list { self.register_list(file)? } else { self.register_range(file)? };
+        let count_is_hidden: bool = file.range.is_none() && range.is_numbered();
+        if count_is_hidden {
+            range.count = count.max(1);
+        }
+        let packed: Packed = self.fit(ty, &range.into_operand(), start)?;
+        Some(if count_is_hidden { Packed { given: ANY, ..packed } } else { packed })
+    }
+
+    #[inline]
+    fn register_range(&mut self, file: &'static File) -> Option<RegisterRange> {
+        let start: usize = self.cursor.at;
+        if let Some(end) = self.cursor.matches(file.prefix).filter(|_| file.numbered > 0) {
+            self.cursor.at = end;
+            let numbers: Option<(i128, i128)> = match file.range {
+                _ if self.cursor.byte(end).is_ascii_digit() => {
+                    let index: Option<u64> =
+                        self.cursor.digits(10, usize::MAX).filter(|_| !self.cursor.splits_word(self.cursor.at));
+                    index.map(|index| (index.into(), index.into()))
+                }
+                Some([open, between, close]) if self.cursor.eat(open) => {
+                    let first: i128 = self.cursor.integer()?;
+                    let last: i128 = if self.cursor.eat(between) { self.cursor.integer()? } else { first };
+                    self.cursor.eat(close).then_some((first, last))
+                }
+                _ => None,
+            };
+            if let Some((first, last)) = numbers {
+                if first < 0 || last < first || last - first > 253 || last >= file.numbered.into() {
+                    return self.cursor.refuse(start, "the register file has no such registers");
+                }
+                return Some(RegisterRange { file, index: first as u16, count: (last - first + 1) as u8 });
+            }
+            self.cursor.at = start;
+        }
+        let first: u8 = self.cursor.byte(start) | 0x20;
+        let names =
+            file.names.iter().filter(|name| name.text.as_bytes().first().is_some_and(|byte| byte | 0x20 == first));
+        let found = names.filter_map(|name| Some((self.cursor.matches(name.text)?, name)));
+        let (end, name) = found.filter(|&(end, _)| !self.cursor.splits_word(end)).max_by_key(|&(end, _)| end)?;
+        self.cursor.at = end;
+        Some(RegisterRange { file, index: name.index, count: name.count })
+    }
+
+    /// `[s2, s3]` for `s[2:3]`.
+    fn register_list(&mut self, file: &'static File) -> Option<RegisterRange> {
+        self.cursor.at = self.cursor.after_blanks(self.cursor.at + 1);
+        let mut range: RegisterRange = self.register_range(file).filter(|first| first.count <= 1)?;
+        while self.cursor.byte(self.cursor.after_blanks(self.cursor.at)) == b',' && self.cursor.eat(", ") {
+            let next: RegisterRange = self.register_range(file)?;
+            if next.count != 1 || next.index() != range.index() + range.count() || range.count == 0 || range.count > 64
+            {
+                return None;
+            }
+            range.count += 1;
+        }
+        self.cursor.eat("]").then_some(range)
+    }
+
+    /// The start and end of a label's name.
+    pub(super) fn label(&mut self) -> Option<[usize; 2]> {
+        let [open, close]: [&str; 2] = self.cursor.syntax.label;
+        let is_wrapped: bool = !open.is_empty() && self.cursor.eat(open);
+        let name: &str = self.cursor.run(|byte| is_word(byte) || matches!(byte, b'.' | b'$'))?;
+        let span: [usize; 2] = [self.cursor.at - name.len(), self.cursor.at];
+        (!name.starts_with(|first: char| first.is_ascii_digit()) && (!is_wrapped || self.cursor.eat(close)))
+            .then_some(span)
+    }
+}
+
+fn as_signed(number: i128, width: u8) -> i128 {
+    if number >> (width - 1) == 1 { number - (1 << width) } else { number }
+}

@@ -1,0 +1,13 @@
+//! The table-driven code that all targets share. None of it is generic, so it is compiled once.
+
+pub(crate) mod decode;
+mod diagnose;
+pub(crate) mod encode;
+pub(crate) mod explain;
+pub(crate) mod inspect;
+mod leaf;
+pub(crate) mod mnemonic;
+pub(crate) mod parse;
+pub(crate) mod print;
+pub(crate) mod rust;
+pub(crate) mod sample;

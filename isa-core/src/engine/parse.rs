@@ -1,0 +1,392 @@
+//! From text to bits, by walking the same templates that print it.
+
+use super::{diagnose, inspect, mnemonic};
+use crate::cursor::{Cause, Failure};
+use crate::draft::LABELS;
+use crate::tables::*;
+use crate::{Cursor, ParseError};
+
+/// An instruction that was read. A label leaves its field zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Parsed {
+    pub(crate) bits: u128,
+    pub(crate) form: u16,
+    pub(crate) len: u8,
+    pub(crate) labels: [Option<LabelUse>; LABELS],
+    pub(crate) warning: Option<&'static str>,
+    /// The bits of fields that `warn`, and that the text left out.
+    pub(crate) defaulted: u128,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LabelUse {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) branch: &'static Branch,
+}
+
+/// What can be checked only when all of a frame's fields are known, with the start and end of its text.
+#[derive(Clone, Copy)]
+enum Pending {
+    Context(&'static Field, u8, [u32; 2]),
+    Condition(fn(u128) -> bool, [u32; 2]),
+    Label(&'static Branch, [u32; 2]),
+}
+
+const MAX_PENDING: usize = 32;
+
+/// A frame that is being read. Copying it is how a failed choice is undone.
+#[derive(Clone, Copy)]
+struct State {
+    bits: u128,
+    known: u128,
+    /// The bits of optional text that was left out, which says that they have their defaults.
+    left_out: u128,
+    pending: u8,
+    given: u8,
+    style: Style,
+}
+
+pub(crate) struct Reader<'a> {
+    pub(super) cursor: Cursor<'a>,
+    pub(super) address: u64,
+    mnemonic: (usize, usize),
+    pending: [Option<Pending>; MAX_PENDING],
+}
+
+/// What the enclosing frame knows already of a value's bits.
+#[derive(Clone, Copy, Default)]
+struct Seed {
+    bits: u64,
+    known: u64,
+    conflict: &'static str,
+}
+
+/// Reads a statement that has no comments and no label definitions.
+pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
+    let word: core::ops::Range<usize> = mnemonic::find(text.as_bytes()).unwrap_or(0..0);
+    let Some(forms) = isa.mnemonics.forms(&text.as_bytes()[word.clone()]) else {
+        return Err(diagnose::unknown_mnemonic(isa, text, word));
+    };
+    let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
+    let mut reader: Reader<'_> =
+        Reader { cursor, address, mnemonic: (word.start, word.end), pending: [None; MAX_PENDING] };
+    for index in forms {
+        if let Some(parsed) = reader.form(&isa.form(index), index) {
+            return Ok(parsed);
+        }
+    }
+    Err(diagnose::failure(isa, text, word, reader.cursor.failure))
+}
+
+#[inline]
+fn can_start(starts: &[u64; 2], byte: u8) -> bool {
+    let byte: u8 = byte.to_ascii_lowercase();
+    starts[usize::from(byte >> 6 & 1)] >> (byte & 63) & 1 != 0
+}
+
+impl Reader<'_> {
+    fn form(&mut self, form: &Form, index: u16) -> Option<Parsed> {
+        let frame: &Frame = &form.shape.frame;
+        let start: usize = self.cursor.after_blanks(0);
+        (self.cursor.at, self.cursor.warning) = (start, None);
+        let mut state: State = State::new(frame, 0, Style::default());
+        state.bits |= form.value;
+        self.steps(frame.steps, &mut state)?;
+        let end: usize = self.cursor.after_blanks(self.cursor.at);
+        if end < self.cursor.text.len() {
+            self.cursor.fail(4 * end + 1, end, Cause::End);
+            return None;
+        }
+        // Whatever is wrong from here on is wrong with an instruction that was read whole.
+        let progress: usize = 4 * end + 4;
+        self.settle(frame, &state, 0, start, progress)?;
+        let len: u8 = (form.shape.check)(state.bits);
+        if len == 0 {
+            self.cursor.fail(progress, start, Cause::Message("these operands and modifiers do not go together"));
+            return None;
+        }
+        let mut parsed: Parsed = Parsed {
+            bits: state.bits,
+            form: index,
+            len,
+            labels: [None; LABELS],
+            warning: self.cursor.warning,
+            defaulted: 0,
+        };
+        for pending in &self.pending[..state.pending.into()] {
+            if let Some(Pending::Label(branch, [start, end])) = *pending {
+                let slot: usize = parsed.labels[0].is_some().into();
+                parsed.labels[slot] = Some(LabelUse { start: start as usize, end: end as usize, branch });
+            }
+        }
+        for field in if form.shape.warns { frame.fields } else { &[] } {
+            if let Usage::Required(Some(warning)) = field.usage
+                && field.mask & state.known == 0
+            {
+                (parsed.warning, parsed.defaulted) = (Some(warning), parsed.defaulted | field.mask);
+            }
+        }
+        Some(parsed)
+    }
+
+    /// Makes the checks that had to wait for the whole frame.
+    #[inline]
+    fn settle(&mut self, frame: &Frame, state: &State, first: u8, start: usize, progress: usize) -> Option<()> {
+        for at in first..state.pending {
+            let (cause, [start, end]): (Cause, [u32; 2]) = match self.pending[usize::from(at)] {
+                Some(Pending::Condition(holds, span)) if !holds(state.bits) => {
+                    (Cause::Message("this does not go with the rest of the instruction"), span)
+                }
+                Some(Pending::Context(field, given, span)) => match context_fault(field, given, state.bits) {
+                    Some(cause) => (cause, span),
+                    None => continue,
+                },
+                _ => continue,
+            };
+            if progress > self.cursor.failure.progress {
+                self.cursor.failure = Failure { progress, start: start as usize, end: end as usize, cause };
+            }
+            return None;
+        }
+        if let Some(broken) = frame.rules.and_then(|rules| rules(state.bits)) {
+            self.cursor.fail(progress + 1, start, Cause::Message(broken));
+            return None;
+        }
+        Some(())
+    }
+
+    fn defer(&mut self, state: &mut State, pending: Pending) -> Option<()> {
+        *self.pending.get_mut(usize::from(state.pending))? = Some(pending);
+        state.pending += 1;
+        Some(())
+    }
+
+    fn span(&self, start: usize) -> [u32; 2] {
+        [self.cursor.after_blanks(start).min(self.cursor.at) as u32, self.cursor.at as u32]
+    }
+
+    fn steps(&mut self, steps: &'static [Step], state: &mut State) -> Option<()> {
+        for step in steps {
+            match *step {
+                Step::Text(text) => self.text(text)?,
+                Step::Mnemonic => {
+                    let at: usize = self.cursor.after_blanks(self.cursor.at);
+                    if at != self.mnemonic.0 {
+                        self.cursor.fail(4 * at + 1, at, Cause::End);
+                        return None;
+                    }
+                    self.cursor.at = self.mnemonic.1;
+                }
+                Step::Field(field, style) => self.field(field, style, state)?,
+                Step::Optional(group) => {
+                    if self.attempt(group.steps, state).is_none() {
+                        state.left_out |= group.mask;
+                    }
+                }
+                Step::Choice(alternatives) => alternatives.iter().find_map(|it| self.alternative(it, state))?,
+                Step::AnyOrder(items) => self.any_order(items, state)?,
+                Step::Glued(steps) => {
+                    let outer: bool = core::mem::replace(&mut self.cursor.glued, true);
+                    let read: Option<()> = self.steps(steps, state);
+                    self.cursor.glued = outer;
+                    read?;
+                }
+            }
+        }
+        Some(())
+    }
+
+    #[inline]
+    fn text(&mut self, text: &'static str) -> Option<()> {
+        let Some(end) = self.cursor.matches(text) else {
+            let at: usize = self.cursor.after_blanks(self.cursor.at);
+            self.cursor.fail(4 * at, at, Cause::Text(text));
+            return None;
+        };
+        self.cursor.at = end;
+        Some(())
+    }
+
+    /// Reads the steps, or leaves everything as it was.
+    #[inline]
+    fn attempt(&mut self, steps: &'static [Step], state: &mut State) -> Option<()> {
+        let at: usize = self.cursor.at;
+        let rest: &[Step] = match steps {
+            [] => return Some(()),
+            [Step::Text(text), rest @ ..] => {
+                self.cursor.at = self.cursor.matches(text)?;
+                rest
+            }
+            _ => steps,
+        };
+        let before: State = *state;
+        if self.steps(rest, state).is_some() && (self.cursor.at == at || !self.cursor.splits_word(self.cursor.at)) {
+            return Some(());
+        }
+        (self.cursor.at, *state) = (at, before);
+        None
+    }
+
+    fn alternative(&mut self, it: &'static Alternative, state: &mut State) -> Option<()> {
+        if it.mask == 0 && it.when.is_none() {
+            return self.attempt(it.steps, state);
+        }
+        let (start, before): (usize, State) = (self.cursor.at, *state);
+        self.attempt(it.steps, state)?;
+        if (state.bits ^ it.value) & it.mask & state.known != 0 {
+            if self.cursor.at > start {
+                self.cursor.refuse::<()>(start, "this does not go with the rest of the instruction");
+            }
+            (self.cursor.at, *state) = (start, before);
+            return None;
+        }
+        state.bits = state.bits & !it.mask | it.value;
+        state.known |= it.mask;
+        it.when.map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
+    }
+
+    fn any_order(&mut self, items: &'static [&'static [Step]], state: &mut State) -> Option<()> {
+        let (mut done, mut progressed): (u64, bool) = (0, true);
+        while core::mem::take(&mut progressed) {
+            for (at, item) in items.iter().enumerate() {
+                if self.cursor.at == self.cursor.text.len() {
+                    break;
+                }
+                if done >> at & 1 != 0 {
+                    continue;
+                }
+                let (start, before): (usize, State) = (self.cursor.at, *state);
+                if self.attempt(item, state).is_some() && self.cursor.at > self.cursor.after_blanks(start) {
+                    (done, progressed) = (done | 1 << at, true);
+                } else {
+                    (self.cursor.at, *state) = (start, before);
+                }
+            }
+        }
+        for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
+            match item {
+                [Step::Optional(group)] => state.left_out |= group.mask,
+                _ => self.steps(item, state)?,
+            }
+        }
+        Some(())
+    }
+
+    fn field(&mut self, field: &'static Field, style: Style, state: &mut State) -> Option<()> {
+        let (start, place): (usize, &Place) = (self.cursor.at, &field.place);
+        let seed: Seed = match state.known & field.mask {
+            0 => Seed::default(),
+            known => Seed { bits: place.get(state.bits), known: gather(place.pieces, known), conflict: place.conflict },
+        };
+        let Some(packed) = self.value(field.ty, style.or(state.style), seed, state.pending) else {
+            self.cursor.at = start;
+            if let Some(branch) = field.branch
+                && let Some([start, end]) = self.label()
+            {
+                return self.defer(state, Pending::Label(branch, [start as u32, end as u32]));
+            }
+            self.blame(field, start);
+            return None;
+        };
+        if (packed.bits ^ seed.bits) & packed.known & seed.known != 0 {
+            return self.cursor.refuse(start, place.conflict);
+        }
+        if !place.holds(packed) {
+            self.cursor.refuse::<()>(start, "");
+            self.blame(field, start);
+            return None;
+        }
+        let known: u128 = if packed.known == u64::MAX { field.mask } else { scatter(place.pieces, packed.known) };
+        let open: u128 = if matches!(field.usage, Usage::View) { known } else { field.mask } & !state.known;
+        state.bits = state.bits & !open | place.spread(packed.bits) & open;
+        state.known |= known;
+        if field.given.is_some() && !field.loose {
+            return self.defer(state, Pending::Context(field, packed.given, self.span(start)));
+        }
+        if field.given.is_none() && packed.given != ANY {
+            state.given = packed.given;
+        }
+        Some(())
+    }
+
+    /// Puts a field's name to a failure at its start. The outermost field wins, and then the one that takes most.
+    #[inline]
+    fn blame(&mut self, field: &'static Field, start: usize) {
+        let start: usize = self.cursor.after_blanks(start);
+        let failure: &mut Failure = &mut self.cursor.failure;
+        let is_wider = |other: &Field| field.place.expected.len() >= other.place.expected.len();
+        match failure.cause {
+            _ if failure.progress <= 4 * start => {
+                *failure = Failure { progress: 4 * start + 1, start, end: start, cause: Cause::Expected(field) };
+            }
+            Cause::Expected(other) if failure.start == start && is_wider(other) => {
+                failure.cause = Cause::Expected(field)
+            }
+            Cause::Unfit(other) if failure.start == start && other.is_none_or(is_wider) => {
+                failure.cause = Cause::Unfit(Some(field))
+            }
+            _ => {}
+        }
+    }
+
+    fn value(&mut self, ty: &'static Type, style: Style, seed: Seed, pending: u8) -> Option<Packed> {
+        let start: usize = self.cursor.at;
+        let first: u8 = self.cursor.byte(self.cursor.after_blanks(start));
+        match ty.kind {
+            Kind::Union(alternatives) => alternatives.iter().filter(|it| can_start(&it.starts, first)).find_map(|it| {
+                self.cursor.at = start;
+                self.value(it, style, seed, pending)
+            }),
+            Kind::Layout(_, cases) => cases.iter().filter(|it| can_start(&it.starts, first)).find_map(|case| {
+                self.cursor.at = start;
+                self.case(case, style, seed, pending)
+            }),
+            _ => self.leaf(ty, style),
+        }
+    }
+
+    #[inline]
+    fn case(&mut self, case: &'static Case, style: Style, seed: Seed, pending: u8) -> Option<Packed> {
+        let start: usize = self.cursor.at;
+        let mut state: State = State::new(&case.frame, pending, style);
+        self.steps(case.frame.steps, &mut state)?;
+        if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
+            return None;
+        }
+        let known: u64 = (state.known | state.left_out) as u64;
+        if (state.bits as u64 ^ seed.bits) & known & seed.known != 0 {
+            return self.cursor.refuse(start, seed.conflict);
+        }
+        let borrowed: u128 = (seed.known & !known).into();
+        state.bits = state.bits & !borrowed | u128::from(seed.bits) & borrowed;
+        if case.when.is_some_and(|holds| !holds(state.bits)) {
+            return self.cursor.refuse(start, "");
+        }
+        if state.pending > pending || case.frame.rules.is_some() {
+            self.settle(&case.frame, &state, pending, self.cursor.after_blanks(start), 4 * self.cursor.at + 2)?;
+        }
+        Some(Packed { bits: state.bits as u64, known, given: if case.given == ANY { state.given } else { case.given } })
+    }
+}
+
+impl State {
+    #[inline]
+    fn new(frame: &Frame, pending: u8, style: Style) -> Self {
+        Self { bits: frame.default, known: frame.fixed, left_out: 0, pending, given: ANY, style }
+    }
+}
+
+fn context_fault(field: &'static Field, given: u8, bits: u128) -> Option<Cause> {
+    let needed: u8 = field.context(bits, ANY);
+    if given != ANY {
+        return (given != needed).then_some(Cause::Context(field, needed));
+    }
+    // Text that names only the first register has its count from here.
+    let mut fits: bool = true;
+    inspect::leaves(field, bits, ANY, &mut |inspect::Leaf { range, align, .. }| {
+        fits &= !range.is_numbered() || range.file.allows(range.index(), range.count(), align);
+    });
+    (!fits)
+        .then_some(Cause::Message("these registers are not aligned for their count, or run past the end of the file"))
+}

@@ -1,0 +1,287 @@
+//! One instruction: its bits, and typed access to them.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+use crate::engine::{self, inspect};
+use crate::error::{Flaw, Problem};
+use crate::tables::{Form, Isa, Kind};
+use crate::{Access, Build, BuildError, DecodeError, Flow, FromOperand, IntoOperand, Named, Operand};
+use crate::{RegisterRange, Role, Target};
+
+/// An instruction of the target `T`. It keeps its bits, so encoding what was decoded returns the input.
+///
+/// `{}` prints the vendor's text, and `{:#}` the exact text, which always assembles back to the same bytes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Instruction<T: Target> {
+    words: [u64; 2],
+    form: u16,
+    len: u8,
+    target: PhantomData<T>,
+}
+
+/// The bytes of one instruction, in memory order. It derefs to `[u8]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bytes {
+    bytes: [u8; 16],
+    len: u8,
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        &self.bytes[..self.len.into()]
+    }
+}
+
+impl AsRef<[u8]> for Bytes {
+    fn as_ref(&self) -> &[u8] {
+        self
+    }
+}
+
+#[inline(always)]
+fn first_bytes(bits: u128, len: u8) -> u128 {
+    bits & u128::MAX >> (128 - 8 * u32::from(len))
+}
+
+impl<T: Target> Instruction<T> {
+    #[inline(always)]
+    fn from_stored(bits: u128, form: u16, len: u8) -> Self {
+        Self { words: [bits as u64, (bits >> 64) as u64], form, len, target: PhantomData }
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_expanded(bits: u128, form: u16, len: u8) -> Result<Self, BuildError> {
+        match T::PACKING {
+            Some(packing) if bits & packing.flag != 0 => match (packing.compress)(bits) {
+                Some(word) => Ok(Self::from_stored(word.into(), form, packing.size)),
+                None => Err(BuildError::message("this instruction has no compact form")),
+            },
+            _ => Ok(Self::from_stored(first_bytes(bits, len), form, len)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn stored(&self) -> u128 {
+        u128::from(self.words[0]) | u128::from(self.words[1]) << 64
+    }
+
+    /// The bits that the formats describe.
+    #[inline]
+    pub(crate) fn expanded(&self) -> u128 {
+        match T::PACKING {
+            Some(packing) if self.is_compact() => (packing.expand)(self.words[0]).unwrap_or_default(),
+            _ => self.stored(),
+        }
+    }
+
+    #[inline]
+    fn isa() -> &'static Isa {
+        T::tables(T::Syntax::default())
+    }
+
+    #[inline]
+    pub(crate) fn form_in(&self, isa: &Isa) -> Form {
+        isa.form(self.form)
+    }
+
+    #[inline]
+    fn form(&self) -> Form {
+        self.form_in(Self::isa())
+    }
+
+    /// Encodes what a builder holds.
+    ///
+    /// # Errors
+    /// If no encoding holds its operands, it breaks a rule, or it has a label, which needs a [`Code`](crate::Code).
+    #[inline(always)]
+    pub fn new(builder: impl Build<T>) -> Result<Self, BuildError> {
+        match builder.encoded()? {
+            (instruction, [None, None]) => Ok(instruction),
+            _ => Err(BuildError::message("an instruction with a label must be pushed to its `Code`")),
+        }
+    }
+
+    /// Decodes the instruction that `bytes` starts with. It checks the encoding, and not the rules.
+    ///
+    /// # Errors
+    /// If the opcode is unknown, a field is invalid, or the bytes end too soon.
+    #[inline]
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let (stored, available): (u128, u8) = match bytes.first_chunk() {
+            Some(&word) => (u128::from_le_bytes(word), 16),
+            None => {
+                let mut word: [u8; 16] = [0; 16];
+                word[..bytes.len()].copy_from_slice(bytes);
+                (u128::from_le_bytes(word), bytes.len() as u8)
+            }
+        };
+        let error = |flaw: Flaw| DecodeError { flaw, offset: 0 };
+        let packing = T::PACKING.filter(|packing| stored & packing.flag != 0);
+        let bits: u128 = match &packing {
+            Some(packing) if available < packing.size => {
+                return Err(error(Flaw::Truncated { needed: packing.size, available }));
+            }
+            Some(packing) => (packing.expand)(first_bytes(stored, packing.size) as u64).ok_or(error(Flaw::Packed))?,
+            None => stored,
+        };
+        let Some((form, len)) = engine::decode::find(Self::isa(), bits) else {
+            return Err(error(engine::decode::flaw(Self::isa(), bits, if packing.is_some() { 16 } else { available })));
+        };
+        match packing.map_or(len, |packing| packing.size) {
+            needed if needed > available => Err(error(Flaw::Truncated { needed, available })),
+            len => Ok(Self::from_stored(first_bytes(stored, len), form, len)),
+        }
+    }
+
+    /// Decodes one instruction after another, each with its offset. It ends after the first error.
+    pub fn decode_all(bytes: &[u8]) -> impl Iterator<Item = Result<(usize, Self), DecodeError>> + '_ {
+        let mut next: usize = 0;
+        core::iter::from_fn(move || {
+            let offset: usize = next;
+            let decoded: Result<Self, DecodeError> = Self::decode(bytes.get(offset..).filter(|rest| !rest.is_empty())?);
+            next = decoded.map_or(bytes.len(), |instruction| offset + instruction.size());
+            Some(decoded.map(|instruction| (offset, instruction)).map_err(|error| DecodeError { offset, ..error }))
+        })
+    }
+
+    /// The machine code.
+    #[inline(always)]
+    pub fn bytes(&self) -> Bytes {
+        Bytes { bytes: self.stored().to_le_bytes(), len: self.len }
+    }
+
+    /// The length in bytes.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.len.into()
+    }
+
+    /// Which instruction this is, whatever its encoding.
+    #[inline]
+    pub fn opcode(&self) -> T::Opcode {
+        T::Opcode::ALL[usize::from(self.form().opcode)]
+    }
+
+    /// Its format.
+    pub fn encoding(&self) -> T::Encoding {
+        T::Encoding::ALL[usize::from(self.form().shape.encoding)]
+    }
+
+    /// Its mnemonic, with the encoding's suffix.
+    pub fn mnemonic(&self) -> &'static str {
+        Self::isa().mnemonic(&self.form())
+    }
+
+    /// Its fields with their values, the builder's arguments first.
+    pub fn fields(&self) -> impl Iterator<Item = (T::Field, Operand)> + use<T> {
+        let bits: u128 = self.expanded();
+        let fields = inspect::own_fields(&self.form().shape.frame);
+        fields.map(move |field| (T::Field::ALL[usize::from(field.id)], inspect::field(field, bits, crate::tables::ANY)))
+    }
+
+    /// The value of a field, if the instruction has that field and the value is a `V`. Any value is an [`Operand`].
+    pub fn get<V: FromOperand>(&self, field: T::Field) -> Option<V> {
+        self.get_part(&[field])
+    }
+
+    /// As [`get`](Self::get), for a field of a layout: each name in `path` lies inside the one before.
+    pub fn get_part<V: FromOperand>(&self, path: &[T::Field]) -> Option<V> {
+        inspect::part(&self.form().shape.frame, self.expanded(), &mut path.iter().map(|field| field.index()))?.get()
+    }
+
+    /// The same instruction, in the same encoding, with one field changed.
+    ///
+    /// # Errors
+    /// If it has no such field, the value does not fit, or the result breaks a rule.
+    pub fn with(&self, field: T::Field, value: impl IntoOperand) -> Result<Self, BuildError> {
+        let missing: BuildError =
+            BuildError::new(Problem::Field { name: field.name(), why: "is not a field that can be set" });
+        engine::encode::change(&self.form(), self.form, self.expanded(), field.index(), value.into_operand())
+            .unwrap_or(Err(missing))
+            .and_then(|encoded| encoded.instruction())
+            .map_err(|error| error.of(self.opcode().name()))
+    }
+
+    /// Every use of a register, implicit ones included.
+    pub fn accesses(&self) -> Vec<Access> {
+        inspect::accesses(self.form().shape, self.expanded())
+    }
+
+    /// The registers that it reads. See [`Access::count_is_known`] for counts that the bits do not hold.
+    pub fn reads(&self) -> impl Iterator<Item = RegisterRange> + use<T> {
+        self.accesses().into_iter().filter(|access| access.role != Role::Write).map(|access| access.registers)
+    }
+
+    /// The registers that it writes.
+    pub fn writes(&self) -> impl Iterator<Item = RegisterRange> + use<T> {
+        self.accesses().into_iter().filter(|access| access.role != Role::Read).map(|access| access.registers)
+    }
+
+    /// Where execution goes next.
+    pub fn flow(&self) -> Flow {
+        self.form().shape.flow
+    }
+
+    /// The places that it names, as distances in bytes from its own start.
+    pub fn targets(&self) -> impl Iterator<Item = i64> + use<T> {
+        let bits: u128 = self.expanded();
+        inspect::own_fields(&self.form().shape.frame).filter_map(move |field| match field.ty.kind {
+            Kind::Offset(offset) => Some(offset.distance(field.place.get(bits))),
+            _ => None,
+        })
+    }
+
+    /// Whether it is in the target's compact encoding.
+    #[inline(always)]
+    pub fn is_compact(&self) -> bool {
+        T::PACKING.is_some_and(|packing| self.stored() & packing.flag != 0)
+    }
+
+    /// The same instruction in the compact encoding where one fits, and unchanged otherwise.
+    #[must_use]
+    pub fn compact_if_possible(&self) -> Self {
+        let packed = T::PACKING.map(|packing| Self::from_expanded(self.expanded() | packing.flag, self.form, self.len));
+        packed.and_then(Result::ok).unwrap_or(*self)
+    }
+
+    /// A Rust expression that builds it, if builders can. The names are those of the target's crate.
+    pub fn to_rust(&self) -> Option<String> {
+        let form: Form = self.form();
+        let same = |encoded: &crate::draft::Encoded| encoded.instruction::<T>().is_ok_and(|built| built == *self);
+        let names: [&str; 2] = [self.opcode().name(), self.encoding().name()];
+        engine::rust::expression(Self::isa(), &form, self.expanded(), names, &same)
+    }
+
+    /// A drawing of its bits, field by field.
+    pub fn explain(&self, syntax: T::Syntax) -> String {
+        let isa: &Isa = T::tables(syntax);
+        let len: u8 = if self.is_compact() { self.form().shape.size } else { self.len };
+        engine::explain::instruction(isa, &self.form_in(isa), self.encoding().name(), self.expanded(), len)
+    }
+
+    /// The layout and the modifier groups of each form of a mnemonic, if the target has it.
+    pub fn explain_mnemonic(mnemonic: &str, syntax: T::Syntax) -> Option<String> {
+        engine::explain::mnemonic(T::tables(syntax), mnemonic, &|index: u16| {
+            T::Encoding::ALL[usize::from(index)].name()
+        })
+    }
+
+    /// How many forms the target has: one for each encoding of each instruction.
+    pub fn form_count() -> usize {
+        Self::isa().form_count().into()
+    }
+
+    /// An instruction of one form with fields drawn from `random`, for tests. It decodes, but may break rules.
+    pub fn sample(form: usize, mut random: impl FnMut() -> u64) -> Option<Self> {
+        let index: u16 = u16::try_from(form).ok().filter(|&index| index < Self::isa().form_count())?;
+        let (bits, len): (u128, u8) = engine::sample::form(&Self::isa().form(index), &mut random)?;
+        let plain: u128 = T::PACKING.map_or(bits, |packing| bits & !packing.flag);
+        Self::from_expanded(bits, index, len).or(Self::from_expanded(plain, index, len)).ok()
+    }
+}

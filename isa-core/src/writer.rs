@@ -1,0 +1,90 @@
+//! Printing an instruction, with its options.
+
+use core::fmt;
+
+use crate::engine::print::Printer;
+use crate::tables::Isa;
+use crate::{Instruction, Target, Text};
+
+/// An instruction with the options for printing it. `{}` gives the vendor's text, and `{:#}` the exact text.
+#[derive(Clone, Copy)]
+pub struct Display<T: Target> {
+    instruction: Instruction<T>,
+    address: u64,
+    syntax: T::Syntax,
+}
+
+/// Names the label at an address, as `L` and a number.
+pub(crate) type Labels<'a> = Option<&'a dyn Fn(u64) -> Option<u64>>;
+
+impl<T: Target> Instruction<T> {
+    /// Prints at address zero in the default syntax, unless told otherwise.
+    pub fn display(&self) -> Display<T> {
+        Display { instruction: *self, address: 0, syntax: T::Syntax::default() }
+    }
+
+    /// Appends the template's text, exact if `text.exact`, and sets `text.lossy` if that loses bits.
+    #[inline]
+    pub(crate) fn write(&self, isa: &'static Isa, address: u64, labels: Labels<'_>, text: &mut Text) {
+        let bits: u128 = self.expanded();
+        Printer::new(isa, address, labels, text).instruction(&self.form_in(isa), bits);
+        if self.is_compact() && T::PACKING.and_then(|packing| (packing.compress)(bits)) != Some(self.stored() as u64) {
+            text.mark_lossy();
+        }
+    }
+}
+
+impl<T: Target> Display<T> {
+    /// Sets the instruction's address, which matters where branch targets are absolute.
+    #[must_use]
+    pub fn at(self, address: u64) -> Self {
+        Self { address, ..self }
+    }
+
+    /// Sets the syntax.
+    #[must_use]
+    pub fn syntax(self, syntax: T::Syntax) -> Self {
+        Self { syntax, ..self }
+    }
+}
+
+/// Writes bytes as one line of raw data.
+pub(crate) fn write_raw(bytes: &[u8], text: &mut Text) {
+    use crate::tables::Style;
+    let (directive, size): (&str, usize) = if bytes.len().is_multiple_of(4) { (".long ", 4) } else { (".byte ", 1) };
+    for (at, word) in bytes.chunks(size).enumerate() {
+        text.push(if at == 0 { directive } else { ", " });
+        let value: i128 = word.iter().rev().fold(0, |value, &byte| value << 8 | i128::from(byte));
+        text.integer(value, Style(Style::HEX | Style::PREFIX, 2 * size as u8));
+    }
+}
+
+impl<T: Target> fmt::Display for Display<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let isa: &Isa = T::tables(self.syntax);
+        let mut text: Text = Text::new();
+        text.exact = f.alternate();
+        self.instruction.write(isa, self.address, None, &mut text);
+        if text.exact && text.lossy {
+            text.clear();
+            text.exact = false;
+            write_raw(&self.instruction.bytes(), &mut text);
+            text.push(" /* ");
+            self.instruction.write(isa, self.address, None, &mut text);
+            text.push(" */");
+        }
+        f.pad(text.as_str())
+    }
+}
+
+impl<T: Target> fmt::Display for Instruction<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.display().fmt(f)
+    }
+}
+
+impl<T: Target> fmt::Debug for Instruction<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:#}", self.display())
+    }
+}
