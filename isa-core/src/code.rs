@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use crate::error::Problem;
-use crate::tables::{ANY, Branch, Packed, scatter};
+use crate::tables::Branch;
 use crate::{Build, BuildError, DecodeError, Instruction, IntoOperand, Target};
 
 /// A place in one [`Code`] that branches can name before it is known.
@@ -52,7 +52,7 @@ pub struct Code<T: Target> {
 }
 
 /// The largest alignment, which keeps a mistake from filling memory.
-const MAX_ALIGNMENT: usize = 1 << 20;
+pub(crate) const MAX_ALIGNMENT: usize = 1 << 20;
 
 impl<T: Target> Code<T> {
     /// An empty buffer.
@@ -188,14 +188,7 @@ impl<T: Target> Code<T> {
             let target: usize =
                 self.labels[label.index as usize].ok_or(refuse(Problem::Label { label, why: "is never bound" }))?;
             let distance: i64 = target as i64 - offset as i64;
-            let stored: u64 = (branch.offset.stored(distance.into()))
-                .filter(|&bits| branch.place.holds(Packed { bits, known: u64::MAX, given: ANY }))
-                .ok_or(refuse(Problem::Range { label, distance }))?;
-            let mask: [u8; 16] = scatter(branch.place.pieces, u64::MAX).to_le_bytes();
-            let bits: [u8; 16] = branch.place.spread(stored).to_le_bytes();
-            for (byte, (mask, bits)) in self.bytes[offset..].iter_mut().zip(mask.into_iter().zip(bits)) {
-                *byte = *byte & !mask | bits;
-            }
+            branch.patch(&mut self.bytes[offset..], distance).ok_or(refuse(Problem::Range { label, distance }))?;
         }
         Ok(Program { id: self.id, bytes: self.bytes, labels: self.labels, target: PhantomData })
     }

@@ -272,6 +272,13 @@ impl<T: Target> Instruction<T> {
         })
     }
 
+    /// How many instructions the target has. `T::Opcode` also lists those of the targets declared with it.
+    pub fn opcode_count() -> usize {
+        let mut opcodes: Vec<u16> = (0..Self::isa().form_count()).map(|index| Self::isa().form(index).opcode).collect();
+        opcodes.dedup();
+        opcodes.len()
+    }
+
     /// How many forms the target has: one for each encoding of each instruction.
     pub fn form_count() -> usize {
         Self::isa().form_count().into()

@@ -16,6 +16,7 @@ mod engine;
 mod error;
 mod expression;
 mod instruction;
+pub mod listing;
 mod operand;
 mod reader;
 mod register;

@@ -317,6 +317,20 @@ pub struct Branch {
     pub offset: Offset,
 }
 
+impl Branch {
+    /// Aims the instruction that `bytes` starts with at `distance` bytes from its start, if it reaches that far.
+    pub(crate) fn patch(&self, bytes: &mut [u8], distance: i64) -> Option<()> {
+        let stored: u64 = (self.offset.stored(distance.into()))
+            .filter(|&bits| self.place.holds(Packed { bits, known: u64::MAX, given: ANY }))?;
+        let mask: [u8; 16] = scatter(self.place.pieces, u64::MAX).to_le_bytes();
+        let bits: [u8; 16] = self.place.spread(stored).to_le_bytes();
+        for (byte, (mask, bits)) in bytes.iter_mut().zip(mask.into_iter().zip(bits)) {
+            *byte = *byte & !mask | bits;
+        }
+        Some(())
+    }
+}
+
 pub struct CustomType {
     pub decode: fn(u64) -> Operand,
     pub print: fn(u64, &mut Text),

@@ -32,6 +32,17 @@ impl Text {
         core::str::from_utf8(self.as_bytes()).unwrap_or_default()
     }
 
+    /// Turns `/* */` from `start` on into `(* *)`, because comments do not nest.
+    pub(crate) fn disarm_comments(&mut self, start: usize) {
+        for at in start + 1..self.len {
+            match self.bytes[at - 1..=at] {
+                [b'/', b'*'] => self.bytes[at - 1] = b'(',
+                [b'*', b'/'] => self.bytes[at] = b')',
+                _ => {}
+            }
+        }
+    }
+
     /// Whether the exact text is wanted, and not the vendor's.
     pub fn is_exact(&self) -> bool {
         self.exact

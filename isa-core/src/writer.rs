@@ -32,6 +32,23 @@ impl<T: Target> Instruction<T> {
             text.mark_lossy();
         }
     }
+
+    /// Fills an empty `text`, with raw data if it is to be exact and the template loses bits.
+    #[inline]
+    pub(crate) fn write_line(&self, isa: &'static Isa, address: u64, labels: Labels<'_>, text: &mut Text) {
+        self.write(isa, address, labels, text);
+        if text.exact && text.lossy {
+            text.clear();
+            write_raw(&self.bytes(), text);
+            text.push(" /* ");
+            let start: usize = text.as_bytes().len();
+            text.exact = false;
+            self.write(isa, address, None, text);
+            text.exact = true;
+            text.disarm_comments(start);
+            text.push(" */");
+        }
+    }
 }
 
 impl<T: Target> Display<T> {
@@ -64,15 +81,7 @@ impl<T: Target> fmt::Display for Display<T> {
         let isa: &Isa = T::tables(self.syntax);
         let mut text: Text = Text::new();
         text.exact = f.alternate();
-        self.instruction.write(isa, self.address, None, &mut text);
-        if text.exact && text.lossy {
-            text.clear();
-            text.exact = false;
-            write_raw(&self.instruction.bytes(), &mut text);
-            text.push(" /* ");
-            self.instruction.write(isa, self.address, None, &mut text);
-            text.push(" */");
-        }
+        self.instruction.write_line(isa, self.address, None, &mut text);
         f.pad(text.as_str())
     }
 }

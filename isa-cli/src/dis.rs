@@ -1,0 +1,154 @@
+//! `isa dis`.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use annotate_snippets::Level;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use isa_core::listing::{Disassembler, Section, read_hex, read_text, rust_program};
+use isa_core::{Instruction, Target};
+
+use crate::elf::{self, CodeObject};
+use crate::files::Input;
+use crate::report::{Failure, Source};
+use crate::{Selection, batch, targets};
+
+/// How much raw code is turned into text at a time. Its text should stay in the processor's cache.
+const BLOCK: usize = 1 << 15;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    selection: Selection,
+    /// Raw code, or an AMD code object, a cubin or a zebin [default: standard input]
+    file: Option<PathBuf>,
+    /// The input is bytes in hex: `4101`, `41 01`, `0x41,0x01` or `[0x41,0x01]`
+    #[arg(long)]
+    hex: bool,
+    /// The input is words of this many bits in hex, as listings show them: `F4000141 0E012345`
+    #[arg(long, value_name = "BITS", value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|bits| bits.parse::<usize>()))]
+    words: Option<usize>,
+    /// The input is raw code, even if it starts like an ELF file
+    #[arg(long, conflicts_with_all = ["hex", "words", "batch"])]
+    raw: bool,
+    /// Print the vendor's text, which may not assemble to the same bytes
+    #[arg(long)]
+    plain: bool,
+    /// Print branch targets as labels
+    #[arg(long)]
+    labels: bool,
+    /// Print a Rust program that builds the same code
+    #[arg(long, conflicts_with_all = ["plain", "labels"])]
+    rust: bool,
+    /// Decode each line of hex on its own, and answer it with a line of JSON
+    #[arg(long, conflicts_with_all = ["labels", "rust"])]
+    batch: bool,
+}
+
+impl Options {
+    fn word_size(&self) -> usize {
+        self.words.map_or(1, |bits| bits / 8)
+    }
+}
+
+/// The input, as far as it had to be read to know the target.
+pub enum Code {
+    Lines(Input),
+    Stream(Input, Vec<u8>),
+    Whole(Vec<u8>),
+    Object(Vec<elf::Section>),
+}
+
+pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
+    let mut selection: Selection = options.selection.clone();
+    let mut input: Input = Input::open(options.file.as_deref())?;
+    let mut bytes: Vec<u8> = Vec::new();
+    if options.batch {
+        return Ok((selection, Code::Lines(input)));
+    }
+    if options.hex || options.words.is_some() {
+        input.read_rest(&mut bytes)?;
+        let text: Cow<'_, str> = read_text(&bytes);
+        let code: Vec<u8> = read_hex(&text, options.word_size()).map_err(|error| {
+            Source { name: &input.name, text: &text }.show(Level::ERROR, &error, None);
+            Failure::Reported
+        })?;
+        return Ok((selection, Code::Whole(code)));
+    }
+    input.read(BLOCK, &mut bytes)?;
+    let is_elf: bool = !options.raw && elf::is_elf(&bytes);
+    if !is_elf && !options.labels && !options.rust {
+        return Ok((selection, Code::Stream(input, bytes)));
+    }
+    input.read_rest(&mut bytes)?;
+    if !is_elf {
+        return Ok((selection, Code::Whole(bytes)));
+    }
+    let refuse = |why: String| Failure::Input(format!("{} {why}", input.name));
+    let object: CodeObject = elf::read(&bytes)
+        .map_err(|error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code")))?;
+    let target: String = match object.target {
+        Ok(name) if targets::find(&name, false).is_some() => name,
+        Ok(other) | Err(other) => return Err(refuse(format!("is for {other}, which is not supported"))),
+    };
+    if let Some(asked) = selection.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(&target)) {
+        return Err(refuse(format!("is for {target}, and not for {asked}")));
+    }
+    if targets::find(&target, true).is_some() && !selection.wave64 && object.has_wave64 {
+        if object.has_wave32 {
+            return Err(refuse("has kernels of both wave sizes; `--wave64` reads them all in that mode".into()));
+        }
+        selection.wave64 = true;
+    }
+    selection.target = Some(target);
+    Ok((selection, Code::Object(object.sections)))
+}
+
+pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Result<(), Failure> {
+    let mut disassembler: Disassembler<T> = Disassembler::new().syntax(syntax).plain(options.plain).labels(options.labels);
+    let mut text: Vec<u8> = Vec::new();
+    match code {
+        Code::Lines(input) => {
+            return batch::run(input, |line| {
+                let bytes: Vec<u8> = read_hex(line, options.word_size()).map_err(|error| error.message().to_owned())?;
+                let shown = decode_one::<T>(&bytes)?.display().syntax(syntax);
+                Ok(vec![("text", format!("{shown}")), ("exact", format!("{shown:#}"))])
+            });
+        }
+        Code::Stream(mut input, mut block) => {
+            while !block.is_empty() {
+                disassembler.write(&block, &mut text);
+                io::stdout().write_all(&text)?;
+                text.clear();
+                block.clear();
+                input.read(BLOCK, &mut block)?;
+            }
+            disassembler.finish(&mut text);
+        }
+        Code::Whole(code) if options.rust => text = rust_program::<T>(&code, syntax).into_bytes(),
+        Code::Whole(code) => disassembler.write_section(&Section::new(&code), &mut text),
+        Code::Object(sections) if options.rust => {
+            let code: Vec<u8> = sections.into_iter().flat_map(|section| section.code).collect();
+            text = rust_program::<T>(&code, syntax).into_bytes();
+        }
+        Code::Object(sections) => {
+            for section in &sections {
+                let symbols = section.symbols.iter().map(|(offset, name)| (*offset, name.as_str()));
+                disassembler.write_section(&Section::new(&section.code).named(&section.name).symbols(symbols), &mut text);
+                io::stdout().write_all(&text)?;
+                text.clear();
+            }
+        }
+    }
+    Ok(io::stdout().write_all(&text)?)
+}
+
+/// Decodes bytes that must be exactly one instruction.
+pub fn decode_one<T: Target>(bytes: &[u8]) -> Result<Instruction<T>, String> {
+    match Instruction::decode(bytes) {
+        Ok(instruction) if instruction.size() == bytes.len() => Ok(instruction),
+        Ok(instruction) => Err(format!("the instruction takes {} bytes, and {} are given", instruction.size(), bytes.len())),
+        Err(error) => Err(error.to_string()),
+    }
+}

@@ -1,0 +1,36 @@
+//! `isa explain`.
+
+use std::io::{self, Write};
+
+use isa_core::listing::{Assembler, read_hex};
+use isa_core::{Instruction, Target};
+
+use crate::report::{Failure, Source};
+use crate::{Selection, asm, dis};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    pub selection: Selection,
+    /// An instruction, its bytes in hex, or a bare mnemonic
+    #[arg(required = true, value_name = "TEXT-OR-HEX")]
+    words: Vec<String>,
+}
+
+pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failure> {
+    let text: String = options.words.join(" ");
+    let drawing: String = match Instruction::<T>::explain_mnemonic(text.trim(), syntax) {
+        Some(forms) => forms,
+        None => {
+            let bytes: Vec<u8> = match read_hex(&text, 1) {
+                Ok(bytes) => bytes,
+                Err(_) => {
+                    let source: Source<'_> = Source { name: "<argument>", text: &text };
+                    asm::assemble(Assembler::<T>::new().syntax(syntax), &source)?.bytes().to_vec()
+                }
+            };
+            dis::decode_one::<T>(&bytes).map_err(Failure::Input)?.explain(syntax)
+        }
+    };
+    Ok(writeln!(io::stdout(), "{}", drawing.trim_end())?)
+}

@@ -1,0 +1,70 @@
+//! Failures, and how they are shown.
+
+use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use isa_core::listing::Diagnostic;
+
+/// Why the command ends without success.
+pub enum Failure {
+    /// Bad input, with its message.
+    Input(String),
+    /// Bad input that has been shown already.
+    Reported,
+    Usage(String),
+    /// Standard output cannot be written.
+    Output(io::Error),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+/// Escapes what could steer a terminal.
+pub fn escaped(text: &str) -> String {
+    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut safe: String = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_unsafe(c) && c != '\t' { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    safe
+}
+
+/// Writes a line to standard error. There is nowhere to report that this failed.
+pub fn say(level: &str, message: &str) {
+    let _ = writeln!(io::stderr(), "{level}: {}", escaped(message));
+}
+
+/// A source text and its name.
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+}
+
+/// How many bytes of a line are shown on either side of the place.
+const CONTEXT: usize = 300;
+
+impl Source<'_> {
+    /// Shows the line of a diagnostic, with carets under the place.
+    pub fn show(&self, level: Level<'_>, diagnostic: &Diagnostic, help: Option<&str>) {
+        let floor = |at: usize| (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
+        let span: Range<usize> = diagnostic.span();
+        let start: usize = floor(span.start);
+        let before: &str = self.text[floor(start.saturating_sub(CONTEXT))..start].rsplit('\n').next().unwrap_or("");
+        let after: &str = self.text[start..floor(start + CONTEXT)].split(['\n', '\r']).next().unwrap_or("");
+        let (marked, after): (&str, &str) = after.split_at((floor(span.end).max(start) - start).min(after.len()));
+        let [before, marked, after]: [String; 3] = [before, marked, after].map(escaped);
+        let snippet = Snippet::source(format!("{before}{marked}{after}"))
+            .path(escaped(self.name))
+            .line_start(diagnostic.line())
+            .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
+        let group = (level.primary_title(escaped(diagnostic.message())).element(snippet))
+            .elements(help.map(|help| Level::HELP.message(escaped(help))));
+        let is_coloured: bool = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let renderer: Renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+        let _ = writeln!(io::stderr(), "{}\n", renderer.render(&[group]));
+    }
+}

@@ -1,0 +1,53 @@
+//! Errors and warnings about a source text.
+
+use alloc::string::String;
+use core::fmt;
+use core::ops::Range;
+
+/// An error or a warning, with its place in the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(super) span: Range<usize>,
+    pub(super) line: usize,
+    pub(super) message: String,
+}
+
+impl Diagnostic {
+    pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
+        Self { span, line: 0, message: message.into() }
+    }
+
+    /// The bytes of the source that it is about.
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
+    /// The line on which the span starts, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The cause, without the place.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+impl core::error::Error for Diagnostic {}
+
+/// Puts diagnostics in the order of the source, and gives them their lines.
+pub(super) fn locate(diagnostics: &mut [Diagnostic], source: &str) {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+    let (mut at, mut line): (usize, usize) = (0, 1);
+    for diagnostic in diagnostics {
+        let start: usize = diagnostic.span.start.min(source.len());
+        line += source.as_bytes()[at..start].iter().filter(|&&byte| byte == b'\n').count();
+        (at, diagnostic.line) = (start, line);
+    }
+}

@@ -1,0 +1,223 @@
+//! From bytes to a source.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::scan::is_name_byte;
+use crate::tables::Isa;
+use crate::writer::{Labels, write_raw};
+use crate::{Instruction, Target, Text};
+
+/// No instruction is longer.
+const LONGEST: usize = 16;
+
+/// The instruction that `code` starts with, and its length. Without one, how many bytes to take as data.
+#[inline]
+pub(super) fn first<T: Target>(code: &[u8]) -> (Option<Instruction<T>>, usize) {
+    if let Ok(instruction) = Instruction::decode(code) {
+        return (Some(instruction), instruction.size());
+    }
+    let word: u128 = code.iter().take(LONGEST).rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
+    let packed: Option<u8> = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
+    (None, code.len().min(packed.unwrap_or(T::tables(T::Syntax::default()).unit).into()))
+}
+
+/// A whole block of code, such as a section of an object file.
+#[derive(Clone, Debug, Default)]
+pub struct Section<'a> {
+    name: &'a str,
+    code: &'a [u8],
+    symbols: Vec<(usize, &'a str)>,
+}
+
+impl<'a> Section<'a> {
+    /// Code without a name or symbols.
+    pub fn new(code: &'a [u8]) -> Self {
+        Self { code, ..Self::default() }
+    }
+
+    /// Gives it a name.
+    #[must_use]
+    pub fn named(self, name: &'a str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Names the places at these offsets. Decoding starts anew at each.
+    #[must_use]
+    pub fn symbols(mut self, symbols: impl IntoIterator<Item = (usize, &'a str)>) -> Self {
+        self.symbols.extend(symbols.into_iter().filter(|&(offset, _)| offset <= self.code.len()));
+        self.symbols.sort_by_key(|&(offset, _)| offset);
+        self
+    }
+
+    /// Each instruction or piece of data, with its offset and its bytes.
+    fn items<T: Target>(&self) -> impl Iterator<Item = (usize, &'a [u8], Option<Instruction<T>>)> {
+        let mut ends = self.symbols.iter().map(|&(offset, _)| offset).peekable();
+        let mut offset: usize = 0;
+        core::iter::from_fn(move || {
+            while ends.next_if(|&end| end <= offset).is_some() {}
+            let rest: &[u8] = &self.code[offset..ends.peek().copied().unwrap_or(self.code.len())];
+            let (instruction, len) = first::<T>(Some(rest).filter(|rest| !rest.is_empty())?);
+            offset += len;
+            Some((offset - len, &rest[..len], instruction))
+        })
+    }
+}
+
+/// Writes code as text, one line for each instruction. What is not an instruction becomes raw data.
+#[derive(Clone, Debug, Default)]
+pub struct Disassembler<T: Target> {
+    syntax: T::Syntax,
+    plain: bool,
+    labels: bool,
+    /// How many bytes have been written as text.
+    done: u64,
+    pending: Vec<u8>,
+    names: BTreeSet<String>,
+}
+
+impl<T: Target> Disassembler<T> {
+    /// Writes exact text in the default syntax, unless told otherwise.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the syntax.
+    #[must_use]
+    pub fn syntax(self, syntax: T::Syntax) -> Self {
+        Self { syntax, ..self }
+    }
+
+    /// Writes the vendor's text, which may lose bits.
+    #[must_use]
+    pub fn plain(self, plain: bool) -> Self {
+        Self { plain, ..self }
+    }
+
+    /// Makes [`write_section`](Self::write_section) give labels to the targets of branches.
+    #[must_use]
+    pub fn labels(self, labels: bool) -> Self {
+        Self { labels, ..self }
+    }
+
+    /// Appends the text of the next bytes of a stream, which may end inside an instruction.
+    pub fn write(&mut self, code: &[u8], out: &mut Vec<u8>) {
+        self.pending.extend_from_slice(code);
+        self.drain(LONGEST, out);
+    }
+
+    /// Appends the text of a stream's last bytes, which [`write`](Self::write) holds back.
+    pub fn finish(&mut self, out: &mut Vec<u8>) {
+        self.drain(1, out);
+    }
+
+    fn drain(&mut self, least: usize, out: &mut Vec<u8>) {
+        let (mut text, mut offset): (Text, usize) = (Text::new(), 0);
+        while let Some(rest) = self.pending.get(offset..).filter(|rest| rest.len() >= least) {
+            let (instruction, len) = first::<T>(rest);
+            self.line(&rest[..len], instruction, self.done + offset as u64, None, &mut text, out);
+            offset += len;
+        }
+        self.pending.drain(..offset);
+        self.done += offset as u64;
+    }
+
+    #[inline]
+    fn line(
+        &self,
+        bytes: &[u8],
+        instruction: Option<Instruction<T>>,
+        address: u64,
+        labels: Labels<'_>,
+        text: &mut Text,
+        out: &mut Vec<u8>,
+    ) {
+        let isa: &Isa = T::tables(self.syntax);
+        text.clear();
+        text.exact = !self.plain;
+        match instruction {
+            Some(instruction) => instruction.write_line(isa, address, labels, text),
+            None => write_raw(bytes, text),
+        }
+        text.push("\n");
+        out.extend_from_slice(text.as_bytes());
+    }
+
+    /// Appends the text of a whole section. The addresses of a named one start at zero.
+    pub fn write_section(&mut self, section: &Section<'_>, out: &mut Vec<u8>) {
+        self.finish(out);
+        let start: u64 = if section.name.is_empty() { self.done } else { 0 };
+        if !section.name.is_empty() && (section.name != ".text" || self.done != 0) {
+            let is_plain: bool = section.name.starts_with(".text.") && section.name.bytes().all(is_name_byte);
+            let name: String = if is_plain { section.name.into() } else { format!(".text {}", comment(section.name)) };
+            out.extend(format!(".section {name}\n").bytes());
+        }
+        let targets: Vec<bool> = if self.labels { targets::<T>(section) } else { Vec::new() };
+        let done: u64 = self.done;
+        let number = |address: u64| {
+            let offset: u64 = address.wrapping_sub(start);
+            targets.get(usize::try_from(offset).ok()?)?.then(|| done + offset)
+        };
+        let mut text: Text = Text::new();
+        let mut symbols = section.symbols.iter().peekable();
+        for (offset, bytes, instruction) in section.items::<T>().chain([(section.code.len(), &[][..], None)]) {
+            while let Some(&(_, name)) = symbols.next_if(|symbol| symbol.0 <= offset) {
+                self.symbol(name, out);
+            }
+            let address: u64 = start + offset as u64;
+            if let Some(number) = number(address) {
+                self.label(number, offset == 0 || bytes.is_empty(), &mut text, out);
+            }
+            if !bytes.is_empty() {
+                self.line(bytes, instruction, address, Some(&number), &mut text, out);
+            }
+        }
+        self.done += section.code.len() as u64;
+    }
+
+    fn label(&mut self, number: u64, is_at_edge: bool, text: &mut Text, out: &mut Vec<u8>) {
+        text.clear();
+        text.push("L");
+        text.decimal(number);
+        // The end of one section is the start of the next.
+        if !is_at_edge || self.names.insert(text.as_str().into()) {
+            text.push(":\n");
+            out.extend_from_slice(text.as_bytes());
+        }
+    }
+
+    /// A name that could not be read back as a label becomes a comment.
+    fn symbol(&mut self, name: &str, out: &mut Vec<u8>) {
+        let digits: &str = name.strip_prefix('L').unwrap_or("_");
+        let is_label: bool = name.bytes().all(is_name_byte)
+            && name.starts_with(|first: char| !first.is_ascii_digit())
+            && !(self.labels && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            && self.names.insert(name.into());
+        out.extend(if is_label { format!("{name}:\n") } else { comment(&format!("{name}:")) + "\n" }.bytes());
+    }
+}
+
+fn comment(text: &str) -> String {
+    format!("/* {} */", text.chars().flat_map(char::escape_debug).collect::<String>().replace("*/", "*\\/"))
+}
+
+/// For each offset up to the end, whether a branch goes there and a line starts there.
+fn targets<T: Target>(section: &Section<'_>) -> Vec<bool> {
+    let mut named: Vec<bool> = vec![false; section.code.len() + 1];
+    let mut starts: Vec<bool> = named.clone();
+    starts[section.code.len()] = true;
+    for (offset, _, instruction) in section.items::<T>() {
+        starts[offset] = true;
+        for distance in instruction.iter().flat_map(Instruction::targets) {
+            let target: Option<usize> = isize::try_from(distance).ok().and_then(|by| offset.checked_add_signed(by));
+            if let Some(is_named) = target.and_then(|target| named.get_mut(target)) {
+                *is_named = true;
+            }
+        }
+    }
+    named.iter_mut().zip(starts).for_each(|(is_named, is_start)| *is_named &= is_start);
+    named
+}

@@ -1,0 +1,85 @@
+//! Reads files as people have them: text in any Unicode encoding, and bytes written in hex.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::diagnostic::{Diagnostic, locate};
+use super::scan::with_plain_blanks;
+
+/// The text of a file in UTF-8 or UTF-16, without its byte-order mark.
+///
+/// What is invalid becomes U+FFFD, which is harmless in a comment and an error anywhere else.
+pub fn read_text(file: &[u8]) -> Cow<'_, str> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, odd): (&[[u8; 2]], &[u8]) = bytes.as_chunks();
+        let units = pairs.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd));
+        Cow::Owned(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
+    };
+    let text: Cow<'_, str> = match file {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..0x80, 0, ..] => utf16(file, u16::from_le_bytes),
+        [0, 1..0x80, ..] => utf16(file, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::Borrowed)
+        }
+    };
+    // A file whose lines end in carriage returns alone would otherwise be one line, and its first comment hide the rest.
+    if text.contains('\r') && text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
+        return Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
+    }
+    text
+}
+
+/// The bytes that a text spells in hex.
+///
+/// With a `word_size` of 1 it reads bytes in memory order: `4101`, `41 01`, `0x41,0x01` or `[0x41,0x01]`.
+/// With 4 or 8 it reads the little-endian words that listings show: `F4000141 0E012345`.
+///
+/// # Errors
+/// If something is not hex, or is not a whole number of bytes or words.
+pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
+    let plain: Cow<'_, str> = with_plain_blanks(text);
+    let mut bytes: Vec<u8> = Vec::with_capacity(text.len() / 2);
+    let mut start: usize = 0;
+    for token in plain.split(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '[' | ']')) {
+        let span: Range<usize> = start..start + token.len();
+        start = span.end + 1;
+        if let Err(message) = read_token(token, word_size, &mut bytes) {
+            let mut error: Diagnostic = Diagnostic::new(span, message);
+            locate(core::slice::from_mut(&mut error), text);
+            return Err(error);
+        }
+    }
+    Ok(bytes)
+}
+
+fn read_token(token: &str, word_size: usize, bytes: &mut Vec<u8>) -> Result<(), String> {
+    // nvdisasm shows its words inside comments.
+    if token.is_empty() || (word_size > 1 && matches!(token, "/*" | "*/")) {
+        return Ok(());
+    }
+    let number: Option<&str> = token.strip_prefix("0x").or_else(|| token.strip_prefix("0X"));
+    let digits: &str = number.unwrap_or(token);
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return Err("expected hex digits".into());
+    }
+    if number.is_none() && word_size == 1 {
+        if !digits.len().is_multiple_of(2) {
+            return Err("a byte takes two hex digits, and their number here is odd".into());
+        }
+        let value = |digit: u8| (digit & 15) + 9 * (digit >> 6);
+        bytes.extend(digits.as_bytes().as_chunks().0.iter().map(|&[high, low]| value(high) << 4 | value(low)));
+        return Ok(());
+    }
+    let fits: bool = if number.is_some() { digits.len() <= 2 * word_size } else { digits.len() == 2 * word_size };
+    let word: Option<[u8; 16]> = u128::from_str_radix(digits, 16).ok().filter(|_| fits).map(u128::to_le_bytes);
+    bytes.extend_from_slice(word.as_ref().and_then(|word| word.get(..word_size)).ok_or_else(|| match word_size {
+        1 => "this number is wider than a byte; to read words, give their size".into(),
+        _ => format!("a word of {word_size} bytes takes {} hex digits", 2 * word_size),
+    })?);
+    Ok(())
+}
