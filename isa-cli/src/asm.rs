@@ -57,7 +57,8 @@ pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Resu
         // A line that is fine on its own, such as a second definition of a label, is no sign of another target.
         let line: Option<&str> = lines.peek().map(|line| line.0).filter(|line| assembler.assemble(line).is_err());
         let others: Vec<String> = line.map(targets::accepting).unwrap_or_default();
-        let help: Option<String> = (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
+        let help: Option<String> =
+            (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
         source.show(Level::ERROR, error, help.as_deref());
     }
     Err(match errors.len() {
@@ -68,7 +69,11 @@ pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Resu
 }
 
 fn hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }
 
 /// Prints each statement, with its offset and its bytes in a comment.
@@ -79,7 +84,7 @@ fn list(assembly: &Assembly, source: &str) -> io::Result<()> {
         if code.is_empty() {
             writeln!(out, "{text}")?;
         } else {
-            writeln!(out, "    {text:<59} // {:06x}: {}", code.start, hex(&assembly.bytes()[code]))?;
+            writeln!(out, "    {text:<59} // {:06x}: {}", code.start, hex(&assembly.bytes()[code.clone()]))?;
         }
     }
     out.flush()

@@ -17,11 +17,14 @@ pub fn run(mut input: Input, mut answer: impl FnMut(&str) -> Result<Answer, Stri
     while !ended {
         let searched: usize = pending.len();
         ended = input.read_available(&mut pending)?;
-        if std::mem::take(&mut is_start) && matches!(pending[..], [0xfe | 0xff, ..] | [1.., 0, ..] | [0, 1.., ..]) {
+        if std::mem::take(&mut is_start)
+            && matches!(pending[..], [0xfe | 0xff, ..] | [1..0x80, 0, ..] | [0, 1..0x80, ..])
+        {
             input.read_rest(&mut pending)?;
             (pending, ended) = (read_text(&pending).into_owned().into_bytes(), true);
         }
-        let last_break = || pending[searched..].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| searched + at + 1);
+        let last_break =
+            || pending[searched..].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| searched + at + 1);
         let whole: usize = if ended { pending.len() } else { last_break() };
         for line in String::from_utf8_lossy(&pending[..whole]).lines() {
             let answer: Result<Answer, String> = answer(line);

@@ -11,7 +11,7 @@ use isa_core::{Instruction, Target};
 
 use crate::elf::{self, CodeObject};
 use crate::files::Input;
-use crate::report::{Failure, Source};
+use crate::report::{self, Failure, Source};
 use crate::{Selection, batch, targets};
 
 /// How much raw code is turned into text at a time. Its text should stay in the processor's cache.
@@ -86,8 +86,9 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         return Ok((selection, Code::Whole(bytes)));
     }
     let refuse = |why: String| Failure::Input(format!("{} {why}", input.name));
-    let object: CodeObject = elf::read(&bytes)
-        .map_err(|error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code")))?;
+    let object: CodeObject = elf::read(&bytes).map_err(|error| {
+        refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"))
+    })?;
     let target: String = match object.target {
         Ok(name) if targets::find(&name, false).is_some() => name,
         Ok(other) | Err(other) => return Err(refuse(format!("is for {other}, which is not supported"))),
@@ -97,16 +98,17 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
     }
     if targets::find(&target, true).is_some() && !selection.wave64 && object.has_wave64 {
         if object.has_wave32 {
-            return Err(refuse("has kernels of both wave sizes; `--wave64` reads them all in that mode".into()));
+            report::say("warning", "kernels of both wave sizes are read as wave32; `--wave64` reads them as wave64");
         }
-        selection.wave64 = true;
+        selection.wave64 = !object.has_wave32;
     }
     selection.target = Some(target);
     Ok((selection, Code::Object(object.sections)))
 }
 
 pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Result<(), Failure> {
-    let mut disassembler: Disassembler<T> = Disassembler::new().syntax(syntax).plain(options.plain).labels(options.labels);
+    let mut disassembler: Disassembler<T> =
+        Disassembler::new().syntax(syntax).plain(options.plain).labels(options.labels);
     let mut text: Vec<u8> = Vec::new();
     match code {
         Code::Lines(input) => {
@@ -135,7 +137,8 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
         Code::Object(sections) => {
             for section in &sections {
                 let symbols = section.symbols.iter().map(|(offset, name)| (*offset, name.as_str()));
-                disassembler.write_section(&Section::new(&section.code).named(&section.name).symbols(symbols), &mut text);
+                disassembler
+                    .write_section(&Section::new(&section.code).named(&section.name).symbols(symbols), &mut text);
                 io::stdout().write_all(&text)?;
                 text.clear();
             }
@@ -148,7 +151,9 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
 pub fn decode_one<T: Target>(bytes: &[u8]) -> Result<Instruction<T>, String> {
     match Instruction::decode(bytes) {
         Ok(instruction) if instruction.size() == bytes.len() => Ok(instruction),
-        Ok(instruction) => Err(format!("the instruction takes {} bytes, and {} are given", instruction.size(), bytes.len())),
+        Ok(instruction) => {
+            Err(format!("the instruction takes {} bytes, and {} are given", instruction.size(), bytes.len()))
+        }
         Err(error) => Err(error.to_string()),
     }
 }

@@ -57,7 +57,12 @@ pub fn read(bytes: &[u8]) -> Result<CodeObject, Box<dyn std::error::Error>> {
             }
         }
     }
-    Ok(CodeObject { target: target(&file), has_wave32: waves.contains(&false), has_wave64: waves.contains(&true), sections })
+    Ok(CodeObject {
+        target: target(&file),
+        has_wave32: waves.contains(&false),
+        has_wave64: waves.contains(&true),
+        sections,
+    })
 }
 
 fn target(file: &ElfFile64<'_, Endianness>) -> Result<String, String> {

@@ -124,7 +124,7 @@ impl Reader<'_> {
             if let Usage::Required(Some(warning)) = field.usage
                 && field.mask & state.known == 0
             {
-                (parsed.warning, parsed.defaulted) = (Some(warning), parsed.defaulted | field.mask);
+                (parsed.warning, parsed.defaulted) = (Some(*warning), parsed.defaulted | field.mask);
             }
         }
         Some(parsed)

@@ -176,7 +176,10 @@ impl<'a> Pass<'a> {
     #[inline]
     fn instruction<T: Target>(&mut self, statement: &Statement, text: &str) -> Result<(), Diagnostic> {
         if text.len() > MAX_INSTRUCTION {
-            return Err(Diagnostic::new(0..text.len(), format!("an instruction is limited to {MAX_INSTRUCTION} bytes")));
+            return Err(Diagnostic::new(
+                0..text.len(),
+                format!("an instruction is limited to {MAX_INSTRUCTION} bytes"),
+            ));
         }
         let offset: usize = self.output.bytes.len();
         let address: u64 = statement.address.unwrap_or((offset - self.output.origin) as u64);

@@ -140,7 +140,8 @@ pub(super) fn run(text: &str, syntax: &'static SyntaxOptions, output: &mut Outpu
         output.fill(&value.unwrap_or_default()[..size], count * size)
     } else if is(&[".align", ".balign", ".p2align", ".p2alignl"]) {
         let is_in_bytes: bool = is(&[".align", ".balign"]);
-        let number: usize = arguments.count(if is_in_bytes { MAX_ALIGNMENT } else { MAX_ALIGNMENT.ilog2() as usize })?;
+        let number: usize =
+            arguments.count(if is_in_bytes { MAX_ALIGNMENT } else { MAX_ALIGNMENT.ilog2() as usize })?;
         let size: usize = if is(&[".p2alignl"]) { 4 } else { 1 };
         let value: Option<[u8; 16]> = arguments.next_value(size)?;
         arguments.end()?;

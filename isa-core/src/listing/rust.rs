@@ -21,7 +21,8 @@ pub fn rust_program<T: Target>(mut code: &[u8], syntax: T::Syntax) -> String {
             Some(builder) => format!("    push_to(code, {builder})?;\n"),
             None => {
                 let bytes: Vec<String> = code[..len].iter().map(|byte| format!("{byte:#04x}")).collect();
-                let note: String = instruction.map(|it| format!(" // {}", it.display().syntax(syntax))).unwrap_or_default();
+                let note: String =
+                    instruction.map(|it| format!(" // {}", it.display().syntax(syntax))).unwrap_or_default();
                 format!("    code.push_bytes(&[{}]);{note}\n", bytes.join(", "))
             }
         });
