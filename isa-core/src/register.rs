@@ -54,6 +54,15 @@ impl RegisterRange {
         }
     }
 
+    #[doc(hidden)]
+    pub fn __part(self, offset: u32, count: usize) -> Result<u16, BuildError> {
+        let count: u8 = (u8::try_from(count).ok())
+            .filter(|&count| u64::from(offset) + u64::from(count) <= self.count.into())
+            .ok_or(BuildError::message("the part does not lie among these registers"))?;
+        let part: Self = Self { index: self.index + offset as u16, count, ..self };
+        part.__index_in(self.file, count.into()).ok_or(BuildError::register(self.file, part.index(), count.into()))
+    }
+
     /// The index, if these are valid registers of that file and count.
     #[doc(hidden)]
     pub fn __index_in(self, file: &File, count: usize) -> Option<u16> {
