@@ -1,0 +1,130 @@
+//! Where a value's bits lie in a word.
+
+use super::Resolver;
+use super::value::Scope;
+use crate::ast::{BitPiece, Bits};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Bit {
+    Stored { at: u8, inverted: bool },
+    Constant(bool),
+}
+
+/// Each bit of a value, lowest first.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub bits: Vec<Bit>,
+    pub mask: u128,
+}
+
+impl Place {
+    fn new(bits: Vec<Bit>) -> Self {
+        let mask: u128 = bits.iter().fold(0, |mask, bit| if let Bit::Stored { at, .. } = bit { mask | 1 << at } else { mask });
+        Self { bits, mask }
+    }
+
+    pub fn width(&self) -> usize {
+        self.bits.len()
+    }
+
+    /// Runs of stored bits: where each lies in the word, its width, and where it lies in the value.
+    pub fn pieces(&self) -> Vec<(u8, u8, u8)> {
+        let mut pieces: Vec<(u8, u8, u8)> = Vec::new();
+        for (index, bit) in (0u8..).zip(&self.bits) {
+            let Bit::Stored { at, .. } = *bit else { continue };
+            match pieces.last_mut() {
+                Some((low, width, start)) if *low + *width == at && *start + *width == index => *width += 1,
+                _ => pieces.push((at, 1, index)),
+            }
+        }
+        pieces
+    }
+
+    fn select(&self, is_wanted: impl Fn(&Bit) -> bool) -> u64 {
+        self.bits.iter().take(64).enumerate().fold(0, |mask, (index, bit)| mask | u64::from(is_wanted(bit)) << index)
+    }
+
+    /// The mask and the value of the bits that are not stored.
+    pub fn constants(&self) -> (u64, u64) {
+        (self.select(|bit| matches!(bit, Bit::Constant(_))), self.select(|bit| *bit == Bit::Constant(true)))
+    }
+
+    pub fn inverted(&self) -> u64 {
+        self.select(|bit| matches!(bit, Bit::Stored { inverted: true, .. }))
+    }
+
+    /// The mask and bits of a word that holds `value` under `mask`, unless that contradicts a constant bit.
+    pub fn put(&self, value: u64, mask: u64) -> Option<(u128, u128)> {
+        let mut word: (u128, u128) = (0, 0);
+        for (index, bit) in self.bits.iter().take(64).enumerate().filter(|(index, _)| mask >> index & 1 != 0) {
+            let is_set: bool = value >> index & 1 != 0;
+            match *bit {
+                Bit::Stored { at, inverted } => word = (word.0 | 1 << at, word.1 | u128::from(is_set != inverted) << at),
+                Bit::Constant(constant) if constant != is_set => return None,
+                Bit::Constant(_) => {}
+            }
+        }
+        Some(word)
+    }
+
+    /// The mask and bits of the value that are decided when the word has `bits` under `mask`.
+    pub fn get(&self, mask: u128, bits: u128) -> (u64, u64) {
+        let known: u64 = self.select(|bit| !matches!(bit, Bit::Stored { at, .. } if mask >> at & 1 == 0));
+        let value: u64 = self.select(|bit| match *bit {
+            Bit::Stored { at, inverted } => (bits >> at & 1 != 0) != inverted,
+            Bit::Constant(constant) => constant,
+        });
+        (known, value & known)
+    }
+
+    /// Where a part of this value lies in the word.
+    pub fn inner(&self, part: &Self) -> Self {
+        let bit = |bit: &Bit| match *bit {
+            Bit::Stored { at, inverted } => match self.bits.get(usize::from(at)) {
+                Some(&Bit::Stored { at, inverted: outer }) => Bit::Stored { at, inverted: inverted != outer },
+                Some(&Bit::Constant(constant)) => Bit::Constant(constant != inverted),
+                None => Bit::Constant(inverted),
+            },
+            constant => constant,
+        };
+        Self::new(part.bits.iter().map(bit).collect())
+    }
+
+    /// A `u64` expression for the value in the word `b`.
+    pub fn code(&self) -> String {
+        let piece = |(low, width, at): (u8, u8, u8)| format!("((b >> {low}) as u64 & {:#x}) << {at}", super::ones(width.into()));
+        let mut parts: Vec<String> = self.pieces().into_iter().map(piece).collect();
+        if parts.is_empty() || self.constants().1 != 0 {
+            parts.push(format!("{:#x}u64", self.constants().1));
+        }
+        match self.inverted() {
+            0 => format!("({})", parts.join(" | ")),
+            inverted => format!("(({}) ^ {inverted:#x})", parts.join(" | ")),
+        }
+    }
+}
+
+impl Resolver<'_> {
+    pub(super) fn place(&mut self, written: &Bits, scope: &Scope) -> Option<Place> {
+        let mut bits: Vec<Bit> = Vec::new();
+        for piece in &written.pieces {
+            match piece {
+                BitPiece::Constant(constants) => bits.extend(constants.iter().map(|&constant| Bit::Constant(constant))),
+                BitPiece::Range { inverted, start, end } => {
+                    let low: i128 = self.integer(start, scope)?;
+                    let high: i128 = end.as_ref().map_or(Some(low.saturating_add(1)), |end| self.integer(end, scope))?;
+                    if low < 0 || high < low || high > 128 {
+                        return self.error(start.span, format!("`{low}..{high}` is not a range of bits below 128"));
+                    }
+                    bits.extend((low..high).map(|at| Bit::Stored { at: at as u8, inverted: *inverted }));
+                }
+            }
+        }
+        let place: Place = Place::new(bits);
+        let stored: usize = place.bits.iter().filter(|bit| matches!(bit, Bit::Stored { .. })).count();
+        if stored != place.mask.count_ones() as usize || place.width() > 128 {
+            return self.error(written.span, "a bit is listed twice, or there are more than 128");
+        }
+        Some(place)
+    }
+}

@@ -1,0 +1,115 @@
+//! The items of formats, layouts and cases.
+
+use proc_macro2::{Delimiter, Span};
+use syn::parse::ParseStream;
+use syn::{Ident, LitInt, Result, Token, token};
+
+use super::template::pieces;
+use super::term::{atom, reference, term};
+use super::{attributes, expect, expression, inside, keyword, peek_word, punct, string, word};
+use crate::ast::*;
+
+pub fn items(input: ParseStream<'_>) -> Result<Vec<Item>> {
+    inside(input, Delimiter::Brace, |content| {
+        let mut items: Vec<Item> = Vec::new();
+        while !content.is_empty() {
+            let attributes: Attributes = attributes(content)?;
+            let span: Span = content.span();
+            let kind: ItemKind = item(content)?;
+            let is_block: bool = matches!(kind, ItemKind::If(..) | ItemKind::Case(_));
+            if !(punct(content, ",") || punct(content, ";") || is_block || content.is_empty()) {
+                return Err(content.error("expected `,` or `;`"));
+            }
+            items.push(Item { attributes, span, kind });
+        }
+        Ok(items)
+    })
+}
+
+fn item(input: ParseStream<'_>) -> Result<ItemKind> {
+    let Some(first) = peek_word(input).filter(|first| first.starts_with(char::is_lowercase)) else { return placed(input) };
+    let head: Ident = word(input)?;
+    Ok(match first.as_str() {
+        "use" => ItemKind::Use(reference(input)?),
+        "shared" => ItemKind::Shared(bits(input)?, string(input)?),
+        "fix" => ItemKind::Fix(word(input)?, expect(input, "=").and_then(|()| atom(input))?),
+        "rule" => ItemKind::Rule(expression(input)?, string(input)?),
+        "when" => ItemKind::When(expression(input)?),
+        "lossy" => ItemKind::Lossy(expression(input)?),
+        "reads" | "writes" | "updates" => {
+            let mut names: Vec<Ident> = vec![word(input)?];
+            while punct(input, ",") {
+                names.push(word(input)?);
+            }
+            ItemKind::Implicit(if first == "reads" { Role::Read } else if first == "writes" { Role::Write } else { Role::Update }, names)
+        }
+        "flow" => ItemKind::Flow(word(input)?),
+        "if" => {
+            let (condition, then): (Term, Vec<Item>) = (atom(input)?, items(input)?);
+            let otherwise: Vec<Item> = match keyword(input, "else") {
+                true if input.peek(token::Brace) => items(input)?,
+                true => vec![Item { attributes: Attributes::default(), span: input.span(), kind: item(input)? }],
+                false => Vec::new(),
+            };
+            ItemKind::If(condition, then, otherwise)
+        }
+        "builder" => ItemKind::Builder(string(input)?),
+        "syntax" => ItemKind::Text(None, pieces(input)?),
+        "text" => ItemKind::Text(Some(word(input)?), expect(input, "=").and_then(|()| pieces(input))?),
+        "case" => {
+            let name: Option<Ident> = peek_word(input).filter(|name| name != "given").map(|_| word(input)).transpose()?;
+            let given: Option<Term> = keyword(input, "given").then(|| atom(input)).transpose()?;
+            ItemKind::Case(Case { name, given, items: items(input)? })
+        }
+        _ => return Err(syn::Error::new(head.span(), "expected bits, as in `0..6 => name: Type`, or an item such as `rule` or `syntax`")),
+    })
+}
+
+fn bits(input: ParseStream<'_>) -> Result<Bits> {
+    let mut bits: Bits = Bits { span: input.span(), pieces: Vec::new() };
+    while bits.pieces.is_empty() || punct(input, "++") || punct(input, "|") {
+        let literal: String = input.cursor().literal().map(|(literal, _)| literal.to_string()).unwrap_or_default();
+        bits.pieces.push(if let Some(digits) = literal.strip_prefix("0b") {
+            input.parse::<LitInt>()?;
+            BitPiece::Constant(digits.chars().rev().filter(char::is_ascii_digit).map(|digit| digit == '1').collect())
+        } else {
+            let (inverted, start): (bool, Term) = (punct(input, "!"), atom(input)?);
+            BitPiece::Range { inverted, start, end: punct(input, "..").then(|| atom(input)).transpose()? }
+        });
+    }
+    Ok(bits)
+}
+
+fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
+    let bits: Option<Bits> = if punct(input, "..") { None } else { Some(bits(input)?) };
+    expect(input, "=>")?;
+    let is_field: bool = input.peek2(Token![:]) && !input.peek2(Token![::]);
+    if let Some(kind) = ["reserved", "ignored"].into_iter().find(|it| !is_field && keyword(input, it)) {
+        return Ok(ItemKind::Unused { bits, ignored: kind == "ignored" });
+    }
+    let bits: Bits = bits.ok_or_else(|| input.error("the rest of the bits can only be `reserved` or `ignored`"))?;
+    if !is_field {
+        return Ok(if keyword(input, "opcode") { ItemKind::Opcode(bits) } else { ItemKind::Number(bits, atom(input)?) });
+    }
+    let name: Ident = word(input)?;
+    expect(input, ":")?;
+    let roles: [(&str, Role); 3] = [("read", Role::Read), ("write", Role::Write), ("update", Role::Update)];
+    let role: Option<Role> = roles.into_iter().find(|it| keyword(input, it.0)).map(|it| it.1);
+    let (named, warning, given, loose, view, hidden, default) = Default::default();
+    let mut field: Field = Field { bits, name, role, ty: term(input)?, named, warning, given, loose, view, hidden, default };
+    loop {
+        if punct(input, "=") {
+            field.default = Some(atom(input)?);
+        } else if keyword(input, "warn") {
+            field.warning = Some(inside(input, Delimiter::Parenthesis, string)?);
+        } else if keyword(input, "given") {
+            field.given = Some(expression(input)?);
+        } else {
+            let flags = [("named", &mut field.named), ("loose", &mut field.loose), ("view", &mut field.view), ("hidden", &mut field.hidden)];
+            match flags.into_iter().find(|it| keyword(input, it.0)) {
+                Some((_, flag)) => *flag = true,
+                None => return Ok(ItemKind::Field(field.into())),
+            }
+        }
+    }
+}
