@@ -1,0 +1,124 @@
+//! The addresses and modifiers that memory instructions share.
+//!
+//! Each address has up to three forms: 0 is a register, 1 adds a uniform register, and 2 goes through a descriptor.
+
+isa_core::part! { address {
+    /// How much each thread loads or stores.
+    modifier Size: 3 { U8, S8, U16, S16, #[default] B32 "32", B64 "64", B128 "128" }
+
+    /// When the cache evicts the data: first, normally, last, after this use, as before, or without allocating.
+    modifier Eviction: 3 { First "EF", #[default] Normal "EN", Last "EL", LastUse "LU", Unchanged "EU", NoAllocate "NA" }
+
+    /// How much the L2 cache fetches around a load.
+    modifier Prefetch: 2 { #[default] None "NOLTC", B64 "LTC64B", B128 "LTC128B", B256 "LTC256B" }
+
+    /// The ordering and scope of an access. `Constant` is for loads, `StrongSmPrivate` for the rest.
+    modifier Order: 4 {
+        #[default] Weak "WEAK", ConstantPrivate "CONSTANT.PRIVATE", ConstantCta "CONSTANT.CTA",
+        ConstantCtaPrivate "CONSTANT.CTA.PRIVATE", Constant "CONSTANT" given 0,
+        StrongSmPrivate = 4 "STRONG.SM.PRIVATE" given 1, StrongSm "STRONG.SM", StrongGpuPrivate "STRONG.GPU.PRIVATE",
+        StrongGpu "STRONG.GPU", MmioGpu "MMIO.GPU", ConstantSm "CONSTANT.SM", StrongSys "STRONG.SYS",
+        ConstantSmPrivate "CONSTANT.SM.PRIVATE", MmioSys "MMIO.SYS", ConstantVc "CONSTANT.VC",
+        ConstantVcPrivate "CONSTANT.VC.PRIVATE", ConstantGpu "CONSTANT.GPU",
+    }
+
+    /// A factor for the register of a shared address.
+    modifier Stride: 2 { #[default] X1, X4, X8, X16 }
+
+    format Sized {
+        /// How much each thread accesses.
+        73..76 => size: Size,
+        text size = [".{size}"];
+    }
+
+    format Evicted {
+        /// When the cache evicts the data.
+        84..87 => eviction: Eviction,
+        text eviction = [".{eviction}"];
+    }
+
+    format Ordered<Writes = 1> {
+        /// The ordering and scope.
+        77..81 => order: Order given(Writes),
+        text order = [".{order}"];
+    }
+
+    format Offset<At = 40> {
+        if (At == 40) {
+            /// Bytes that are added to the address.
+            40..64 => offset: i24 = 0,
+        } else {
+            /// Bytes that are added to the address.
+            32..64 => offset: i32 = 0,
+        }
+        text plus = ["+{offset:#x}"];
+        text scaled = "{base}";
+        text by_register = (base = RZ, offset = 0 => "[RZ]" | base = RZ => "[{offset:u#x}]" | "[" scaled plus "]");
+        text by_uniform = (base = RZ => "[{uniform}" plus "]" | "[{base}+{uniform}" plus "]");
+    }
+
+    format Narrow {
+        /// Makes the address 32 bits wide, which drops `.E`.
+        !72 => narrow: bool,
+        text extended = (narrow = 0 => ".E" | narrow = 1 => "");
+    }
+
+    format UniformPart<At, R = UReg<1>> {
+        /// Uniform registers that are added to the address.
+        (At)..(At + 6) => uniform: read R named,
+    }
+
+    format Descriptor<At> {
+        /// The memory descriptor. Kernels load it from `c[0x0][0x208]`.
+        (At)..(At + 6) => descriptor: read UReg<2> named,
+    }
+
+    /// What is added to a uniform base: an unsigned offset, or a register pair.
+    layout Index<Pair = Reg<2> except(RZ)>: 9 {
+        case { 0..8 => value: Reg<1>, 8 => 0, syntax "{value}.U32"; }
+        case { 0..8 => value: Pair, 8 => 1, syntax "{value}.64"; }
+    }
+
+    // A global or generic address. The other arguments are where its parts lie.
+    format Global<Form, UniformAt, WideAt, DescribedAt, OffsetAt = 40> {
+        if (Form == 0) {
+            use Offset<OffsetAt>; use Narrow;
+            24..32 => base: read Reg<_> given(2 - narrow),
+            text address = by_register;
+        }
+        if (Form == 1) {
+            use Offset; use Narrow;
+            24..32 ++ (WideAt) => base: read Index,
+            /// Uniform registers that are added to the address.
+            (UniformAt)..(UniformAt + 6) => uniform: read UReg<_> given(2 - narrow) named,
+            when (narrow == 0 || base < 256);
+            text address = "[{base}+{uniform}" plus "]";
+        }
+        if (Form == 2) {
+            use Offset; use Descriptor<UniformAt>;
+            24..32 => base: read Reg<2>,
+            72 ++ (WideAt) ++ (DescribedAt) => 7,
+            text extended = ".E";
+            text address = "desc[{descriptor}][{base}.64" plus "]";
+        }
+    }
+
+    // A 32-bit address in local or shared memory.
+    format Window<Form, UniformAt> {
+        use Offset;
+        24..32 => base: read Reg<1>,
+        if (Form == 0) { text address = by_register; }
+        if (Form == 1) { use UniformPart<UniformAt>; text address = by_uniform; }
+        if (Form == 2) { use Descriptor<UniformAt>; 76 => 1, text address = "desc[{descriptor}][{base}" plus "]"; }
+    }
+
+    format Shared<Form, UniformAt> {
+        use Window<Form, UniformAt>;
+        /// A factor for the register.
+        78..80 => stride: Stride,
+        text scaled = "{base}" [".{stride}"];
+        if (Form == 1) {
+            text address = (base = RZ, stride = 0 => "[{uniform}" plus "]" | "[" scaled "+{uniform}" plus "]");
+        }
+    }
+} }

@@ -1,0 +1,68 @@
+//! What every instruction has: the guard and the control code.
+
+isa_core::part! { control {
+    /// One of the six counters that track instructions of variable latency.
+    modifier Scoreboard: 3 { Sb0 "0", Sb1 "1", Sb2 "2", Sb3 "3", Sb4 "4", Sb5 "5", #[default] None = 7 "-" }
+
+    custom WaitMask: 6 = crate::masks::WaitMask accepts(integer);
+
+    /// The control code, which schedules an instruction. The hardware checks no dependency by itself.
+    layout Control: 17 {
+        /// The cycles before the warp's next instruction.
+        0..4 => stall: u4,
+        /// Lets another warp run next. Without it, the stall is 1 to 11.
+        !4 => yields: bool,
+        /// The scoreboard that is busy until the results are written.
+        5..8 => write_barrier: Scoreboard,
+        /// The scoreboard that is busy until the sources have been read.
+        8..11 => read_barrier: Scoreboard,
+        /// The scoreboards to wait for first, one bit each.
+        11..17 => wait: WaitMask = 0,
+        syntax glued("[B{wait}:R{read_barrier}:W{write_barrier}:" (yields = 1 => "Y" | "-") ":S{stall:02}]");
+    }
+
+    /// A predicate or its inverse.
+    layout Condition<P>: 4 {
+        case { 0..3 => value: P, 3 => not: bool, syntax not("!") "{value}"; }
+    }
+
+    // Where an instruction runs. Only units of fixed latency have a reuse cache; the others have `batch` there.
+    let Unit<P = Pred, U = 0, Reuse = none, Batch = none> = { Pred = P, uniform = U, Reuse = Reuse, Batch = Batch };
+    let Fixed = Unit<Reuse = bool>;
+    let Variable = Unit<Batch = u3>;
+    let Uniform = Unit<UPred, 1>;
+    let UniformVariable = Unit<UPred, 1, Batch = u3>;
+
+    // `Writes` and `Reads` say which barriers the instruction may set.
+    format Common<On, Writes = 1, Reads = 1> {
+        /// Runs the instruction only in threads where this holds.
+        12..16 => guard: read Condition<On.Pred> = 7,
+        /// The control code.
+        105..122 => control: Control
+            named warn("no control code: [B012345:R-:W-:Y:S15] stands in, and such code is not safe to run") = 0x1ffef,
+        /// A scheduling hint that nvdisasm does not print.
+        122..125 => batch: On.Batch = 0,
+        /// The fourth reuse bit, which nvdisasm does not print.
+        125 => reuse_fourth: bool,
+        .. => reserved,
+        when (control.yields || (control.stall >= 1 && control.stall <= 11));
+        if (On.Batch) { when (batch < 6 && (batch == 0 || control.stall != 0)); }
+        if (Writes == 0) { when (control.write_barrier == 7); }
+        if (Reads == 0) { when (control.read_barrier == 7); }
+        text head = exact("{control} " ["[batch:{batch}] "] reuse_fourth("[reuse:3] ")) ["@{guard} "] "{mnemonic}";
+    }
+
+    // An instruction whose opcode takes all twelve bits. `Extended` is bit 91, which mostly marks uniform operands.
+    format Op<On = Variable, Extended = 0, Writes = 1, Reads = 1> {
+        use Common<On, Writes, Reads>;
+        0..12 => opcode,
+        91 => (Extended),
+    }
+
+    // A second condition beside the guard, which is printed unless it is `PT`.
+    format SecondGuard {
+        /// A further condition.
+        87..91 => condition: read Condition<Pred> = 7,
+        text condition = (if (condition != 7) => " {condition}," | input " {condition}," | "");
+    }
+} }

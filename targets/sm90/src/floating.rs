@@ -1,0 +1,154 @@
+//! Single- and double-precision arithmetic.
+
+isa_core::part! { floating {
+    /// How a result is rounded: to nearest, down, up, or toward zero.
+    modifier Round: 2 { #[default] Rn "RN", Rm "RM", Rp "RP", Rz "RZ" }
+
+    /// What a product does with denormals. `Fmz` also makes zero times anything zero; `Oob` is for `HFMA2` only.
+    modifier Denormals: 2 { #[default] Keep "NOFTZ", Fmz "FMZ", Ftz "FTZ", Oob "OOB" }
+
+    /// A factor for a product.
+    modifier Scale: 3 { D8 = 1, D4, D2, #[default] One "M1", M2, M4, M8 }
+
+    format Ftz {
+        /// Flushes denormals to zero.
+        80 => ftz: bool,
+        text ftz = ftz(".FTZ");
+    }
+
+    format Rounded {
+        /// The rounding.
+        78..80 => round: Round,
+        text round = [".{round}"];
+    }
+
+    format Saturated {
+        /// Clamps the result to between 0 and 1.
+        77 => sat: bool,
+        text sat = sat(".SAT");
+    }
+
+    format Flushed<Modes = Denormals except(Oob)> {
+        /// What happens to denormals.
+        76 ++ 80 => denormals: Modes = 0,
+        text denormals = [".{denormals}"];
+    }
+
+    /// `d = a + b`.
+    format Fadd: 128 {
+        use Alu; use D; use A<F32>; use B<F32, Fixed, 1>; use Ftz; use Rounded; use Saturated;
+        syntax head ftz round sat " {d}, {a}, {b}";
+    }
+    Fadd { 0x021 => fadd = "FADD" }
+
+    /// `d = a * b`.
+    format Fmul: 128 {
+        use Dab<F32, F32>; use Flushed; use Rounded; use Saturated;
+        /// A factor for the result.
+        84..87 => scale: Scale,
+        syntax head denormals [".{scale}"] round sat " {d}, {a}, {b}";
+    }
+    Fmul { 0x020 => fmul = "FMUL" }
+
+    /// `d = a * b + c`, rounded once.
+    format FfmaForm<Swapped>: 128 {
+        use Dabc<F32, F32, F32, Fixed, Swapped>; use Flushed; use Rounded; use Saturated;
+        syntax head denormals round sat " {d}, {a}, {b}, {c}";
+    }
+    family Ffma { FfmaForm<0>, FfmaForm<1> }
+    Ffma { 0x023 => ffma = "FFMA" }
+
+    format FloatExtremum {
+        use Ftz;
+        /// Gives NaN if a source is one.
+        81 => nan: bool,
+        /// Compares magnitudes, and gives the result the product's sign.
+        82 => xor_sign: bool,
+        87..91 => minimum: read Condition<Pred>,
+        text kind = ftz nan(".NAN") xor_sign(".XORSIGN");
+    }
+
+    /// The minimum if `minimum` holds, else the maximum. One form also says whether that is `a`.
+    format Fmnmx<Reports>: 128 {
+        use Dab<F32, F32>; use FloatExtremum;
+        65 => (Reports),
+        if (Reports) { 66..69 => p: write Pred, syntax head kind ".IS_A {d}, {p}, {a}, {b}, {minimum}"; }
+        else { syntax head kind " {d}, {a}, {b}, {minimum}"; }
+    }
+    Fmnmx { 0x009 => fmnmx<0> = "FMNMX", 0x009 => fmnmx_is_a<1> = "FMNMX" }
+
+    /// The signs of the two sources in one thread of a quad: positive, negative or zero.
+    modifier QuadSigns: 2 { Pp "PP", Pn "PN", Np "NP", Zp "ZP" }
+
+    /// An addition whose signs differ among the threads of a quad.
+    format Fswzadd: 128 {
+        use Op<Fixed>; use D; use A<Plain>; use Ftz; use Rounded;
+        64..72 ++ 124 ++ 109 ++ 75 ++ 74 => b: read Slot<Plain, Fixed>,
+        38..40 => first: QuadSigns,
+        36..38 => second: QuadSigns,
+        34..36 => third: QuadSigns,
+        32..34 => fourth: QuadSigns,
+        /// Treats the quad as not divergent.
+        77 => ndv: bool,
+        syntax head ftz round ndv(".NDV") " {d}, {a}, {b}, " glued("{first}{second}{third}{fourth}");
+    }
+    Fswzadd { 0x822 => fswzadd = "FSWZADD" }
+
+    /// Whether `a / b` needs the slow path.
+    format Fchk: 128 {
+        use Alu<Variable>; use A<F32, Variable>; use B<F32, Variable>;
+        81..84 => p: write Pred,
+        syntax head " {p}, {a}, {b}";
+    }
+    Fchk { 0x102 => fchk = "FCHK" }
+
+    /// A function of the multi-function unit.
+    modifier Function: 4 { Cos "COS", Sin "SIN", Ex2 "EX2", Lg2 "LG2", Rcp "RCP", Rsq "RSQ", Sqrt = 8 "SQRT", Tanh "TANH" }
+
+    /// Approximates a function.
+    format Mufu<K, Type>: 128 {
+        use Db<K, Variable>;
+        72..74 => (Type),
+        74..78 => function: Function,
+        text suffix = "";
+        syntax head ".{function}" suffix " {d}, {b}";
+    }
+    Mufu {
+        0x108 => mufu<F32, 0> = "MUFU",
+        0x108 => mufu_f16<OneHalf<Float16>, 1> = "MUFU" { text suffix = ".F16"; },
+        0x108 => mufu_bf16<OneHalf<BFloat16>, 2> = "MUFU" { text suffix = ".BF16"; },
+    }
+
+    /// Approximates a function on the high half of a double.
+    format Mufu64<Code>: 128 {
+        use Db<Kind<Float64, Neg = bool, Abs = bool>, Variable>;
+        74..78 => (Code),
+        syntax head function " {d}, {b}";
+    }
+    Mufu64 {
+        0x108 => mufu_rcp64h<6> = "MUFU" { text function = ".RCP64H"; },
+        0x108 => mufu_rsq64h<7> = "MUFU" { text function = ".RSQ64H"; },
+    }
+
+    /// `d = a + b`, for doubles.
+    format DaddForm<Wide>: 128 {
+        use Alu; use D<Fixed, 2>; use A<F64>; use Rounded;
+        if (Wide) { 32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => b: read Source<F64, Fixed, 1, 0> }
+        else { 9..12 => 1, 64..72 ++ 124 ++ 109 ++ 75 ++ 74 => b: read Slot<F64, Fixed> }
+        syntax head round " {d}, {a}, {b}";
+    }
+    family Dadd { DaddForm<0>, DaddForm<1> }
+    Dadd { 0x029 => dadd = "DADD" }
+
+    /// `d = a * b`, for doubles.
+    format Dmul: 128 { use Dab<F64, F64, Fixed, 2>; use Rounded; syntax head round " {d}, {a}, {b}"; }
+    Dmul { 0x028 => dmul = "DMUL" }
+
+    /// `d = a * b + c`, for doubles.
+    format DfmaForm<Swapped>: 128 {
+        use Dabc<F64, F64, F64, Fixed, Swapped, 2>; use Rounded;
+        syntax head round " {d}, {a}, {b}, {c}";
+    }
+    family Dfma { DfmaForm<0>, DfmaForm<1> }
+    Dfma { 0x02b => dfma = "DFMA" }
+} }

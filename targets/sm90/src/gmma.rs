@@ -1,0 +1,159 @@
+//! Matrix multiplication by a warpgroup: `d = a * b + c`, asynchronously.
+//!
+//! `matrices` is four uniform registers: the descriptor of A in shared memory, and then that of B. The builders that
+//! end in `_rs` take A from registers instead.
+
+isa_core::part! { gmma {
+    /// M, N and K of an `HGMMA`. A dense one has K = 8 or 16, a sparse one K = 16 or 32.
+    modifier HgmmaShape: 7 {
+        for n in 8..=256 step 8, k in [16, 8, 32] { "N{n}K{k}" = (n / 8 - 1 + 32 * (k == 8) + 64 * (k == 32)) "64x{n}x{k}" }
+    }
+
+    /// M, N and K of a `QGMMA`. A dense one has K = 32, a sparse one K = 64.
+    modifier QgmmaShape: 6 { for n in 8..=256 step 8, k in [32, 64] { "N{n}K{k}" = (n / 8 - 33 + k) "64x{n}x{k}" } }
+
+    /// M, N and K of an `IGMMA`. A dense one has K = 32, a sparse one K = 64.
+    modifier IgmmaShape: 6 {
+        for n in 8..=24 step 8, k in [32, 64] { "N{n}K{k}" = (3 * (n / 8 - 1) + k / 64) "64x{n}x{k}" }
+        for n in 32..=256 step 16, k in [32, 64] { "N{n}K{k}" = (3 * (n / 16 + 1) + k / 64) "64x{n}x{k}" }
+    }
+
+    /// M, N and K of a `BGMMA`.
+    modifier BgmmaShape: 6 {
+        for n in 8..=24 step 8 { "N{n}K256" = (n / 8 - 1) "64x{n}x256" }
+        for n in 32..=256 step 16 { "N{n}K256" = (n / 16 + 1) "64x{n}x256" }
+    }
+
+    /// Whether the instruction closes a group that `WARPGROUP.DEPBAR` can wait for.
+    modifier GroupScoreboard: 3 { Gsb0 "gsb0", #[default] None = 7 "nogsb" }
+
+    /// The registers of A, or their negation.
+    layout MatrixA: 9 {
+        case { 0..8 => value: Reg<4>, 8 => neg: bool, syntax neg("-") "{value}"; }
+    }
+
+    format Gmma<FromRegisters, Sparse, Negates = none, Selector = none> {
+        use Op<Variable, 1, 0, 0>; use UniformCondition;
+        /// Closes a group.
+        84..87 => group: GroupScoreboard,
+        /// Negates B.
+        63 => neg_b: Negates,
+        if (FromRegisters) {
+            if (Negates) { 24..32 ++ 72 => a: read MatrixA } else { 24..32 => a: read Reg<4> }
+            32..38 => matrices: read UReg<4>,
+            text sources = "{a}, gdesc[{matrices}]" neg_b(".negB");
+        } else {
+            24..30 => matrices: read UReg<4>,
+            /// Negates A.
+            72 => neg_a: Negates,
+            text sources = "gdesc[{matrices}]" neg_a(".negA") neg_b(".negB");
+        }
+        73 => (Sparse),
+        if (Sparse) {
+            40..48 => metadata: read Reg<1>,
+            48..50 => selector: Selector,
+            /// Adds an offset to the metadata register.
+            74 => register_offset: bool,
+            text start = head ".SP" register_offset(".REGOFFSET") ".{shape}";
+            text sparsity = ", {metadata}" ", {selector:#x}";
+        } else {
+            text start = head ".{shape}";
+            text sparsity = "";
+        }
+        text transposes = "";
+        syntax start types " {d}, " sources transposes ", {c}" rest sparsity [", {group}"];
+    }
+
+    format FloatAccumulators {
+        75 => accumulator: Accumulator,
+        16..24 => d: write Reg<_> given((shape % 32 + 1) * (2 << accumulator)),
+        64..72 => c: read Reg<_> given((shape % 32 + 1) * (2 << accumulator)),
+    }
+
+    /// A product of 16-bit floats or of TF32.
+    format Hgmma<FromRegisters, Sparse>: 128 {
+        use Gmma<FromRegisters, Sparse, bool, u2>; use FloatAccumulators;
+        53..60 => shape: HgmmaShape,
+        when (shape / 32 != 2 - Sparse);
+        /// The type of A and B.
+        76..78 => input_type: InputType,
+        /// Transposes B.
+        62 => transpose_b: bool,
+        if (FromRegisters) {
+            text transposes = transpose_b(".tnspB");
+        } else {
+            /// Transposes A.
+            61 => transpose_a: bool,
+            text transposes = transpose_a(".tnspA") transpose_b(".tnspB");
+        }
+        text types = ".{accumulator}" [".{input_type}"];
+    }
+    Hgmma {
+        0x9f0 => hgmma<0, 0> = "HGMMA", 0x9f0 => hgmma_sp<0, 1> = "HGMMA",
+        0xdf0 => hgmma_rs<1, 0> = "HGMMA", 0xdf0 => hgmma_sp_rs<1, 1> = "HGMMA",
+    }
+
+    /// A product of 8-bit floats.
+    format Qgmma<FromRegisters, Sparse>: 128 {
+        use Gmma<FromRegisters, Sparse, bool>; use FloatAccumulators;
+        53..59 => shape: QgmmaShape,
+        when (shape / 32 == Sparse);
+        !76 => a_type: Fp8Type,
+        !77 => b_type: Fp8Type,
+        text types = ".{accumulator}.{a_type}.{b_type}";
+    }
+    Qgmma {
+        0x9f3 => qgmma<0, 0> = "QGMMA", 0x9f3 => qgmma_sp<0, 1> = "QGMMA",
+        0xdf3 => qgmma_rs<1, 0> = "QGMMA", 0xdf3 => qgmma_sp_rs<1, 1> = "QGMMA",
+    }
+
+    // `Step` is how far apart the codes of two values of N are.
+    format IntegerAccumulators<Step> {
+        16..24 => d: write Reg<_> given(crate::widths::integer_gmma(shape / Step)),
+        64..72 => c: read Reg<_> given(crate::widths::integer_gmma(shape / Step)),
+    }
+
+    /// A product of bytes.
+    format Igmma<FromRegisters, Sparse>: 128 {
+        use Gmma<FromRegisters, Sparse>; use IntegerAccumulators<3>; use Saturating<75>;
+        53..59 => shape: IgmmaShape,
+        when (shape % 3 == Sparse);
+        76 => a_type: ByteType,
+        82 => b_type: ByteType,
+        text types = ".{a_type}.{b_type}" sat(".SAT");
+    }
+    Igmma {
+        0x9f1 => igmma<0, 0> = "IGMMA", 0x9f1 => igmma_sp<0, 1> = "IGMMA",
+        0xdf1 => igmma_rs<1, 0> = "IGMMA", 0xdf1 => igmma_sp_rs<1, 1> = "IGMMA",
+    }
+
+    /// A product of bits.
+    format Bgmma<FromRegisters>: 128 {
+        use Gmma<FromRegisters, 0>; use IntegerAccumulators<1>;
+        53..59 => shape: BgmmaShape,
+        78 ++ 80 => 3,
+        text types = ".AND.POPC";
+    }
+    Bgmma { 0x9f2 => bgmma<0> = "BGMMA", 0xdf2 => bgmma_rs<1> = "BGMMA" }
+
+    /// Synchronizes a warpgroup with its multiplications.
+    format Warpgroup<Mode>: 128 { use Op<Variable, 0, 0, 0>; 79..81 => (Mode) }
+    Warpgroup {
+        0x9c5 => warpgroup_arrive<0> = "WARPGROUP" { syntax head ".ARRIVE"; },
+        0x9c5 => warpgroup_wait<1> = "WARPGROUP" { syntax head ".WAIT"; },
+        0x9c5 => warpgroup_depbar<2> = "WARPGROUP" {
+            47 => 1,
+            72..75 => pending: u3,
+            syntax head ".DEPBAR.LE gsb0, {pending:#x}";
+        },
+    }
+
+    /// Sets a counter of the warpgroup.
+    format Warpgroupset<Group>: 128 {
+        use Op<Fixed, 1>;
+        32..38 => b: read UReg<1>,
+        79 => (Group),
+        if (Group) { syntax head ".SB {b}, gsb0"; } else { syntax head ".AC {b}"; }
+    }
+    Warpgroupset { 0xd5e => warpgroupset_ac<0> = "WARPGROUPSET", 0xd5e => warpgroupset_sb<1> = "WARPGROUPSET" }
+} }

@@ -1,0 +1,184 @@
+//! Moves between register files, constant loads, and exchanges within a warp.
+
+isa_core::part! { moves {
+    /// Copies a value.
+    format Mov: 128 {
+        use Db<Bits>;
+        /// The threads of each quad that take part.
+        72..76 => lanes_mask: u4 = 15,
+        syntax head " {d}, {b}" [", {lanes_mask:#x}"];
+    }
+    Mov { 0x002 => mov = "MOV" }
+
+    /// Copies a value to a uniform register.
+    format Umov<B, Extended>: 128 {
+        use Op<Uniform, Extended>; use D<Uniform>;
+        32..64 => b: read B,
+        syntax head " {d}, {b:#x}";
+    }
+    Umov { 0xc82 => umov<UReg<1>, 1> = "UMOV", 0x882 => umov<b32, 0> = "UMOV" }
+
+    /// Copies a register of one thread to a uniform register.
+    format R2ur: 128 {
+        use Op<Fixed>; use D<Uniform>; use A<Plain>;
+        /// Gets whether the threads disagree.
+        81..84 => p: write Pred = 7,
+        /// Combines the threads' values by or.
+        84 => or: bool,
+        syntax head (or = 1 => ".OR {p}, " | " " ["{p}, "]) "{d}, {a}";
+    }
+    R2ur { 0x2ca => r2ur = "R2UR" }
+
+    /// Reads a special register.
+    format S2r<On, N = 1>: 128 {
+        use Op<On>; use D<On, N>;
+        72..80 => special: SpecialSource,
+        80 => (N - 1),
+        text size = "";
+        syntax head size " {d}, {special}";
+    }
+    S2r {
+        0x919 => s2r<Variable> = "S2R",
+        0x9c3 => s2ur<UniformVariable> = "S2UR",
+        0x805 => cs2r<Fixed, 2> = "CS2R",
+        0x805 => cs2r_32<Fixed> = "CS2R" { text size = ".32"; },
+    }
+
+    /// How an indexed constant load finds its bank.
+    modifier ConstantMode: 2 { #[default] Ia "IA", Il "IL", Is "IS", Isl "ISL" }
+
+    format ConstantResult<R> {
+        /// How much is loaded.
+        73..76 => size: Size except(B128) = 4,
+        16..24 => d: write R given(crate::widths::access(size)),
+    }
+
+    /// Loads from a constant bank.
+    format Ldc<Bindless>: 128 {
+        use Op<Variable, Bindless>; use ConstantResult<Reg<_>>;
+        /// How the index chooses the bank.
+        78..80 => constant_mode: ConstantMode,
+        if (Bindless) {
+            38..54 ++ 24..30 => constant: read BindlessConstant,
+            /// A register that is added to the offset.
+            64..72 => index: read Reg<1> = RZ,
+            38..54 => displacement: i16 view,
+            text place = "cx[{constant.buffer}]["
+                (index = RZ => "{constant.offset:#x}" | "{index}" ["+{displacement:#x}"]) "]";
+        } else {
+            38..59 => constant: Constant,
+            /// A register that is added to the offset.
+            24..32 => index: read Reg<1> = RZ,
+            text place = "c[{constant.bank:#x}]["
+                (if (index == 255 && constant.offset != 0) => "{constant.offset:#x}" | input "{constant.offset}"
+                    | "{index}" (if (constant.offset != 0) => "+{constant.offset:#x}" | constant.offset = 0 => "")) "]";
+        }
+        syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
+    }
+    Ldc { 0xb82 => ldc<0> = "LDC", 0x582 => ldc<1> = "LDC" }
+
+    /// Loads from a constant bank into uniform registers.
+    format Uldc<Bindless, Indexed>: 128 {
+        use Op<Uniform, (Bindless + Indexed)>; use ConstantResult<UReg<_>>;
+        if (Bindless) { 38..54 ++ 24..30 => constant: read BindlessConstant } else { 38..59 => constant: Constant }
+        if (Indexed) {
+            /// A register that is added to the offset.
+            24..30 => index: read UReg<1> named,
+            text place = "c[{constant.bank:#x}][{index}"
+                (if (constant.offset != 0) => "+{constant.offset:#x}" | constant.offset = 0 => "") "]";
+        } else {
+            text place = "{constant}";
+        }
+        syntax head [".{size}"] " {d}, " place;
+    }
+    Uldc { 0xab9 => uldc<0, 0> = "ULDC", 0xab9 => uldc<1, 0> = "ULDC", 0xabb => uldc<0, 1> = "ULDC" }
+
+    /// Loads a constant from a global address.
+    format UldcAddress: 128 {
+        use Op<Uniform, 1>; use ConstantResult<UReg<_>>;
+        24..30 => base: read UReg<2> except(URZ),
+        /// Bytes that are added to the address.
+        38..70 => offset: i32 = 0,
+        /// A further condition.
+        87..91 => condition: read Condition<UPred> = 7,
+        syntax head [".{size}"] " {d}, [{base}" ["+{offset:#x}"] "], {condition}";
+    }
+    UldcAddress { 0x8b8 => uldc_address = "ULDC" }
+
+    /// Which thread a shuffle reads.
+    modifier Shuffle: 2 { Idx "IDX", Up "UP", Down "DOWN", Bfly "BFLY" }
+
+    /// Reads `a` of the thread that `b` names. `c` holds the segment mask and the clamp.
+    format Shfl<BIsNumber, CIsNumber>: 128 {
+        use Op; use D;
+        58..60 => shuffle: Shuffle,
+        /// Gets whether that thread is in range.
+        81..84 => p: write Pred = 7,
+        24..32 => a: read Reg<1>,
+        if (BIsNumber) { 53..58 => b: u5 } else { 32..40 => b: read Reg<1> }
+        if (CIsNumber) { 40..53 => c: u13 } else { 64..72 => c: read Reg<1> }
+        syntax head ".{shuffle} {p}, {d}, {a}, {b:#x}, {c:#x}";
+    }
+    Shfl {
+        0x389 => shfl<0, 0> = "SHFL",
+        0x589 => shfl<0, 1> = "SHFL",
+        0x989 => shfl<1, 0> = "SHFL",
+        0xf89 => shfl<1, 1> = "SHFL",
+    }
+
+    /// What a vote asks.
+    modifier Ballot: 2 { All "ALL", Any "ANY", Eq "EQ" }
+
+    /// A vote of the warp: `d` gets a bit for each thread, and `p` the outcome.
+    format Vote<R, P, Zero>: 128 {
+        use Op<Fixed>;
+        72..74 => ballot: Ballot,
+        16..24 => d: write R,
+        81..84 => p: write P,
+        87..91 => condition: read Condition<Pred>,
+        syntax head ".{ballot} " (input "{d}, " | d = (Zero) => "" | "{d}, ") "{p}, {condition}";
+    }
+    Vote { 0x806 => vote<Reg<1>, Pred, 255> = "VOTE", 0x886 => voteu<UReg<1>, UPred, 63> = "VOTEU" }
+
+    /// The mask of the threads that have the same `a`.
+    format Match<Any>: 128 {
+        use Op; use D;
+        /// Compares 64 bits.
+        73 => wide: bool,
+        24..32 => a: read Reg<_> given(1 + wide),
+        79 => (Any),
+        if (Any) { 81..84 => 7, syntax head ".ANY" wide(".U64") " {d}, {a}"; }
+        else { 81..84 => p: write Pred, syntax head ".ALL" wide(".U64") " {p}, {d}, {a}"; }
+    }
+    Match { 0x3a1 => match_all<0> = "MATCH", 0x3a1 => match_any<1> = "MATCH" }
+
+    /// A reduction across a warp.
+    modifier Reduction: 3 { And "AND", Or "OR", Xor "XOR", Sum "SUM", Min "MIN", Max "MAX" }
+
+    /// Reduces `a` across the warp.
+    format Redux: 128 {
+        use Op; use D<Uniform>;
+        24..32 => a: read Reg<1>,
+        /// Treats the values as signed.
+        73 => signed: bool,
+        78..81 => reduction: Reduction,
+        syntax head (input ".{reduction}" | reduction = 0 => "" | ".{reduction}") signed(".S32") " {d}, {a}";
+    }
+    Redux { 0x3c4 => redux = "REDUX" }
+
+    /// A mask of threads in a uniform register, or its inverse.
+    layout UniformMask: 7 {
+        case { 0..6 => value: UReg<1>, 6 => not: bool, syntax not("~") "{value}"; }
+    }
+
+    /// Elects one thread among `candidates`.
+    format Elect<ByMask>: 128 {
+        use Op<Fixed, ByMask>; use D<Uniform>;
+        81..84 => p: write Pred,
+        /// Counts killed threads too.
+        85 => ignore_kill: bool,
+        if (ByMask) { 24..30 ++ 72 => candidates: read UniformMask } else { 87..91 => candidates: read Condition<Pred> }
+        syntax head ignore_kill(".IGNOREKILL") " {p}, {d}, {candidates}";
+    }
+    Elect { 0x82f => elect<0> = "ELECT", 0x82f => elect<1> = "ELECT" }
+} }

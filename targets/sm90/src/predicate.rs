@@ -1,0 +1,156 @@
+//! Comparisons, logic on predicates, and selection.
+
+isa_core::part! { predicate {
+    /// A comparison of integers.
+    modifier Compare: 3 { False "F", Lt "LT", Eq "EQ", Le "LE", Gt "GT", Ne "NE", Ge "GE", True "T" }
+
+    /// A comparison of floats. Those that end in `u` also hold for a NaN. Only `DSETP` has `Min` and `Max`.
+    modifier FloatCompare: 4 {
+        False "F" given 0, Min = 0 "MIN" given 1, Lt "LT", Eq "EQ", Le "LE", Gt "GT", Ne "NE", Ge "GE", Num "NUM",
+        Nan "NAN", Ltu "LTU", Equ "EQU", Leu "LEU", Gtu "GTU", Neu "NEU", Geu "GEU",
+        True "T" given 0, Max = 15 "MAX" given 1,
+    }
+
+    /// How a comparison's result is combined with a predicate.
+    modifier Combine: 2 { #[default] And "AND", Or "OR", Xor "XOR" }
+
+    format Combined<P = Pred, At = 74> {
+        /// How the result is combined with `condition`.
+        (At)..(At + 2) => combine: Combine,
+        /// What the result is combined with.
+        87..91 => condition: read Condition<P> = 7,
+    }
+
+    format TwoResults<P = Pred> {
+        81..84 => p: write P,
+        /// The second result.
+        84..87 => q: write P = 7,
+    }
+
+    /// Compares integers. The extended form compares high halves, given the result for the low ones.
+    format Isetp<On, Extended>: 128 {
+        use Alu<On>; use A<Plain, On>; use B<Int, On>;
+        use Signedness;
+        use TwoResults<On.Pred>;
+        use Combined<On.Pred>;
+        72 => (Extended),
+        76..79 => compare: Compare,
+        text start = head ".{compare}" unsigned ".{combine}";
+        if (Extended) {
+            68..72 => low: read Condition<On.Pred>,
+            syntax start ".EX {p}, {q}, {a}, {b}, {condition}, {low}";
+        } else {
+            68..72 => 7,
+            syntax start " {p}, {q}, {a}, {b}, {condition}";
+        }
+    }
+    Isetp {
+        0x00c => isetp<Fixed, 0> = "ISETP",
+        0x00c => isetp_ex<Fixed, 1> = "ISETP",
+        0x08c => uisetp<Uniform, 0> = "UISETP",
+        0x08c => uisetp_ex<Uniform, 1> = "UISETP",
+    }
+
+    /// Compares floats.
+    format Fsetp: 128 {
+        use Alu; use A<F32>; use B<F32>; use Ftz; use TwoResults; use Combined;
+        76..80 => compare: FloatCompare given(0),
+        syntax head ".{compare}" ftz ".{combine} {p}, {q}, {a}, {b}, {condition}";
+    }
+    Fsetp { 0x00b => fsetp = "FSETP" }
+
+    /// Compares floats, and gives 1.0 or 0.0.
+    format Fset: 128 {
+        use Dab<F32, F32>; use Ftz; use Combined;
+        76..80 => compare: FloatCompare given(0),
+        syntax head ".BF.{compare}" ftz ".{combine} {d}, {a}, {b}, {condition}";
+    }
+    Fset { 0x00a => fset = "FSET" }
+
+    /// Compares doubles.
+    format Dsetp: 128 {
+        use Alu; use A<F64>; use B<F64, Fixed, 1>; use TwoResults; use Combined;
+        76..80 => compare: FloatCompare given(1),
+        syntax head ".{compare}.{combine} {p}, {q}, {a}, {b}, {condition}";
+    }
+    Dsetp { 0x02a => dsetp = "DSETP" }
+
+    /// `d = condition ? a : b`.
+    format Sel<On>: 128 {
+        use Dab<Plain, Bits, On>;
+        87..91 => condition: read Condition<On.Pred>,
+        syntax head " {d}, {a}, {b}, {condition}";
+    }
+    Sel { 0x007 => sel<Fixed> = "SEL", 0x087 => usel<Uniform> = "USEL" }
+
+    /// `d = condition ? a : b`, for floats.
+    format Fsel: 128 {
+        use Dab<F32, F32>; use Ftz;
+        87..91 => condition: read Condition<Pred>,
+        syntax head ftz " {d}, {a}, {b}, {condition}";
+    }
+    Fsel { 0x008 => fsel = "FSEL" }
+
+    /// A predicate of either kind.
+    layout AnyCondition: 5 {
+        case { 0 => 0, 1..4 => value: Pred, 4 => not: bool, syntax not("!") "{value}"; }
+        case { 0 => 1, 1..4 => value: UPred, 4 => not: bool, syntax not("!") "{value}"; }
+    }
+
+    format SecondTable<P> {
+        use TwoResults<P>;
+        /// The truth table of `q`.
+        16..24 => q_table: u8 = 0,
+        syntax head ".LUT {p}, {q}, " sources ", {table:#x}, {q_table:#x}";
+    }
+
+    /// Any function of three predicates.
+    format Plop3<On>: 128 {
+        use Op<On>;
+        use SecondTable<On.Pred>;
+        87..91 => a: read Condition<On.Pred>,
+        77..81 => b: read Condition<On.Pred>,
+        if (On.uniform) { 68..72 => c: read Condition<UPred> } else { 67..72 => c: read AnyCondition }
+        64..67 ++ 72..77 => table: u8,
+        text sources = "{a}, {b}, {c}";
+    }
+    Plop3 { 0x81c => plop3<Fixed> = "PLOP3", 0x89c => uplop3<Uniform> = "UPLOP3" }
+
+    /// Any function of three predicates, of which `Count` are the sign bits of registers.
+    format Plop3Sign<On, Count>: 128 {
+        use Alu<On>;
+        use SecondTable<On.Pred>;
+        use B<Kind<never, Spaced = 1>, On>;
+        72..80 => table: u8,
+        if (Count == 3) { use A<Plain, On>; text first = "{a}.SIGN"; }
+        else { 87..91 => a: read Condition<On.Pred>, text first = "{a}"; }
+        if (Count == 1) { 68..72 => c: read Condition<On.Pred>, text last = "{c}"; }
+        else { use Bc<Kind<never, Spaced = 1>, Plain, On>; text last = "{c}.SIGN"; }
+        text sources = first ", {b}.SIGN, " last;
+    }
+    family Plop3Signs<On> { Plop3Sign<On, 1>, Plop3Sign<On, 2> + 1, Plop3Sign<On, 3> + 2 }
+    Plop3Signs { 0x01d => plop3_sign<Fixed> = "PLOP3", 0x09d => uplop3_sign<Uniform> = "UPLOP3" }
+
+    format PredicateMask<On> {
+        use Alu<On>; use A<Plain, On>;
+        if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<Bits, 0, 6>, text file = "UPR"; }
+        else { use B<Bits>; text file = "PR"; }
+        /// The byte of the register that holds the predicates.
+        76..78 => byte: Byte,
+    }
+
+    /// Copies the predicates in the mask `b` into a byte of `a`.
+    format P2r<On>: 128 {
+        use PredicateMask<On>; use D<On>;
+        syntax head [".{byte}"] " {d}, " file ", {a}, {b}";
+    }
+    P2r { 0x003 => p2r<Fixed> = "P2R", 0x083 => up2ur<Uniform> = "UP2UR" }
+
+    /// Sets the predicates in the mask `b` from a byte of `a`.
+    format R2p<On>: 128 {
+        use PredicateMask<On>;
+        // The second choice is the immediate 0xff.
+        syntax head " " file ", {a}" [".{byte}"] (input ", {b}" | b = 0x4_0000_00ff => "" | ", {b}");
+    }
+    R2p { 0x004 => r2p<Fixed> = "R2P", 0x084 => ur2up<Uniform> = "UR2UP" }
+} }

@@ -1,0 +1,117 @@
+//! Surfaces.
+
+isa_core::part! { surface {
+    /// The shape of a surface.
+    modifier SurfaceDimension: 3 { D1 "1D", Buffer "1D_BUFFER", Array1d "1D_ARRAY", D2 "2D", Array2d "2D_ARRAY", D3 "3D" }
+
+    /// What an access outside a surface does: nothing, clamp, or trap.
+    modifier OutOfBounds: 2 { Ignore "IGN", #[default] Nearest "NEAR", Trap "TRAP" }
+
+    /// The channels of a formatted access.
+    modifier SurfaceChannels: 4 { R = 1, Rg = 3 "RG", #[default] Rgba = 15 "RGBA" }
+
+    /// The type of an atomic on a surface.
+    modifier SurfaceAtomicType: 3 {
+        #[default] U32, S32, U64, F32 "F32.FTZ.RN", F16x2 "F16x2.RN", S64, Sd32 "SD32", Sd64 "SD64",
+    }
+
+    format SurfacePlace<Form> {
+        use Handle<Form, 1>;
+        if (Form == 3) { 64..72 => handle: read Reg<1>, text handle = ", {handle}"; }
+        61..64 => dimension: SurfaceDimension,
+        24..32 => coordinates: read Reg<_> except(RZ) given(crate::widths::coordinates(dimension)),
+    }
+
+    format Surface<Form, Results, Writes> {
+        use Op<Variable, (Form == 1), Results>; use SurfacePlace<Form>; use Evicted; use Ordered<Writes>;
+        /// What an access outside the surface does.
+        59..61 => out_of_bounds: OutOfBounds,
+        text bounds = [".{out_of_bounds}"] " ";
+    }
+
+    format ByteAddressed {
+        /// Counts the first coordinate in bytes.
+        72 => byte_address: bool,
+        text start = head ".D" byte_address(".BA") ".{dimension}";
+    }
+
+    // `Result` and `Data` are `Reg<_>` or `none`.
+    format Texels<Formatted, Result, Data> {
+        if (Formatted) {
+            /// The channels.
+            72..76 => surface_channels: SurfaceChannels,
+            16..24 => d: write Result given(surface_channels.count_ones() as i64),
+            32..40 => data: read Data given(surface_channels.count_ones() as i64),
+            text kind = head ".P.{dimension}" eviction order [".{surface_channels}"] bounds;
+        } else {
+            use ByteAddressed; use Sized;
+            16..24 => d: write Result given(crate::widths::access(size)),
+            32..40 => data: read Data given(crate::widths::access(size)),
+            text kind = start eviction size order bounds;
+        }
+    }
+
+    /// Loads from a surface: converted texels, or raw data.
+    format SuldForm<Form, Formatted>: 128 {
+        use Surface<Form, 1, 0>; use Resident; use Texels<Formatted, Reg<_>, none>;
+        syntax kind status "{d}, [{coordinates}]" handle;
+    }
+    family Suld<Formatted> {
+        SuldForm<0, Formatted> + 0x400, SuldForm<1, Formatted> + 0x800, SuldForm<2, Formatted>,
+        SuldForm<3, Formatted> + 0x201,
+    }
+    Suld { 0x797 => suld_p<1> = "SULD", 0x799 => suld_d<0> = "SULD" }
+
+    /// Stores to a surface: converted texels, or raw data.
+    format SustForm<Form, Formatted>: 128 {
+        use Surface<Form, 0, 1>; use Texels<Formatted, none, Reg<_>>;
+        syntax kind "[{coordinates}], {data}" handle;
+    }
+    family Sust<Formatted> {
+        SustForm<0, Formatted> + 0x400, SustForm<1, Formatted> + 0x800, SustForm<2, Formatted>,
+        SustForm<3, Formatted> + 0x201,
+    }
+    Sust { 0x79b => sust_p<1> = "SUST", 0x79d => sust_d<0> = "SUST" }
+
+    /// An atomic operation on a surface, with or without a result.
+    format SuatomForm<Form, Operations, Results>: 128 {
+        use Surface<Form, Results, 1>; use ByteAddressed;
+        87..91 => operation: Operations,
+        /// The type.
+        73..76 => surface_type: SurfaceAtomicType,
+        32..40 => data: read Reg<_> given(crate::widths::surface_atomic(surface_type)),
+        if (Results) {
+            use Resident;
+            16..24 => d: write Reg<_> given(crate::widths::surface_atomic(surface_type)),
+            text result = status "{d}, ";
+        } else {
+            text result = "";
+        }
+        syntax start ".{operation}" eviction [".{surface_type}"] order bounds result "[{coordinates}], {data}" handle;
+    }
+    family Suatom<Operations, Results> {
+        SuatomForm<0, Operations, Results> + 0x200, SuatomForm<1, Operations, Results> + 0xc00,
+        SuatomForm<2, Operations, Results> + 0x400, SuatomForm<3, Operations, Results> + 1,
+    }
+    Suatom { 0x393 => suatom<Atomic except(SafeAdd), 1> = "SUATOM", 0x39f => sured<Reducing, 0> = "SURED" }
+
+    /// Compare and swap on a surface. `data` is the expected value, and then the new one.
+    format SuatomCasForm<Form>: 128 {
+        use Surface<Form, 1, 1>; use ByteAddressed; use Resident;
+        /// The type.
+        73..76 => atomic_type: AtomicType only(U32, S32, U64) = 0,
+        16..24 => d: write Reg<_> given(crate::widths::atomic(atomic_type)),
+        32..40 => data: read Reg<_> given(2 * crate::widths::atomic(atomic_type)),
+        syntax start ".CAS" eviction [".{atomic_type}"] order bounds status "{d}, [{coordinates}], {data}" handle;
+    }
+    family SuatomCas { SuatomCasForm<0> + 0x200, SuatomCasForm<1> + 0xc00, SuatomCasForm<2> + 0x400, SuatomCasForm<3> + 1 }
+    SuatomCas { 0x395 => suatom_cas = "SUATOM" }
+
+    /// Whether a place in a surface is compressed.
+    format SuqueryForm<Form>: 128 {
+        use Op<Variable, (Form == 1)>; use SurfacePlace<Form>; use ByteAddressed; use Resident; use D;
+        syntax head byte_address(".BA") ".{dimension} " status "{d}, [{coordinates}], COMP_STATUS" handle;
+    }
+    family Suquery { SuqueryForm<0> + 0x400, SuqueryForm<1> + 0x800, SuqueryForm<2>, SuqueryForm<3> + 0x200 }
+    Suquery { 0x7b3 => suquery = "SUQUERY" }
+} }

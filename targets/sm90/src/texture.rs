@@ -1,0 +1,185 @@
+//! Textures.
+//!
+//! A result fills `d` with up to two channels, and `d_high` with the rest. `a` holds coordinates and `b` what else the
+//! modifiers need. How many registers each of these spans is not checked.
+
+isa_core::part! { texture {
+    /// The shape of a texture.
+    modifier Dimension: 3 {
+        D1 "1D", D2 "2D", D3 "3D", Cube "CUBE", Array1d "ARRAY_1D", Array2d "ARRAY_2D", ArrayCube = 7 "ARRAY_CUBE",
+    }
+
+    /// The level of detail: computed, zero, biased, given, or clamped.
+    modifier Lod: 3 { #[default] Auto "AUTO", Lz "LZ", Lb "LB", Ll "LL", Lc "LC", LbLc "LB.LC", LcFdv "LC.FDV" }
+
+    /// The type of a texture's result.
+    modifier TexelType: 2 { #[default] F32, F16Rn "F16.RN", F16Rz "F16.RZ" }
+
+    /// A texture or surface whose handle is at a word of a constant bank.
+    layout BoundHandle: 19 { 14..19 => bank: u5, 0..14 => word: u14, syntax "{bank:#x}, {word:#x}"; }
+
+    /// A texture or surface whose handle is in a constant bank, with its index in two parts.
+    layout SplitHandle: 19 {
+        14..19 => bank: u5,
+        0..6 => first: u6,
+        6..14 => second: u8,
+        syntax "{bank:#x}, {first:#x}, {second:#x}";
+    }
+
+    // Form 0 is bound, 1 is in uniform registers, 2 is split, and 3 is in the thread's registers.
+    format Handle<Form, UniformCount> {
+        if (Form == 0) { 40..59 => handle: BoundHandle, text handle = ", {handle}"; }
+        if (Form == 1) {
+            40..46 => handle: read UReg<UniformCount>,
+            /// An offset from the handle.
+            46..54 => handle_offset: u8 = 0,
+            text handle = ", {handle}, {handle_offset:#x}";
+        }
+        if (Form == 2) { 40..59 => handle: SplitHandle, text handle = ", {handle}"; }
+    }
+
+    format Texture<Form> {
+        use Op<Variable, (Form == 1)>; use Handle<Form, 2>;
+        64..72 => d_high: write Reg<_> given(1) loose,
+        16..24 => d: write Reg<_> given(1) loose,
+        24..32 => a: read Reg<_> given(1) loose,
+        /// The channels that are wanted.
+        72..76 => channels: u4 = 15,
+        /// Lets helper threads go on.
+        90 => no_dependency: bool,
+        if (Form == 0) {
+            /// Sets `.B`.
+            59 => bindless: bool,
+            text bindless = bindless(".B");
+        }
+        if (Form == 1) { text bindless = ""; }
+        if (Form > 1) { 59 => 1, text bindless = ".B"; }
+        if (Form == 3) { builder "_bindless"; text handle = ""; }
+        text nodep = no_dependency(".NODEP");
+    }
+
+    format Sampled<Form, Dimensions> {
+        use Texture<Form>;
+        32..40 => b: read Reg<_> given(1) loose,
+        61..64 => dimension: Dimensions,
+        text b = (input ", {b}" | b = RZ => "" | ", {b}");
+        text status = "";
+        text rest = nodep " " status "{d_high}, {d}, {a}" b handle ", {dimension}" [", {channels:#x}"];
+    }
+
+    format Resident {
+        /// Gets whether the texels are resident.
+        81..84 => p: write Pred = 7,
+        text status = ["{p}, "];
+    }
+
+    format Fetched<Form, Dimensions> {
+        use Sampled<Form, Dimensions>; use Resident; use Evicted;
+        /// The type of the result.
+        79..81 => texel_type: TexelType,
+        /// Adds an offset from `b` to the coordinates.
+        76 => texel_offset: bool,
+        text type = bindless [".{texel_type}"];
+        text aoffi = texel_offset(".AOFFI");
+    }
+
+    format Scalar {
+        /// Splits the sources evenly between `a` and `b`.
+        60 => scalar: bool,
+        text start = head scalar(".SCR");
+    }
+
+    format DepthCompare {
+        /// Compares with a depth from `b`.
+        78 => depth_compare: bool,
+    }
+
+    format NotDivergent {
+        /// Treats the quad as not divergent.
+        77 => ndv: bool,
+    }
+
+    format Detail {
+        /// The level of detail.
+        87..90 => lod: Lod,
+    }
+
+    /// Samples a texture.
+    format TexForm<Form>: 128 {
+        use Fetched<Form, Dimension>; use Scalar; use DepthCompare; use NotDivergent; use Detail;
+        syntax start type [".{lod}"] aoffi depth_compare(".DC") eviction ndv(".NDV") rest;
+    }
+    family Tex { TexForm<0> + 0x800, TexForm<1> + 0xc00, TexForm<2> + 0x802, TexForm<3> + 1 }
+    Tex { 0x360 => tex = "TEX" }
+
+    /// A channel of a texel.
+    modifier Channel: 2 { R, G, B, A }
+
+    /// Gathers one channel of four texels.
+    format Tld4Form<Form>: 128 {
+        use Fetched<Form, Dimension only(D2, Cube, Array2d, ArrayCube)>; use Scalar; use DepthCompare;
+        87..89 => channel: Channel,
+        /// Takes an offset for each texel.
+        77 => per_texel_offsets: bool,
+        when (texel_offset + per_texel_offsets < 2);
+        syntax start ".{channel}" type aoffi per_texel_offsets(".PTP") depth_compare(".DC") eviction rest;
+    }
+    family Tld4 { Tld4Form<0> + 0x800, Tld4Form<1> + 0xc00, Tld4Form<2> + 0x802, Tld4Form<3> + 1 }
+    Tld4 { 0x363 => tld4 = "TLD4" }
+
+    /// Loads a texel without filtering.
+    format TldForm<Form>: 128 {
+        use Fetched<Form, Dimension except(Cube, ArrayCube)>; use Scalar;
+        /// The level of detail.
+        87..90 => lod: Lod only(Lz, Ll) = 1,
+        /// Clamps the coordinates.
+        77 => clamped: bool,
+        /// Takes a sample index from `b`.
+        78 => multisample: bool,
+        syntax start type ".{lod}" aoffi eviction multisample(".MS") clamped(".CL") rest;
+    }
+    family Tld { TldForm<0> + 0x800, TldForm<1> + 0xc00, TldForm<2> + 0x802, TldForm<3> + 1 }
+    Tld { 0x366 => tld = "TLD" }
+
+    /// Gives the level of detail that sampling would use.
+    format TmmlForm<Form>: 128 {
+        use Sampled<Form, Dimension>; use NotDivergent;
+        syntax head bindless ".LOD" ndv(".NDV") rest;
+    }
+    family Tmml { TmmlForm<0> + 0x800, TmmlForm<1> + 0xc00, TmmlForm<2> + 0x802, TmmlForm<3> + 1 }
+    Tmml { 0x369 => tmml = "TMML" }
+
+    /// Samples a texture with derivatives from `b`.
+    format TxdForm<Form>: 128 {
+        use Fetched<Form, Dimension only(D1, D2, Array1d, Array2d)>;
+        /// Clamps the level of detail.
+        87 => lod_clamp: bool,
+        text b = ", {b}";
+        syntax head type lod_clamp(".LC") aoffi eviction rest;
+    }
+    family Txd { TxdForm<0> + 0x800, TxdForm<1> + 0xc00, TxdForm<2> + 0x802, TxdForm<3> + 1 }
+    Txd { 0x36c => txd = "TXD" }
+
+    /// What is asked about a texture.
+    modifier TextureQuery: 2 {
+        Dimension "TEX_HEADER_DIMENSION", TextureType "TEX_HEADER_TEXTURE_TYPE", SamplerPos "TEX_HEADER_SAMPLER_POS",
+    }
+
+    /// Reads a texture's header.
+    format TxqForm<Form>: 128 {
+        use Texture<Form>;
+        62..64 => query: TextureQuery,
+        syntax head bindless nodep " {d_high}, {d}, {a}, {query}" handle ", {channels:#x}";
+    }
+    family Txq { TxqForm<0> + 0x800, TxqForm<1> + 0xc00, TxqForm<2> + 0x802, TxqForm<3> + 1 }
+    Txq { 0x36f => txq = "TXQ" }
+
+    /// Invalidates cached texture headers.
+    format Cctlt<Extended, Mode>: 128 { use Op<Variable, Extended, 0>; 85..87 => (Mode), syntax head ".IVTH {handle}"; }
+    Cctlt {
+        0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> },
+        0xb91 => cctlt_ivth<0, 1> = "CCTLT" { 40..59 => handle: BoundHandle },
+        0xd91 => cctlt_ivth<1, 1> = "CCTLT" { 32..38 => handle: read UReg<1> },
+        0x391 => cctlt_ivall<0, 2> = "CCTLT" { syntax head ".IVALL"; },
+    }
+} }
