@@ -28,7 +28,7 @@ isa_core::part! { sync {
         (32 + 6 * ByUniform)..(38 + 6 * ByUniform) => drained: ScoreboardSet = 0,
         when (batch == 0 || (control.yields && batch != 3));
         if (Count) {
-            44..47 => scoreboard: Scoreboard except(None) required,
+            44..47 => scoreboard: Scoreboard except(None),
             (38 - 6 * ByUniform)..(44 - 6 * ByUniform) => count: read Count,
             47 => 1,
             syntax head ".LE " glued("SB{scoreboard}") ", {count:#x}" [", {drained}"];

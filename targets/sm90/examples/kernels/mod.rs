@@ -1,0 +1,149 @@
+//! The kernels of the examples, which the tests and the benchmark build too.
+//!
+//! Their control codes are cautious: each stalls at least as long as ptxas does between such instructions.
+#![allow(dead_code)]
+
+use std::error::Error;
+
+use isa_sm90::cubin::{self, Kernel};
+use isa_sm90::*;
+
+/// Where the driver puts the size of a block, the size of the grid, and the memory descriptor.
+const BLOCK_SIZE_X: i16 = 0x0;
+const GRID_SIZE_X: i16 = 0xc;
+const MEMORY_DESCRIPTOR: i16 = 0x208;
+
+/// Hands out registers in order, as a JIT's allocator would.
+struct Registers {
+    next: u32,
+}
+
+impl Registers {
+    fn take<const N: usize>(&mut self) -> Result<Reg<N>, BuildError> {
+        let first: u32 = self.next.next_multiple_of(N as u32);
+        self.next = first + N as u32;
+        Reg::new(first)
+    }
+}
+
+/// Long enough for the result of an instruction of fixed latency.
+fn fixed() -> Control {
+    Control::new(13).yields()
+}
+
+/// For an instruction of variable latency, which signals its result on a scoreboard.
+fn signals(scoreboard: Scoreboard) -> Control {
+    Control::new(2).write_barrier(scoreboard)
+}
+
+/// `saxpy(n: u32, a: f32, x: *const f32, y: *mut f32)` sets `y[i] = a * x[i] + y[i]`, for a grid of any size.
+pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut kernel: Kernel = Kernel::new("saxpy");
+    let [n, a, x, y]: [Constant; 4] =
+        [kernel.parameter(4, 4)?, kernel.parameter(4, 4)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
+
+    let mut registers: Registers = Registers { next: 2 };
+    let (index, block, block_size, stride): (Reg<1>, Reg<1>, Reg<1>, Reg<1>) =
+        (registers.take()?, registers.take()?, registers.take()?, registers.take()?);
+    let (x_base, y_base, x_at, y_at): (Reg<2>, Reg<2>, Reg<2>, Reg<2>) =
+        (registers.take()?, registers.take()?, registers.take()?, registers.take()?);
+    let (x_value, y_value): (Reg<1>, Reg<1>) = (registers.take()?, registers.take()?);
+    let (descriptor, count, factor, grid_size) = (ur![4:5], ur![6], ur![7], ur![8]);
+
+    let mut code: Code<Sm90a> = Code::new();
+    code.push(s2r(index, Special::TidX).control(signals(Scoreboard::Sb0)))?;
+    code.push(s2r(block, Special::CtaIdX).control(signals(Scoreboard::Sb0)))?;
+    code.push(ldc(block_size, Constant::new(0, BLOCK_SIZE_X)).control(signals(Scoreboard::Sb0)))?;
+    code.push(ldc(x_base, x).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
+    code.push(ldc(y_base, y).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
+    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64).control(Control::new(1)))?;
+    code.push(uldc(count, n).control(Control::new(1)))?;
+    code.push(uldc(factor, a).control(Control::new(1)))?;
+    code.push(uldc(grid_size, Constant::new(0, GRID_SIZE_X)).control(fixed()))?;
+    code.push(imad(index, block, block_size, index).control(fixed().wait(0b1)))?;
+    code.push(imad(stride, block_size, grid_size, RZ).control(fixed()))?;
+
+    let next: Label = code.label();
+    code.bind(next)?;
+    code.push(isetp(Compare::Ge, p![0], index, count).unsigned().control(fixed()))?;
+    code.push(exit().guard(p![0]).control(Control::new(5)))?;
+    code.push(imad_wide(x_at, index, 4, x_base).unsigned().control(Control::new(2)))?;
+    // The last round's store must have read its registers.
+    code.push(imad_wide(y_at, index, 4, y_base).unsigned().control(fixed().wait(0b100)))?;
+    code.push(ldg(x_value, x_at).descriptor(descriptor).control(signals(Scoreboard::Sb1)))?;
+    code.push(ldg(y_value, y_at).descriptor(descriptor).control(signals(Scoreboard::Sb1)))?;
+    code.push(iadd3(index, index, stride, RZ).control(Control::new(2)))?;
+    code.push(ffma(y_value, x_value, factor, y_value).control(fixed().wait(0b10)))?;
+    code.push(stg(y_at, y_value).descriptor(descriptor).control(Control::new(2).read_barrier(Scoreboard::Sb2)))?;
+    code.push(bra(next).control(Control::new(5)))?;
+
+    Ok(cubin::write(&[(&kernel, &code.finish()?)])?)
+}
+
+/// `wgmma(a: *const f16, b: *const f16, c: *mut f32)` multiplies one tile, in one block of 128 threads.
+///
+/// `a` is 64 rows of 16, `b` is 8 rows of 16, and `c = a * transpose(b)` is 64 rows of 8. All are dense, row by row.
+pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
+    // Shared memory holds blocks of 8 rows and 16 bytes: first along K, and then down the rows.
+    const BLOCK: u32 = 128;
+    const A_BYTES: u32 = 64 * 32;
+    let mut kernel: Kernel = Kernel::new("wgmma");
+    kernel.block_size([128, 1, 1]);
+    let [a, b, c]: [Constant; 3] = [kernel.parameter(8, 8)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
+    let tiles: u32 = kernel.shared_memory(A_BYTES + 8 * 32, BLOCK)?;
+
+    // ptxas never puts an accumulator below R24.
+    let mut registers: Registers = Registers { next: 24 };
+    let (product, piece): (Reg<4>, Reg<4>) = (registers.take()?, registers.take()?);
+    let pointer: Reg<2> = registers.take()?;
+    let (thread, place, part): (Reg<1>, Reg<1>, Reg<1>) = (registers.take()?, registers.take()?, registers.take()?);
+    let (descriptor, matrices) = (ur![8:9], ur![4:7]);
+    let (and, or_and): (u8, u8) = (0xf0 & 0xcc, 0xf0 & 0xcc | 0xaa);
+
+    let mut code: Code<Sm90a> = Code::new();
+    code.push(s2r(thread, Special::TidX).control(signals(Scoreboard::Sb0)))?;
+    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64).control(fixed()))?;
+
+    // Thread t copies half of row t / 2, to (t / 16) * 256 + (t % 2) * 128 + (t / 2 % 8) * 16.
+    code.push(lop3(place, thread, 0x70, RZ, and).control(fixed().wait(0b1)))?;
+    code.push(imad(place, place, 16, RZ).control(fixed()))?;
+    for (factor, mask) in [(BLOCK, BLOCK), (8, 0x70)] {
+        code.push(imad(part, thread, factor, RZ).control(fixed()))?;
+        code.push(lop3(place, part, mask, place, or_and).control(fixed()))?;
+    }
+    for (source, threads, tile) in [(a, 128, tiles), (b, 16, tiles + A_BYTES)] {
+        code.push(isetp(Compare::Lt, p![0], thread, threads).unsigned().control(fixed()))?;
+        code.push(ldc(pointer, source).size(Size::B64).control(signals(Scoreboard::Sb0).wait(0b110)))?;
+        code.push(imad_wide(pointer, thread, 16, pointer).unsigned().control(fixed().wait(0b1)))?;
+        let load = ldg(piece, pointer).descriptor(descriptor).size(Size::B128);
+        code.push(load.guard(p![0]).control(signals(Scoreboard::Sb1)))?;
+        let store = sts(place, piece).offset(tile).size(Size::B128);
+        code.push(store.guard(p![0]).control(Control::new(2).read_barrier(Scoreboard::Sb2).wait(0b10)))?;
+    }
+    code.push(membar(FenceScope::Cta).fence_kind(FenceKind::All).control(Control::new(6).read_barrier(Scoreboard::Sb2)))?;
+    code.push(fence_view_async(Memory::Shared).control(signals(Scoreboard::Sb2).wait(0b100)))?;
+
+    // A descriptor has the address, the step along K and the step down the rows, each in units of 16 bytes.
+    for (first, tile) in [(4, tiles), (6, tiles + A_BYTES)] {
+        code.push(umov(UReg::<1>::new(first)?, tile / 16 + ((BLOCK / 16) << 16)).control(Control::new(2)))?;
+        code.push(umov(UReg::<1>::new(first + 1)?, 2 * BLOCK / 16).control(fixed()))?;
+    }
+    code.push(bar_sync(0).defer_blocking().control(Control::new(6).wait(0b100)))?;
+    code.push(warpgroup_arrive().control(Control::new(6).yields()))?;
+    let multiply = hgmma(HgmmaShape::N8K16, Accumulator::F32, product, matrices, RZ).uniform_condition(!UPT);
+    code.push(multiply.group(GroupScoreboard::Gsb0).control(Control::new(3)))?;
+    code.push(warpgroup_depbar(0).control(Control::new(2)))?;
+
+    // Thread t has two columns of row (t / 32) * 16 + (t % 32) / 4, and of the row 8 below.
+    code.push(lop3(place, thread, 0x60, RZ, and).control(fixed()))?;
+    code.push(iadd3(place, place, thread, RZ).control(fixed()))?;
+    code.push(ldc(pointer, c).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
+    code.push(imad_wide(pointer, place, 8, pointer).unsigned().control(fixed().wait(0b1)))?;
+    for half in 0..2 {
+        let pair: Reg<2> = Reg::new(product.range().index() + 2 * half)?;
+        code.push(stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64).control(Control::new(2)))?;
+    }
+    code.push(exit().control(Control::new(5)))?;
+
+    Ok(cubin::write(&[(&kernel, &code.finish()?)])?)
+}

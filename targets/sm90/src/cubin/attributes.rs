@@ -1,0 +1,166 @@
+//! The contents of a cubin's information sections, with the values and in the order of ptxas 13.5.
+
+use alloc::vec::Vec;
+
+use super::{Entry, PARAMETER_BASE};
+
+const TOOLKIT: u32 = 135;
+/// Above this many bytes of parameters, their records take a second format.
+const SMALL_PARAMETERS: u32 = 0x1100;
+
+const PARAM_CBANK: u8 = 0x0a;
+const REQNTID: u8 = 0x10;
+const FRAME_SIZE: u8 = 0x11;
+const MIN_STACK_SIZE: u8 = 0x12;
+const KPARAM_INFO: u8 = 0x17;
+const CBANK_PARAM_SIZE: u8 = 0x19;
+const MAXREG_COUNT: u8 = 0x1b;
+const EXIT_INSTR_OFFSETS: u8 = 0x1c;
+const REGCOUNT: u8 = 0x2f;
+const SW_WAR: u8 = 0x36;
+const CUDA_API_VERSION: u8 = 0x37;
+const CTA_PER_CLUSTER: u8 = 0x3d;
+const KPARAM_INFO_V2: u8 = 0x45;
+const NUM_BARRIERS: u8 = 0x4c;
+const SPARSE_MMA_MASK: u8 = 0x50;
+const REG_RECONFIG: u8 = 0x54;
+/// cuobjdump has no name for it.
+const UNNAMED: u8 = 0x5f;
+const LANGUAGE: u8 = 0x66;
+const NVSAL_SW_WAR: u8 = 0x6b;
+const PREEXIT_USED: u8 = 0x6d;
+
+const COMPAT_ISA_CLASS: u8 = 0x02;
+const COMPAT_TENSORMAP: u8 = 0x03;
+const COMPAT_ACCELERATOR_TARGET: u8 = 0x09;
+const COMPAT_FASTPATH_FINALIZE: u8 = 0x0b;
+const COMPAT_INTERNAL_TARGET: u8 = 0x0c;
+const COMPAT_UNNAMED: u8 = 0x0d;
+const COMPAT_FINALIZER_VERSION: u8 = 0x0e;
+
+/// Records of a format, an attribute, and a value or the length of one.
+#[derive(Default)]
+struct Records(Vec<u8>);
+
+impl Records {
+    fn header(&mut self, format: u8, attribute: u8, value: u16) {
+        self.0.extend([format, attribute]);
+        self.0.extend(value.to_le_bytes());
+    }
+
+    fn flag(&mut self, attribute: u8) {
+        self.header(1, attribute, 0);
+    }
+
+    fn byte(&mut self, attribute: u8, value: u8) {
+        self.header(2, attribute, value.into());
+    }
+
+    fn half(&mut self, attribute: u8, value: u16) {
+        self.header(3, attribute, value);
+    }
+
+    fn words(&mut self, attribute: u8, words: &[u32]) {
+        self.header(4, attribute, 4 * words.len() as u16);
+        self.0.extend(bytes_of(words));
+    }
+}
+
+fn bytes_of(words: &[u32]) -> impl Iterator<Item = u8> {
+    words.iter().flat_map(|word| word.to_le_bytes())
+}
+
+/// `.nv.info`, given each kernel with its symbol.
+pub(super) fn module<'a>(entries: impl Iterator<Item = (&'a Entry<'a>, u32)> + Clone) -> Vec<u8> {
+    let mut records: Records = Records::default();
+    for (entry, symbol) in entries.clone() {
+        records.words(REGCOUNT, &[symbol, entry.survey.registers.into()]);
+        records.words(FRAME_SIZE, &[symbol, entry.kernel.stack]);
+    }
+    for (entry, symbol) in entries {
+        records.words(MIN_STACK_SIZE, &[symbol, entry.kernel.stack]);
+    }
+    records.0
+}
+
+/// `.nv.info.KERNEL`, given the symbol of the kernel's constant bank.
+pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32) -> Vec<u8> {
+    const PTX: u32 = 3;
+    const IN_CONSTANT_BANK: u32 = 0x1f << 12;
+    let (mut records, parameter_bytes): (Records, u32) = (Records::default(), kernel.parameter_bytes());
+    records.words(LANGUAGE, &[PTX]);
+    records.words(CUDA_API_VERSION, &[TOOLKIT]);
+    for (ordinal, parameter) in kernel.parameters.iter().enumerate().rev() {
+        let place: u32 = ordinal as u32 | parameter.offset << 16;
+        if parameter_bytes > SMALL_PARAMETERS {
+            records.words(KPARAM_INFO_V2, &[0, place, parameter.size]);
+        } else {
+            records.words(KPARAM_INFO, &[0, place, parameter.size << 18 | IN_CONSTANT_BANK]);
+        }
+    }
+    if let Some(blocks) = kernel.cluster_size {
+        records.words(CTA_PER_CLUSTER, &blocks);
+    }
+    records.half(SPARSE_MMA_MASK, survey.sparse);
+    records.half(MAXREG_COUNT, if survey.changes_registers { survey.registers } else { u8::MAX }.into());
+    if survey.barriers > 0 {
+        records.byte(NUM_BARRIERS, survey.barriers);
+    }
+    records.half(UNNAMED, 0x101);
+    if survey.changes_registers {
+        records.flag(REG_RECONFIG);
+    }
+    if !survey.exits.is_empty() {
+        records.words(EXIT_INSTR_OFFSETS, &survey.exits);
+    }
+    if let Some(threads) = kernel.block_size {
+        records.words(REQNTID, &threads);
+    }
+    if parameter_bytes > 0 {
+        records.half(CBANK_PARAM_SIZE, parameter_bytes as u16);
+        records.words(PARAM_CBANK, &[bank_symbol, parameter_bytes << 16 | PARAMETER_BASE]);
+    }
+    records.words(SW_WAR, &[8]);
+    records.half(NVSAL_SW_WAR, 1);
+    records.byte(PREEXIT_USED, survey.exits_early.into());
+    records.0
+}
+
+/// `.nv.compat`, which tells sm_90a from sm_90.
+pub(super) fn compatibility(entries: &[Entry<'_>]) -> Vec<u8> {
+    let mut records: Records = Records::default();
+    records.byte(COMPAT_ACCELERATOR_TARGET, 1);
+    records.byte(COMPAT_INTERNAL_TARGET, 0);
+    records.byte(COMPAT_ISA_CLASS, entries.iter().map(|entry| entry.survey.isa_class).max().unwrap_or(1));
+    records.half(COMPAT_UNNAMED, 0x101);
+    records.byte(COMPAT_TENSORMAP, entries.iter().any(|entry| entry.survey.uses_tensor_maps).into());
+    records.words(COMPAT_FASTPATH_FINALIZE, &[0, 0]);
+    records.half(COMPAT_FINALIZER_VERSION, 0x440);
+    records.0
+}
+
+/// `.nv.callgraph`: its four lists, all empty.
+pub(super) fn call_graph() -> Vec<u8> {
+    bytes_of(&[0, !0, 0, !1, 0, !2, 0, !3]).collect()
+}
+
+fn note(kind: u32, words: &[u32], text: &str) -> Vec<u8> {
+    const OWNER: &[u8; 12] = b"NVIDIA Corp\0";
+    let len: usize = (4 * words.len() + text.len()).next_multiple_of(4);
+    let mut note: Vec<u8> = bytes_of(&[OWNER.len() as u32, len as u32, kind]).chain(*OWNER).collect();
+    let end: usize = note.len() + len;
+    note.extend(bytes_of(words).chain(text.bytes()));
+    note.resize(end, 0);
+    note
+}
+
+/// `.note.nv.tkinfo`: a version, and the offsets of an object's name and of the tool's name, version, branch and options.
+pub(super) fn tool_note() -> Vec<u8> {
+    const STRINGS: &str = concat!("\0", env!("CARGO_PKG_NAME"), "\0", env!("CARGO_PKG_VERSION"), "\0");
+    note(2000, &[2, 0, 1, 2 + env!("CARGO_PKG_NAME").len() as u32, 0, 0], STRINGS)
+}
+
+/// `.note.nv.cuinfo`: a version, the architecture, and the toolkit.
+pub(super) fn architecture_note() -> Vec<u8> {
+    note(1000, &[2 | 90 << 16, TOOLKIT], "")
+}

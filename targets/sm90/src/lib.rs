@@ -1,0 +1,56 @@
+//! NVIDIA Hopper (sm_90a) machine code: builders, encoder, decoder, printer and parser.
+//!
+//! The target is unofficial: its encodings were found with nvdisasm. Every instruction needs a [`Control`] code.
+//!
+//! ```
+//! use isa_sm90::*;
+//!
+//! let add = fadd(r![0], -r![1], 0.5).ftz().control(Control::new(4).wait(0b10));
+//! let add: Instruction<Sm90a> = Instruction::new(add)?;
+//! assert_eq!(add.to_string(), "FADD.FTZ R0, -R1, 0.5");
+//! assert_eq!(format!("{add:#}"), "[B-1----:R-:W-:-:S04] FADD.FTZ R0, -R1, 0.5");
+//! # Ok::<(), BuildError>(())
+//! ```
+
+#![no_std]
+
+#[cfg(feature = "object")]
+extern crate alloc;
+
+mod address;
+mod atomic;
+mod control;
+mod convert;
+#[cfg(feature = "object")]
+pub mod cubin;
+mod float;
+mod floating;
+mod flow;
+mod gmma;
+mod half;
+mod idioms;
+mod integer;
+mod masks;
+mod memory;
+mod mma;
+mod moves;
+mod predicate;
+mod registers;
+mod sources;
+mod surface;
+mod sync;
+mod texture;
+mod tma;
+mod widths;
+
+isa_core::isa! {
+    include registers::registers, control::control, sources::sources, integer::integer, predicate::predicate,
+        floating::floating, half::half, convert::convert, moves::moves, address::address, memory::memory,
+        atomic::atomic, flow::flow, sync::sync, tma::tma, mma::mma, gmma::gmma, texture::texture, surface::surface;
+
+    /// NVIDIA Hopper, with the instructions that only it has.
+    target Sm90a = "sm_90a" padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);
+
+    /// What nvdisasm prints.
+    syntax Nvdisasm = "nvdisasm" comments("//") separator(";") label("`(", ")") encoding_comments;
+}
