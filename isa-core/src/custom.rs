@@ -26,6 +26,7 @@ pub trait Custom {
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64>;
 }
 
+#[allow(missing_docs)]
 impl CustomType {
     pub const fn of<C: Custom>() -> Self {
         Self { decode: C::decode, print: C::print, parse: C::parse }

@@ -20,6 +20,7 @@ pub mod listing;
 mod operand;
 mod reader;
 mod register;
+mod support;
 mod tables;
 mod target;
 mod text;
@@ -31,6 +32,7 @@ pub use cursor::Cursor;
 pub use custom::Custom;
 pub use error::{BuildError, DecodeError, ParseError};
 pub use instruction::{Bytes, Instruction};
+pub use isa_macros::{isa, part};
 pub use operand::{FromOperand, IntoOperand, Operand, kind};
 pub use reader::Parser;
 pub use register::{Access, Register, RegisterRange, Role};
@@ -44,4 +46,5 @@ pub mod __private {
     pub use crate::builder::{Accepts, Arguments, Choice, Class, Encode};
     pub use crate::draft::*;
     pub use crate::tables::*;
+    pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, Role, Target, kind};
 }

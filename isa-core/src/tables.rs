@@ -214,7 +214,8 @@ pub enum Usage {
     Optional,
     /// By a method that takes none.
     Flag,
-    Mark(&'static Mark),
+    /// By a mark on the operand, which may be left off if the field has a default.
+    Mark(&'static Mark, bool),
     Fixed,
     View,
 }
@@ -418,6 +419,8 @@ pub enum Step {
     Field(&'static Field, Style),
     /// Printed unless the bits have the alternative's value.
     Optional(&'static Alternative),
+    /// Printed if the bits have the alternative's value.
+    Flag(&'static Alternative),
     Choice(&'static [Alternative]),
     AnyOrder(&'static [&'static [Step]]),
     Glued(&'static [Step]),

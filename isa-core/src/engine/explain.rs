@@ -116,7 +116,7 @@ fn template(steps: &[Step], mnemonic: &str) -> String {
         Step::Text(text) => text.into(),
         Step::Mnemonic => mnemonic.into(),
         Step::Field(field, _) => format!("{{{}}}", field.place.name),
-        Step::Optional(group) => format!("[{}]", template(group.steps, mnemonic)),
+        Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps, mnemonic)),
         Step::Choice(alternatives) => {
             let printed = alternatives.iter().filter(|it| it.mode != Mode::Input);
             match &printed.map(|it| template(it.steps, mnemonic)).collect::<Vec<String>>()[..] {

@@ -79,13 +79,11 @@ fn operand(ty: &'static Type, value: u64, context: u8) -> Operand {
 /// The marks that a frame's bits have, each with the value that an operand keeps for it.
 pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static Mark, u64)> {
     frame.fields.iter().filter_map(move |field| {
-        let (Usage::Mark(mark), value) = (field.usage, field.place.get(bits)) else { return None };
-        let is_default: bool = field.mask != 0 && value == field.place.get(frame.default);
+        let (Usage::Mark(mark, has_default), value) = (field.usage, field.place.get(bits)) else { return None };
+        let is_default: bool = has_default && value == field.place.get(frame.default);
         match mark.group {
             None => (value != 0).then_some((mark, 1)),
-            Some(_) => {
-                (!is_default || value == 0 && matches!(field.ty.kind, Kind::Modifier(_))).then_some((mark, value + 1))
-            }
+            Some(_) => (!is_default).then_some((mark, value + 1)),
         }
     })
 }

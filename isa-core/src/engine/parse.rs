@@ -184,6 +184,11 @@ impl Reader<'_> {
                         state.left_out |= group.mask;
                     }
                 }
+                Step::Flag(flag) => {
+                    if self.alternative(flag, state).is_none() {
+                        state.left_out |= flag.mask;
+                    }
+                }
                 Step::Choice(alternatives) => alternatives.iter().find_map(|it| self.alternative(it, state))?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::Glued(steps) => {
@@ -266,7 +271,7 @@ impl Reader<'_> {
         }
         for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
             match item {
-                [Step::Optional(group)] => state.left_out |= group.mask,
+                [Step::Optional(group) | Step::Flag(group)] => state.left_out |= group.mask,
                 _ => self.steps(item, state)?,
             }
         }

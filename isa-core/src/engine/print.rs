@@ -60,6 +60,12 @@ impl<'a> Printer<'a> {
                         self.steps(group.steps, scope);
                     }
                 }
+                Step::Flag(flag) => {
+                    if scope.bits & flag.mask == flag.value {
+                        scope.shown |= flag.mask;
+                        self.steps(flag.steps, scope);
+                    }
+                }
                 Step::Choice(alternatives) => {
                     let holds = |it: &&Alternative| {
                         scope.bits & it.mask == it.value
@@ -80,6 +86,7 @@ impl<'a> Printer<'a> {
                     for item in items {
                         match item {
                             [Step::Optional(group)] if scope.bits & group.mask == group.value => {}
+                            [Step::Flag(flag)] if scope.bits & flag.mask != flag.value => {}
                             _ => self.steps(item, scope),
                         }
                     }

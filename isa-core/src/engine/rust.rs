@@ -103,7 +103,7 @@ fn leaf(operand: Operand) -> String {
         let RegisterRange { file, index, count } = range;
         return match (file.name_of(index, count), file.macro_name) {
             (Some(name), _) => name.name.into(),
-            (None, "") => format!("{}::<{count}>::new({index})?", file.name),
+            (None, "") => format!("{}::<{count}>::at({index})?", file.name),
             (None, name) if count == 1 => format!("{name}![{index}]"),
             (None, name) => format!("{name}![{index}:{}]", range.index() + range.count() - 1),
         };
