@@ -144,7 +144,11 @@ pub struct Bits {
 }
 
 pub enum BitPiece {
-    Range { inverted: bool, start: Term, end: Option<Term> },
+    Range {
+        inverted: bool,
+        start: Term,
+        end: Option<Term>,
+    },
     /// Lowest first.
     Constant(Vec<bool>),
 }
@@ -161,7 +165,10 @@ pub enum ItemKind {
     Number(Bits, Term),
     Opcode(Bits),
     /// Without bits, whatever is left.
-    Unused { bits: Option<Bits>, ignored: bool },
+    Unused {
+        bits: Option<Bits>,
+        ignored: bool,
+    },
     Shared(Bits, String),
     Fix(Ident, Term),
     Rule(Expression, String),

@@ -62,11 +62,17 @@ impl<'a> Resolver<'a> {
     /// Tells this ISA's types from each other, and from those of other ISAs.
     pub(super) fn identity(&self, name: &str) -> u32 {
         let isa: &str = self.declarations.targets.first().map_or("", |target| &target.text);
-        isa.bytes().chain([0]).chain(name.bytes()).fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+        isa.bytes()
+            .chain([0])
+            .chain(name.bytes())
+            .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
     }
 
     fn spellings(&self, spelling: &ast::Spelling, name: &str) -> Vec<String> {
-        [spelling.text(self.syntax).unwrap_or(name).to_owned()].into_iter().chain(spelling.read.iter().cloned()).collect()
+        [spelling.text(self.syntax).unwrap_or(name).to_owned()]
+            .into_iter()
+            .chain(spelling.read.iter().cloned())
+            .collect()
     }
 
     /// The API lists the members of every syntax.
@@ -82,7 +88,10 @@ impl<'a> Resolver<'a> {
         let (id, doc): (u32, String) = (self.identity(&name), definition.attributes.doc.clone());
         let mut group: Group = Group { id, name: name.clone(), doc, width: 0, members: Vec::new() };
         // An empty group stands in while the members are read, in case one refers to the group.
-        self.groups.insert(name.clone(), Rc::new(Group { name: name.clone(), doc: String::new(), members: Vec::new(), ..group }));
+        self.groups.insert(
+            name.clone(),
+            Rc::new(Group { name: name.clone(), doc: String::new(), members: Vec::new(), ..group }),
+        );
         if let Body::Modifier { width, members } = &definition.body {
             group.width = self.bounded(width, &Scope::new(), 0..=32, "a modifier group's width").unwrap_or(32) as u8;
             let mut all: Vec<Member> = Vec::new();
@@ -100,7 +109,9 @@ impl<'a> Resolver<'a> {
     fn members(&mut self, written: &ast::Member, all: &mut Vec<Member>, group: &mut Group) {
         let mut scopes: Vec<Scope> = vec![Scope::new()];
         for (variable, values) in &written.series {
-            let extend = |scope: &Scope, value: i128| [scope.clone(), vec![(variable.to_string(), Value::Integer(value))]].concat();
+            let extend = |scope: &Scope, value: i128| {
+                [scope.clone(), vec![(variable.to_string(), Value::Integer(value))]].concat()
+            };
             scopes = scopes.iter().flat_map(|scope| values.iter().map(|&value| extend(scope, value))).collect();
         }
         let span: proc_macro2::Span = written.name.span();
@@ -108,10 +119,22 @@ impl<'a> Resolver<'a> {
             let name: String = fill(&written.name.value(), scope);
             let next: i128 = all.last().map_or(0, |last| i128::from(last.code) + 1);
             let code: i128 = written.code.as_ref().and_then(|code| self.integer(code, scope)).unwrap_or(next);
-            let given: u8 = written.given.as_ref().and_then(|it| self.bounded(it, scope, 0..=254, "a context")).map_or(ANY, |it| it as u8);
-            let spellings: Vec<String> = self.spellings(&written.spelling, &name).iter().map(|it| fill(it, scope)).collect();
+            let given: u8 = written
+                .given
+                .as_ref()
+                .and_then(|it| self.bounded(it, scope, 0..=254, "a context"))
+                .map_or(ANY, |it| it as u8);
+            let spellings: Vec<String> =
+                self.spellings(&written.spelling, &name).iter().map(|it| fill(it, scope)).collect();
             let (doc, is_default): (&str, bool) = (&written.attributes.doc, written.attributes.default);
-            let member = || Member { name: name.clone(), doc: doc.into(), code: code as u32, given, is_default, spellings: spellings.clone() };
+            let member = || Member {
+                name: name.clone(),
+                doc: doc.into(),
+                code: code as u32,
+                given,
+                is_default,
+                spellings: spellings.clone(),
+            };
             let meets = |other: &&Member| other.given == given || other.given == ANY || given == ANY;
             let is_here: bool = self.has_member(&written.attributes);
             let here: &[Member] = if is_here { &group.members } else { &[] };
@@ -128,7 +151,8 @@ impl<'a> Resolver<'a> {
             } else if let Some(other) = here.iter().filter(meets).find(|other| other.code == code as u32) {
                 Some(format!("`{name}` and `{}` are both {code}", other.name))
             } else {
-                let same = here.iter().filter(meets).find(|other| other.spellings.iter().any(|it| spellings.contains(it)));
+                let same =
+                    here.iter().filter(meets).find(|other| other.spellings.iter().any(|it| spellings.contains(it)));
                 same.map(|other| format!("`{name}` and `{}` have the same spelling", other.name))
             };
             match mistake {
@@ -152,7 +176,10 @@ impl<'a> Resolver<'a> {
             if !self.has_member(&it.attributes) {
                 continue;
             }
-            let moves: bool = written.names.iter().any(|other| other.name == it.name && (other.index, other.count) != (it.index, it.count));
+            let moves: bool = written
+                .names
+                .iter()
+                .any(|other| other.name == it.name && (other.index, other.count) != (it.index, it.count));
             if names.iter().any(|other| it.name == other.name) || moves {
                 self.errors.add(it.name.span(), format!("`{}` is declared twice", it.name));
             } else if it.index < written.numbered || it.index > 4096 {
@@ -160,7 +187,14 @@ impl<'a> Resolver<'a> {
             } else {
                 let (name, doc): (String, String) = (it.name.to_string(), it.attributes.doc.clone());
                 let spellings: Vec<String> = self.spellings(&it.spelling, &name);
-                names.push(RegisterName { name, doc, index: it.index, count: it.count, is_constant: it.attributes.constant, spellings });
+                names.push(RegisterName {
+                    name,
+                    doc,
+                    index: it.index,
+                    count: it.count,
+                    is_constant: it.attributes.constant,
+                    spellings,
+                });
             }
         }
         let file: Rc<File> = Rc::new(File {
@@ -180,20 +214,34 @@ impl<'a> Resolver<'a> {
 
     /// The file, index and count of a named register. One that only other targets have is `Some(None)`.
     pub(super) fn named_register(&mut self, name: &syn::Ident) -> Option<Option<(Rc<File>, u16, u8)>> {
-        let has_name = |it: &&Definition| matches!(&it.body, Body::Register(file) if file.names.iter().any(|it| it.name == *name));
+        let has_name =
+            |it: &&Definition| matches!(&it.body, Body::Register(file) if file.names.iter().any(|it| it.name == *name));
         let owner: &Definition = self.declarations.definitions.iter().find(has_name)?;
         let file: Option<Rc<File>> = self.definition(&owner.name.to_string()).map(|owner| self.file(owner));
-        Some(file.and_then(|file| file.names.iter().find(|it| *name == it.name).map(|it| (file.clone(), it.index, it.count))))
+        Some(file.and_then(|file| {
+            file.names.iter().find(|it| *name == it.name).map(|it| (file.clone(), it.index, it.count))
+        }))
     }
 
     pub(super) fn allocate_marks(&mut self) -> Vec<Rc<MarkBits>> {
         let (mut marks, mut shift): (Vec<Rc<MarkBits>>, u8) = (Vec::new(), 0);
         for mark in &self.declarations.marks {
-            let definition: Option<&Definition> = mark.group.as_ref().and_then(|name| self.definition(&name.to_string()));
-            let group: Option<Rc<Group>> = definition.filter(|it| matches!(it.body, Body::Modifier { .. })).map(|it| self.group(it));
+            let definition: Option<&Definition> =
+                mark.group.as_ref().and_then(|name| self.definition(&name.to_string()));
+            let group: Option<Rc<Group>> =
+                definition.filter(|it| matches!(it.body, Body::Modifier { .. })).map(|it| self.group(it));
             let width: u8 = group.as_ref().map_or(1, |group| group.width + 1);
-            if group.is_some() == mark.group.is_some() && shift + width < 64 && marks.iter().all(|it| mark.name != it.name) {
-                marks.push(Rc::new(MarkBits { name: mark.name.to_string(), doc: mark.doc.clone(), shift, width, group }));
+            if group.is_some() == mark.group.is_some()
+                && shift + width < 64
+                && marks.iter().all(|it| mark.name != it.name)
+            {
+                marks.push(Rc::new(MarkBits {
+                    name: mark.name.to_string(),
+                    doc: mark.doc.clone(),
+                    shift,
+                    width,
+                    group,
+                }));
                 shift += width;
             }
         }

@@ -83,7 +83,8 @@ pub fn resolve(declarations: &Declarations, errors: &mut Errors) -> Model {
     let mut definitions: HashMap<String, Vec<&Definition>> = HashMap::new();
     for definition in &declarations.definitions {
         let name: String = definition.name.to_string();
-        let is_public: bool = matches!(definition.body, Body::Modifier { .. } | Body::Register(_) | Body::Layout { .. });
+        let is_public: bool =
+            matches!(definition.body, Body::Modifier { .. } | Body::Register(_) | Body::Layout { .. });
         if is_public && TAKEN.split(' ').any(|taken| taken == name) {
             errors.add(definition.name.span(), format!("the generated API has its own `{name}`; choose another name"));
         } else {
@@ -106,7 +107,10 @@ pub fn resolve(declarations: &Declarations, errors: &mut Errors) -> Model {
         let key = |form: &Form| (form.builder.clone(), form.value, form.shape.frame.fixed);
         for forms in &syntaxes[1..] {
             if !forms.iter().map(key).eq(syntaxes[0].iter().map(key)) {
-                errors.add(declarations.syntaxes[1].name.span(), "instructions and their fixed bits cannot depend on the syntax");
+                errors.add(
+                    declarations.syntaxes[1].name.span(),
+                    "instructions and their fixed bits cannot depend on the syntax",
+                );
             }
         }
         model.variants.push(syntaxes);
@@ -122,7 +126,20 @@ impl<'a> Resolver<'a> {
         constructible: &'a [(Ty, String)],
     ) -> Self {
         let (marks, values, groups, files, shapes) = Default::default();
-        Self { declarations, definitions, errors, target: None, syntax: 0, marks, constructible, values, groups, files, shapes, depth: 0 }
+        Self {
+            declarations,
+            definitions,
+            errors,
+            target: None,
+            syntax: 0,
+            marks,
+            constructible,
+            values,
+            groups,
+            files,
+            shapes,
+            depth: 0,
+        }
     }
 
     /// Reports a mistake, and gives `None`.
@@ -183,7 +200,9 @@ impl<'a> Resolver<'a> {
             Body::Modifier { .. } => drop(self.group(definition)),
             Body::Register(_) => drop(self.file(definition)),
             Body::Format { .. } | Body::Family(_) => {}
-            _ if definition.parameters.is_empty() => drop(self.instantiate(definition, Vec::new(), definition.name.span())),
+            _ if definition.parameters.is_empty() => {
+                drop(self.instantiate(definition, Vec::new(), definition.name.span()))
+            }
             _ => {}
         }
     }

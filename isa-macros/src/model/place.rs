@@ -19,7 +19,8 @@ pub struct Place {
 
 impl Place {
     fn new(bits: Vec<Bit>) -> Self {
-        let mask: u128 = bits.iter().fold(0, |mask, bit| if let Bit::Stored { at, .. } = bit { mask | 1 << at } else { mask });
+        let mask: u128 =
+            bits.iter().fold(0, |mask, bit| if let Bit::Stored { at, .. } = bit { mask | 1 << at } else { mask });
         Self { bits, mask }
     }
 
@@ -59,7 +60,9 @@ impl Place {
         for (index, bit) in self.bits.iter().take(64).enumerate().filter(|(index, _)| mask >> index & 1 != 0) {
             let is_set: bool = value >> index & 1 != 0;
             match *bit {
-                Bit::Stored { at, inverted } => word = (word.0 | 1 << at, word.1 | u128::from(is_set != inverted) << at),
+                Bit::Stored { at, inverted } => {
+                    word = (word.0 | 1 << at, word.1 | u128::from(is_set != inverted) << at)
+                }
                 Bit::Constant(constant) if constant != is_set => return None,
                 Bit::Constant(_) => {}
             }
@@ -92,7 +95,9 @@ impl Place {
 
     /// A `u64` expression for the value in the word `b`.
     pub fn code(&self) -> String {
-        let piece = |(low, width, at): (u8, u8, u8)| format!("((b >> {low}) as u64 & {:#x}) << {at}", super::ones(width.into()));
+        let piece = |(low, width, at): (u8, u8, u8)| {
+            format!("((b >> {low}) as u64 & {:#x}) << {at}", super::ones(width.into()))
+        };
         let mut parts: Vec<String> = self.pieces().into_iter().map(piece).collect();
         if parts.is_empty() || self.constants().1 != 0 {
             parts.push(format!("{:#x}u64", self.constants().1));
@@ -112,7 +117,8 @@ impl Resolver<'_> {
                 BitPiece::Constant(constants) => bits.extend(constants.iter().map(|&constant| Bit::Constant(constant))),
                 BitPiece::Range { inverted, start, end } => {
                     let low: i128 = self.integer(start, scope)?;
-                    let high: i128 = end.as_ref().map_or(Some(low.saturating_add(1)), |end| self.integer(end, scope))?;
+                    let high: i128 =
+                        end.as_ref().map_or(Some(low.saturating_add(1)), |end| self.integer(end, scope))?;
                     if low < 0 || high < low || high > 128 {
                         return self.error(start.span, format!("`{low}..{high}` is not a range of bits below 128"));
                     }

@@ -29,16 +29,47 @@ pub enum Sign {
 #[derive(Clone)]
 pub enum Kind {
     Flag,
-    Integer { width: u8, sign: Sign, bias: i64, allowed: Vec<Range<i128>> },
-    List { width: u8, len: u8 },
-    Offset { width: u8, unit: u8, origin: u8 },
-    Modifier { group: Rc<Group>, allowed: Vec<usize> },
+    Integer {
+        width: u8,
+        sign: Sign,
+        bias: i64,
+        allowed: Vec<Range<i128>>,
+    },
+    List {
+        width: u8,
+        len: u8,
+    },
+    Offset {
+        width: u8,
+        unit: u8,
+        origin: u8,
+    },
+    Modifier {
+        group: Rc<Group>,
+        allowed: Vec<usize>,
+    },
     /// A count of zero comes from the context.
-    Register { file: Rc<File>, count: u8, bias: i16, align: u8, allowed: Vec<Range<i128>> },
+    Register {
+        file: Rc<File>,
+        count: u8,
+        bias: i16,
+        align: u8,
+        allowed: Vec<Range<i128>>,
+    },
     Union(Vec<Ty>),
     Input(Ty),
-    Layout { id: u32, name: String, width: u8, cases: Vec<Rc<Case>> },
-    Custom { name: String, width: u8, path: String, accepts: Vec<String> },
+    Layout {
+        id: u32,
+        name: String,
+        width: u8,
+        cases: Vec<Rc<Case>>,
+    },
+    Custom {
+        name: String,
+        width: u8,
+        path: String,
+        accepts: Vec<String>,
+    },
 }
 
 /// The numbers that an integer type can store.
@@ -62,7 +93,8 @@ impl Kind {
         let Self::Register { file, count, allowed, .. } = self else { return Default::default() };
         let fits = |at: &usize| {
             let name = &file.names[*at];
-            (*count == 0 || name.count == 0 || name.count == *count) && allowed.iter().any(|it| it.contains(&name.index.into()))
+            (*count == 0 || name.count == 0 || name.count == *count)
+                && allowed.iter().any(|it| it.contains(&name.index.into()))
         };
         let starts: Range<i128> = 0..i128::from(file.numbered) + 1 - i128::from(*count).max(1);
         (intersect(allowed, &starts), (0..file.names.len()).filter(fits).collect())
@@ -78,14 +110,27 @@ impl Kind {
 impl Type {
     pub fn new(kind: Kind) -> Ty {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        let mut ty: Self = Self { id: NEXT.fetch_add(1, Ordering::Relaxed), kind: kind.clone(), accepts: BTreeSet::new(), about: Vec::new() };
+        let mut ty: Self = Self {
+            id: NEXT.fetch_add(1, Ordering::Relaxed),
+            kind: kind.clone(),
+            accepts: BTreeSet::new(),
+            about: Vec::new(),
+        };
         match &kind {
             Kind::Flag => ty.add("bool", "0 or 1".into()),
             Kind::Integer { .. } => {
-                let range = |it: &Range<i128>| if it.end - it.start == 1 { it.start.to_string() } else { format!("{} to {}", it.start, it.end - 1) };
+                let range = |it: &Range<i128>| {
+                    if it.end - it.start == 1 {
+                        it.start.to_string()
+                    } else {
+                        format!("{} to {}", it.start, it.end - 1)
+                    }
+                };
                 ty.add("kind::Integer", kind.integers().iter().map(range).collect::<Vec<String>>().join(", "));
             }
-            Kind::List { width, len } => ty.add("kind::List", format!("a list of {len} numbers up to {}", super::ones((*width).into()))),
+            Kind::List { width, len } => {
+                ty.add("kind::List", format!("a list of {len} numbers up to {}", super::ones((*width).into())))
+            }
             Kind::Offset { width, .. } => {
                 ty.add("Label", "a label".into());
                 ty.add("kind::Integer", format!("an offset of {width} bits"));
@@ -94,7 +139,10 @@ impl Type {
                 let spelling = |&at: &usize| Some(group.members[at].spellings[0].trim()).filter(|it| !it.is_empty());
                 let spellings: Vec<&str> = allowed.iter().filter_map(spelling).collect();
                 let more: &str = if spellings.len() > 8 { ", …" } else { "" };
-                ty.add(&group.name, format!("`{}` ({}{more})", group.name, spellings[..spellings.len().min(8)].join(", ")));
+                ty.add(
+                    &group.name,
+                    format!("`{}` ({}{more})", group.name, spellings[..spellings.len().min(8)].join(", ")),
+                );
             }
             Kind::Register { file, count, .. } => ty.add_registers(&kind, file, *count),
             Kind::Union(alternatives) => alternatives.iter().for_each(|inner| ty.merge(inner)),
@@ -125,7 +173,9 @@ impl Type {
         let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = kind.registers();
         let accepted: String = format!("{}<{}>", file.name, if count == 0 { "N".into() } else { count.to_string() });
         let shown: String = format!("`{}`", accepted.replace("<N>", "<_>"));
-        if numbered.iter().map(|it| it.end - it.start).sum::<i128>() + i128::from(count.max(1)) > file.numbered.into() && (file.numbered > 0 || names.len() > 3) {
+        if numbered.iter().map(|it| it.end - it.start).sum::<i128>() + i128::from(count.max(1)) > file.numbered.into()
+            && (file.numbered > 0 || names.len() > 3)
+        {
             self.add(&accepted, shown);
         } else {
             for range in &numbered {
@@ -163,28 +213,41 @@ impl Type {
             Kind::Flag => (1, true),
             Kind::Integer { width, sign, .. } => ((*width).into(), *sign != Sign::Unsigned),
             Kind::List { width, len } => (usize::from(*width) * usize::from(*len), true),
-            Kind::Offset { width, .. } | Kind::Layout { width, .. } | Kind::Custom { width, .. } => ((*width).into(), true),
+            Kind::Offset { width, .. } | Kind::Layout { width, .. } | Kind::Custom { width, .. } => {
+                ((*width).into(), true)
+            }
             Kind::Modifier { group, allowed } if allowed.len() == group.members.len() => (group.width.into(), false),
-            Kind::Modifier { group, allowed } => (allowed.iter().map(|&at| bits(group.members[at].code.into())).max()?, false),
+            Kind::Modifier { group, allowed } => {
+                (allowed.iter().map(|&at| bits(group.members[at].code.into())).max()?, false)
+            }
             Kind::Register { file, bias, .. } => {
                 let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = self.kind.registers();
-                let ends = numbered.iter().flat_map(|it| [it.start, it.end - 1]).chain(names.iter().map(|&at| file.names[at].index.into()));
+                let ends = numbered
+                    .iter()
+                    .flat_map(|it| [it.start, it.end - 1])
+                    .chain(names.iter().map(|&at| file.names[at].index.into()));
                 (ends.map(|index| bits(index + i128::from(*bias))).max()?, false)
             }
             Kind::Union(alternatives) => return alternatives.iter().find_map(|inner| inner.misfit(field)),
             Kind::Input(inner) => return inner.misfit(field),
         };
-        (needed > field || is_exact && needed != field).then(|| format!("its type has {needed} bits, and the field {field}"))
+        (needed > field || is_exact && needed != field)
+            .then(|| format!("its type has {needed} bits, and the field {field}"))
     }
 
     /// How many registers it names; zero if none, or if the context says.
     pub fn count(&self) -> u8 {
         match &self.kind {
             Kind::Register { count, .. } => *count,
-            Kind::Union(alternatives) => alternatives.iter().map(|inner| inner.count()).find(|&count| count > 0).unwrap_or(0),
-            Kind::Layout { cases, .. } => {
-                cases.iter().flat_map(|case| case.frame.arguments()).map(|field| field.ty.count()).find(|&count| count > 0).unwrap_or(0)
+            Kind::Union(alternatives) => {
+                alternatives.iter().map(|inner| inner.count()).find(|&count| count > 0).unwrap_or(0)
             }
+            Kind::Layout { cases, .. } => cases
+                .iter()
+                .flat_map(|case| case.frame.arguments())
+                .map(|field| field.ty.count())
+                .find(|&count| count > 0)
+                .unwrap_or(0),
             _ => 0,
         }
     }
@@ -193,7 +256,9 @@ impl Type {
     pub fn default(&self) -> Option<u64> {
         match &self.kind {
             Kind::Flag => Some(0),
-            Kind::Modifier { group, allowed } => allowed.iter().map(|&at| &group.members[at]).find(|it| it.is_default).map(|it| it.code.into()),
+            Kind::Modifier { group, allowed } => {
+                allowed.iter().map(|&at| &group.members[at]).find(|it| it.is_default).map(|it| it.code.into())
+            }
             Kind::Union(alternatives) => alternatives.first()?.default(),
             _ => None,
         }
@@ -203,7 +268,9 @@ impl Type {
     pub fn stored(&self, owner: &str, code: i128) -> Option<(u64, u64)> {
         match &self.kind {
             Kind::Modifier { group, .. } if group.name == owner => Some((u64::MAX, code as u64)),
-            Kind::Register { file, bias, .. } if file.name == owner => Some((u64::MAX, (code + i128::from(*bias)) as u64)),
+            Kind::Register { file, bias, .. } if file.name == owner => {
+                Some((u64::MAX, (code + i128::from(*bias)) as u64))
+            }
             Kind::Union(alternatives) => alternatives.iter().find_map(|inner| inner.stored(owner, code)),
             Kind::Layout { cases, .. } => cases.iter().filter(|case| case.usage != CaseUsage::Input).find_map(|case| {
                 let main = case.frame.arguments().next()?;
@@ -222,9 +289,15 @@ impl Type {
         let size = |ranges: &[Range<i128>]| ranges.iter().map(|it| it.end - it.start).sum::<i128>();
         match &self.kind {
             Kind::Flag | Kind::List { .. } | Kind::Offset { .. } => true,
-            Kind::Integer { width, sign, bias, .. } => usize::from(*width) == field && self.kind.integers() == [integer_range(*width, *sign, *bias)],
-            Kind::Modifier { group, allowed } => allowed.iter().filter(|&&at| group.members[at].given == super::ANY).count() as u128 == 1 << field,
-            Kind::Register { file, bias: 0, allowed, .. } => size(&intersect(allowed, &(0..file.numbered.into()))) == 1 << field,
+            Kind::Integer { width, sign, bias, .. } => {
+                usize::from(*width) == field && self.kind.integers() == [integer_range(*width, *sign, *bias)]
+            }
+            Kind::Modifier { group, allowed } => {
+                allowed.iter().filter(|&&at| group.members[at].given == super::ANY).count() as u128 == 1 << field
+            }
+            Kind::Register { file, bias: 0, allowed, .. } => {
+                size(&intersect(allowed, &(0..file.numbered.into()))) == 1 << field
+            }
             _ => false,
         }
     }

@@ -66,9 +66,19 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn bounded(&mut self, term: &Term, scope: &Scope, range: RangeInclusive<i128>, what: &str) -> Option<i128> {
+    pub(super) fn bounded(
+        &mut self,
+        term: &Term,
+        scope: &Scope,
+        range: RangeInclusive<i128>,
+        what: &str,
+    ) -> Option<i128> {
         let value: i128 = self.integer(term, scope)?;
-        if range.contains(&value) { Some(value) } else { self.error(term.span, format!("{what} is {} to {}", range.start(), range.end())) }
+        if range.contains(&value) {
+            Some(value)
+        } else {
+            self.error(term.span, format!("{what} is {} to {}", range.start(), range.end()))
+        }
     }
 
     /// Runs something that can refer to itself.
@@ -112,7 +122,8 @@ impl<'a> Resolver<'a> {
                 }
             }
             TermKind::Record(fields) => {
-                let record: Scope = fields.iter().map(|(name, term)| (name.to_string(), self.evaluate(term, scope))).collect();
+                let record: Scope =
+                    fields.iter().map(|(name, term)| (name.to_string(), self.evaluate(term, scope))).collect();
                 let key: String = record.iter().map(|(name, value)| format!("{name}={};", value.key())).collect();
                 self.values.entry(key).or_insert_with(|| Value::Record(Rc::new(record))).clone()
             }
@@ -142,7 +153,10 @@ impl<'a> Resolver<'a> {
                         Value::Never => continue,
                         _ => (String::new(), self.integer(first, scope)?),
                     };
-                    listed.push((name, start..end.as_ref().map_or(Some(start.saturating_add(1)), |end| self.integer(end, scope))?));
+                    listed.push((
+                        name,
+                        start..end.as_ref().map_or(Some(start.saturating_add(1)), |end| self.integer(end, scope))?,
+                    ));
                 }
                 let inner: Value = self.evaluate(inner, scope);
                 self.change(inner, &format!("{keep}{listed:?}"), term.span, &|kind| filter(kind, *keep, &listed))?
@@ -213,7 +227,8 @@ impl<'a> Resolver<'a> {
 
     fn binary(&mut self, operator: &str, left: &Term, right: &Term, scope: &Scope) -> Option<Value> {
         let (a, b): (Value, Value) = (self.evaluate(left, scope), self.evaluate(right, scope));
-        let number = |value: &Value| if let Value::Integer(it) | Value::Named(_, _, it) = *value { Some(it) } else { None };
+        let number =
+            |value: &Value| if let Value::Integer(it) | Value::Named(_, _, it) = *value { Some(it) } else { None };
         let result: Option<i128> = match (operator, number(&a), number(&b)) {
             ("&&", ..) => Some((a.is_true() && b.is_true()).into()),
             ("||", ..) => Some((a.is_true() || b.is_true()).into()),
@@ -223,7 +238,9 @@ impl<'a> Resolver<'a> {
                 return self.change(a, &format!("+{by:?}"), left.span, &|kind| {
                     match (kind, by) {
                         (Kind::Integer { bias, .. }, Some(by)) => *bias += i64::from(by),
-                        (Kind::Register { bias, .. }, Some(by @ -4096..=4096)) => *bias = bias.saturating_add(by as i16),
+                        (Kind::Register { bias, .. }, Some(by @ -4096..=4096)) => {
+                            *bias = bias.saturating_add(by as i16)
+                        }
                         _ => return false,
                     }
                     true
@@ -234,15 +251,25 @@ impl<'a> Resolver<'a> {
             ("*", Some(a), Some(b)) => a.checked_mul(b),
             ("/", Some(a), Some(b)) => a.checked_div(b),
             ("%", Some(a), Some(b)) => a.checked_rem(b),
-            (_, Some(a), Some(b)) => Some((operator.contains('<') && a < b || operator.contains('>') && a > b || operator.len() == 2 && a == b).into()),
-            _ => return [a, b].into_iter().find(|it| matches!(it, Value::None | Value::Never)).or_else(|| self.error(left.span, "expected numbers")),
+            (_, Some(a), Some(b)) => Some(
+                (operator.contains('<') && a < b || operator.contains('>') && a > b || operator.len() == 2 && a == b)
+                    .into(),
+            ),
+            _ => {
+                return [a, b]
+                    .into_iter()
+                    .find(|it| matches!(it, Value::None | Value::Never))
+                    .or_else(|| self.error(left.span, "expected numbers"));
+            }
         };
         result.map(Value::Integer).or_else(|| self.error(left.span, "this overflows or divides by zero"))
     }
 
     pub(super) fn member(&mut self, group: &Ident, member: &Ident) -> Option<Value> {
         let found = self.definition(&group.to_string()).filter(|it| matches!(it.body, Body::Modifier { .. }));
-        let Some(definition) = found else { return self.error(group.span(), format!("`{group}` is not a modifier group")) };
+        let Some(definition) = found else {
+            return self.error(group.span(), format!("`{group}` is not a modifier group"));
+        };
         let code: Option<u32> = self.group(definition).members.iter().find(|it| *member == it.name).map(|it| it.code);
         let is_elsewhere: bool = matches!(&definition.body, Body::Modifier { members, .. } if members.iter().any(|it| *member == it.name.value()));
         match code {
@@ -266,7 +293,10 @@ impl<'a> Resolver<'a> {
             let arguments: Arguments = self.arguments(&reference.arguments, scope);
             return Some(self.instantiate(definition, arguments, span));
         }
-        let sign: Option<Sign> = [('u', Sign::Unsigned), ('i', Sign::Signed), ('b', Sign::Either)].iter().find(|it| name.starts_with(it.0)).map(|it| it.1);
+        let sign: Option<Sign> = [('u', Sign::Unsigned), ('i', Sign::Signed), ('b', Sign::Either)]
+            .iter()
+            .find(|it| name.starts_with(it.0))
+            .map(|it| it.1);
         if let (Some(sign), Some(width @ 1..=64)) = (sign, name.get(1..).and_then(|digits| digits.parse::<u8>().ok())) {
             return Some(self.intern(name, || Kind::Integer { width, sign, bias: 0, allowed: vec![EVERYTHING] }));
         }
@@ -327,7 +357,8 @@ impl<'a> Resolver<'a> {
                 [(None, absent @ (Value::None | Value::Never))] => return absent.clone(),
                 _ => return self.error(span, "a count of registers is 1 to 254, or `_`").unwrap_or(Value::Never),
             };
-            let kind: Kind = Kind::Register { file: self.file(definition), count, bias: 0, align: 1, allowed: vec![EVERYTHING] };
+            let kind: Kind =
+                Kind::Register { file: self.file(definition), count, bias: 0, align: 1, allowed: vec![EVERYTHING] };
             return self.unless_empty(format!("{}<{count}>", definition.name), kind);
         }
         let Some(scope) = self.bind(definition, arguments, span) else { return Value::Never };
@@ -389,12 +420,17 @@ fn filter(kind: &mut Kind, keep: bool, listed: &[(String, Range<i128>)]) -> bool
                 *allowed = ranges.flat_map(|range| intersect(allowed, range)).collect();
             } else {
                 for range in ranges {
-                    *allowed = [intersect(allowed, &(EVERYTHING.start..range.start)), intersect(allowed, &(range.end..EVERYTHING.end))].concat();
+                    *allowed = [
+                        intersect(allowed, &(EVERYTHING.start..range.start)),
+                        intersect(allowed, &(range.end..EVERYTHING.end)),
+                    ]
+                    .concat();
                 }
             }
         }
         Kind::Modifier { group, allowed } => allowed.retain(|&at| {
-            let (name, code): (String, i128) = (format!("{}::{}", group.name, group.members[at].name), group.members[at].code.into());
+            let (name, code): (String, i128) =
+                (format!("{}::{}", group.name, group.members[at].name), group.members[at].code.into());
             keep == listed.iter().any(|it| if it.0.is_empty() { it.1.contains(&code) } else { it.0 == name })
         }),
         _ => return false,

@@ -17,7 +17,9 @@ const MAX_SERIES: i128 = 4096;
 pub fn top_level(input: ParseStream<'_>, all: &mut Declarations) -> Result<()> {
     let attributes: Attributes = attributes(input)?;
     let first: String = peek_word(input).ok_or_else(|| input.error("expected a declaration"))?;
-    if !["target", "syntax", "mark", "let", "modifier", "register", "layout", "custom", "format", "family"].contains(&&*first) {
+    if !["target", "syntax", "mark", "let", "modifier", "register", "layout", "custom", "format", "family"]
+        .contains(&&*first)
+    {
         let format: Reference = reference(input)?;
         all.tables.push(Table { attributes, format, lines: commas(input, Delimiter::Brace, line)? });
         return Ok(());
@@ -32,7 +34,8 @@ pub fn top_level(input: ParseStream<'_>, all: &mut Declarations) -> Result<()> {
             all.marks.push(Mark { doc: attributes.doc, name, group });
         }
         _ => {
-            let parameter = |input: ParseStream<'_>| Ok((word(input)?, punct(input, "=").then(|| term(input)).transpose()?));
+            let parameter =
+                |input: ParseStream<'_>| Ok((word(input)?, punct(input, "=").then(|| term(input)).transpose()?));
             let parameters: Vec<(Ident, Option<Term>)> = angled(input, parameter)?;
             all.definitions.push(Definition { attributes, name, parameters, body: body(input, &first)? });
         }
@@ -91,7 +94,18 @@ impl Syntax {
     /// A syntax with no options.
     pub fn plain(name: Ident, text: String) -> Self {
         let (doc, terminator, separator, label, comments) = Default::default();
-        Self { doc, name, text, comments, terminator, separator, label, optional_commas: false, expressions: false, encoding_comments: false }
+        Self {
+            doc,
+            name,
+            text,
+            comments,
+            terminator,
+            separator,
+            label,
+            optional_commas: false,
+            expressions: false,
+            encoding_comments: false,
+        }
     }
 }
 
@@ -123,7 +137,8 @@ fn series(input: ParseStream<'_>) -> Result<(Ident, Vec<i128>)> {
     let first: i128 = number::<u32>(input)?.into();
     expect(input, "..")?;
     let end: i128 = i128::from(punct(input, "=")) + i128::from(number::<u32>(input)?);
-    let step: std::num::NonZeroUsize = if keyword(input, "step") { number(input)? } else { std::num::NonZeroUsize::MIN };
+    let step: std::num::NonZeroUsize =
+        if keyword(input, "step") { number(input)? } else { std::num::NonZeroUsize::MIN };
     if end - first > MAX_SERIES {
         return Err(Error::new(variable.span(), format!("a series has at most {MAX_SERIES} values")));
     }
@@ -146,7 +161,11 @@ fn members(input: ParseStream<'_>) -> Result<Vec<Member>> {
 }
 
 fn member(input: ParseStream<'_>, attributes: Attributes, series: Vec<(Ident, Vec<i128>)>) -> Result<Member> {
-    let name: LitStr = if input.peek(LitStr) { input.parse()? } else { word(input).map(|it| LitStr::new(&it.to_string(), it.span()))? };
+    let name: LitStr = if input.peek(LitStr) {
+        input.parse()?
+    } else {
+        word(input).map(|it| LitStr::new(&it.to_string(), it.span()))?
+    };
     let code: Option<Term> = punct(input, "=").then(|| atom(input)).transpose()?;
     let spelling: Spelling = spelling(input)?;
     let given: Option<Term> = keyword(input, "given").then(|| atom(input)).transpose()?;
@@ -164,7 +183,8 @@ fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
     loop {
         if keyword(input, "align") {
             let error: Error = input.error("an alignment is a power of two");
-            file.align = Some(super::inside(input, PARENS, number::<u8>)?).filter(|it| it.is_power_of_two()).ok_or(error)?;
+            file.align =
+                Some(super::inside(input, PARENS, number::<u8>)?).filter(|it| it.is_power_of_two()).ok_or(error)?;
         } else if keyword(input, "range") {
             file.range = Some(strings(input)?);
         } else if keyword(input, "macro") {
@@ -178,7 +198,13 @@ fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
             let (attributes, name): (Attributes, Ident) = (attributes(input)?, word(input)?);
             expect(input, "=")?;
             let index: u16 = number(input)?;
-            let count: u8 = if !punct(input, "*") { 1 } else if keyword(input, "_") { 0 } else { number(input)? };
+            let count: u8 = if !punct(input, "*") {
+                1
+            } else if keyword(input, "_") {
+                0
+            } else {
+                number(input)?
+            };
             Ok(RegisterName { attributes, name, index, count, spelling: spelling(input)? })
         })?;
     }

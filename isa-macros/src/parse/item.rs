@@ -27,7 +27,9 @@ pub fn items(input: ParseStream<'_>) -> Result<Vec<Item>> {
 }
 
 fn item(input: ParseStream<'_>) -> Result<ItemKind> {
-    let Some(first) = peek_word(input).filter(|first| first.starts_with(char::is_lowercase)) else { return placed(input) };
+    let Some(first) = peek_word(input).filter(|first| first.starts_with(char::is_lowercase)) else {
+        return placed(input);
+    };
     let head: Ident = word(input)?;
     Ok(match first.as_str() {
         "use" => ItemKind::Use(reference(input)?),
@@ -41,7 +43,16 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
             while punct(input, ",") {
                 names.push(word(input)?);
             }
-            ItemKind::Implicit(if first == "reads" { Role::Read } else if first == "writes" { Role::Write } else { Role::Update }, names)
+            ItemKind::Implicit(
+                if first == "reads" {
+                    Role::Read
+                } else if first == "writes" {
+                    Role::Write
+                } else {
+                    Role::Update
+                },
+                names,
+            )
         }
         "flow" => ItemKind::Flow(word(input)?),
         "if" => {
@@ -57,11 +68,17 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
         "syntax" => ItemKind::Text(None, pieces(input)?),
         "text" => ItemKind::Text(Some(word(input)?), expect(input, "=").and_then(|()| pieces(input))?),
         "case" => {
-            let name: Option<Ident> = peek_word(input).filter(|name| name != "given").map(|_| word(input)).transpose()?;
+            let name: Option<Ident> =
+                peek_word(input).filter(|name| name != "given").map(|_| word(input)).transpose()?;
             let given: Option<Term> = keyword(input, "given").then(|| atom(input)).transpose()?;
             ItemKind::Case(Case { name, given, items: items(input)? })
         }
-        _ => return Err(syn::Error::new(head.span(), "expected bits, as in `0..6 => name: Type`, or an item such as `rule` or `syntax`")),
+        _ => {
+            return Err(syn::Error::new(
+                head.span(),
+                "expected bits, as in `0..6 => name: Type`, or an item such as `rule` or `syntax`",
+            ));
+        }
     })
 }
 
@@ -89,14 +106,19 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
     }
     let bits: Bits = bits.ok_or_else(|| input.error("the rest of the bits can only be `reserved` or `ignored`"))?;
     if !is_field {
-        return Ok(if keyword(input, "opcode") { ItemKind::Opcode(bits) } else { ItemKind::Number(bits, atom(input)?) });
+        return Ok(if keyword(input, "opcode") {
+            ItemKind::Opcode(bits)
+        } else {
+            ItemKind::Number(bits, atom(input)?)
+        });
     }
     let name: Ident = word(input)?;
     expect(input, ":")?;
     let roles: [(&str, Role); 3] = [("read", Role::Read), ("write", Role::Write), ("update", Role::Update)];
     let role: Option<Role> = roles.into_iter().find(|it| keyword(input, it.0)).map(|it| it.1);
     let (named, warning, given, loose, view, hidden, default) = Default::default();
-    let mut field: Field = Field { bits, name, role, ty: term(input)?, named, warning, given, loose, view, hidden, default };
+    let mut field: Field =
+        Field { bits, name, role, ty: term(input)?, named, warning, given, loose, view, hidden, default };
     loop {
         if punct(input, "=") {
             field.default = Some(atom(input)?);
@@ -105,8 +127,14 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
         } else if keyword(input, "given") {
             field.given = Some(expression(input)?);
         } else {
-            let flags = [("named", &mut field.named), ("loose", &mut field.loose), ("view", &mut field.view), ("hidden", &mut field.hidden)];
-            match flags.into_iter().find(|it| keyword(input, it.0)) {
+            let flags = [
+                ("named", &mut field.named),
+                ("loose", &mut field.loose),
+                ("view", &mut field.view),
+                ("hidden", &mut field.hidden),
+            ];
+            let found: Option<(&str, &mut bool)> = flags.into_iter().find(|it| keyword(input, it.0));
+            match found {
                 Some((_, flag)) => *flag = true,
                 None => return Ok(ItemKind::Field(field.into())),
             }

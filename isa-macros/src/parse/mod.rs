@@ -70,7 +70,11 @@ fn number<N: std::str::FromStr<Err: std::fmt::Display>>(input: ParseStream<'_>) 
 }
 
 /// Reads the whole of the next group.
-fn inside<V>(input: ParseStream<'_>, delimiter: Delimiter, read: impl FnOnce(ParseStream<'_>) -> Result<V>) -> Result<V> {
+fn inside<V>(
+    input: ParseStream<'_>,
+    delimiter: Delimiter,
+    read: impl FnOnce(ParseStream<'_>) -> Result<V>,
+) -> Result<V> {
     let content;
     match delimiter {
         Delimiter::Brace => drop(syn::braced!(content in input)),
@@ -81,7 +85,11 @@ fn inside<V>(input: ParseStream<'_>, delimiter: Delimiter, read: impl FnOnce(Par
     if content.is_empty() { Ok(value) } else { Err(content.error("unexpected token")) }
 }
 
-fn commas<V>(input: ParseStream<'_>, delimiter: Delimiter, mut read: impl FnMut(ParseStream<'_>) -> Result<V>) -> Result<Vec<V>> {
+fn commas<V>(
+    input: ParseStream<'_>,
+    delimiter: Delimiter,
+    mut read: impl FnMut(ParseStream<'_>) -> Result<V>,
+) -> Result<Vec<V>> {
     inside(input, delimiter, |content| {
         let mut values: Vec<V> = Vec::new();
         while !content.is_empty() {
@@ -126,12 +134,19 @@ fn attributes(input: ParseStream<'_>) -> Result<Attributes> {
                     all.doc += line.strip_prefix(' ').unwrap_or(&line);
                     all.doc.push('\n');
                 }
-                sense @ ("on" | "not") => all.conditions.push((sense == "on", commas(content, Delimiter::Parenthesis, word)?)),
+                sense @ ("on" | "not") => {
+                    all.conditions.push((sense == "on", commas(content, Delimiter::Parenthesis, word)?))
+                }
                 "default" => all.default = true,
                 "input" => all.input = true,
                 "list" => all.list = true,
                 "constant" => all.constant = true,
-                _ => return Err(Error::new(name.span(), "expected `on`, `not`, `default`, `input`, `list` or `constant`")),
+                _ => {
+                    return Err(Error::new(
+                        name.span(),
+                        "expected `on`, `not`, `default`, `input`, `list` or `constant`",
+                    ));
+                }
             }
             Ok(())
         })?;

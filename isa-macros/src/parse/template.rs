@@ -38,7 +38,8 @@ fn piece(input: ParseStream<'_>) -> Result<Piece> {
             Ok(Piece::Choice(alternatives))
         });
     }
-    let name: Ident = word(input).map_err(|_| Error::new(span, "expected a string, a group or the name of a `text`"))?;
+    let name: Ident =
+        word(input).map_err(|_| Error::new(span, "expected a string, a group or the name of a `text`"))?;
     if !input.peek(token::Paren) || is_choice(input) {
         return Ok(Piece::Named(name));
     }
@@ -96,9 +97,11 @@ fn segments(mut rest: &str) -> std::result::Result<Vec<Segment>, String> {
             continue;
         }
         let placeholder = rest[at..].strip_prefix('{').and_then(|it| it.split_once('}'));
-        let (inner, after): (&str, &str) = placeholder.ok_or("a brace has no partner; write `{{` or `}}` for the brace itself")?;
+        let (inner, after): (&str, &str) =
+            placeholder.ok_or("a brace has no partner; write `{{` or `}}` for the brace itself")?;
         let (path, spec): (&str, &str) = inner.split_once(':').unwrap_or((inner, ""));
-        let style: Style = style(spec).ok_or_else(|| format!("`{spec}` is not a style; there are `#x`, `08x`, `02`, `+`, `u` and `@`"))?;
+        let style: Style = style(spec)
+            .ok_or_else(|| format!("`{spec}` is not a style; there are `#x`, `08x`, `02`, `+`, `u` and `@`"))?;
         found.push(Segment::Field(path.split('.').map(String::from).collect(), style));
         rest = after;
     }

@@ -28,7 +28,8 @@ fn sum(input: ParseStream<'_>) -> Result<Term> {
         let kind: TermKind = if let Some(operator) = ["+", "-"].into_iter().find(|it| punct(input, it)) {
             TermKind::Binary(operator, left.into(), product(input)?.into())
         } else if let Some(keep) = [("only", true), ("except", false)].into_iter().find(|it| keyword(input, it.0)) {
-            let item = |input: ParseStream<'_>| Ok((atom(input)?, punct(input, "..").then(|| atom(input)).transpose()?));
+            let item =
+                |input: ParseStream<'_>| Ok((atom(input)?, punct(input, "..").then(|| atom(input)).transpose()?));
             TermKind::Filter { inner: left.into(), keep: keep.1, items: commas(input, Delimiter::Parenthesis, item)? }
         } else if keyword(input, "align") {
             TermKind::Align(left.into(), atom(input)?.into())
@@ -39,7 +40,11 @@ fn sum(input: ParseStream<'_>) -> Result<Term> {
     }
 }
 
-fn chain(input: ParseStream<'_>, operators: &[&'static str], next: fn(ParseStream<'_>) -> Result<Term>) -> Result<Term> {
+fn chain(
+    input: ParseStream<'_>,
+    operators: &[&'static str],
+    next: fn(ParseStream<'_>) -> Result<Term>,
+) -> Result<Term> {
     let mut left: Term = next(input)?;
     while let Some(operator) = operators.iter().find(|it| punct(input, it)) {
         left = Term { span: left.span, kind: TermKind::Binary(operator, left.into(), next(input)?.into()) };
@@ -52,7 +57,9 @@ fn product(input: ParseStream<'_>) -> Result<Term> {
 }
 
 fn logic(input: ParseStream<'_>) -> Result<Term> {
-    chain(input, &["||"], |input| chain(input, &["&&"], |input| chain(input, &["==", "!=", "<=", ">=", "<", ">"], term)))
+    chain(input, &["||"], |input| {
+        chain(input, &["&&"], |input| chain(input, &["==", "!=", "<=", ">=", "<", ">"], term))
+    })
 }
 
 pub fn atom(input: ParseStream<'_>) -> Result<Term> {

@@ -1,0 +1,147 @@
+//! RISC-V's base instruction set, to show that nothing in the language is tied to GPUs.
+//!
+//! It builds a loop that sums an array, and lists it. The encodings are from the unprivileged specification.
+
+isa_core::isa! {
+    /// The 32-bit base integer instruction set.
+    target Rv32i = "rv32i" padding(0x13, 0x00, 0x00, 0x00);
+    syntax Gnu = "gnu" comments("#") expressions;
+
+    /// Integer registers.
+    register X "x" 0..32;
+
+    /// What a fence orders: device input and output, memory reads and writes.
+    modifier Accesses: 4 {
+        None "0", W "w", R "r", Rw "rw", O "o", Ow "ow", Or "or", Orw "orw",
+        I "i", Iw "iw", Ir "ir", Irw "irw", Io "io", Iow "iow", Ior "ior", Iorw "iorw",
+    }
+
+    format Rd { 7..12 => rd: write X }
+    format Rs1 { 15..20 => rs1: read X }
+    format Rs2 { 20..25 => rs2: read X }
+
+    /// Two registers.
+    format Register: 32 {
+        use Rd; use Rs1; use Rs2;
+        0..7 => 0b0110011,
+        12..15 ++ 25..32 => opcode,
+        syntax "{mnemonic} {rd}, {rs1}, {rs2}";
+    }
+
+    /// A register and an immediate.
+    format Immediate<Major = 0b0010011>: 32 {
+        use Rd; use Rs1;
+        0..7 => Major,
+        12..15 => opcode,
+        20..32 => imm: i12,
+        syntax "{mnemonic} {rd}, {rs1}, {imm}";
+    }
+
+    /// A shift by a constant.
+    format Shift: 32 {
+        use Rd; use Rs1;
+        0..7 => 0b0010011,
+        12..15 ++ 25..32 => opcode,
+        20..25 => shamt: u5,
+        syntax "{mnemonic} {rd}, {rs1}, {shamt}";
+    }
+
+    /// A load, or a jump through a register.
+    format Load<Major = 0b0000011>: 32 {
+        use Immediate<Major>;
+        syntax "{mnemonic} {rd}, {imm}({rs1})";
+    }
+
+    /// A store.
+    format Store: 32 {
+        use Rs1; use Rs2;
+        0..7 => 0b0100011,
+        12..15 => opcode,
+        7..12 ++ 25..32 => imm: i12,
+        syntax "{mnemonic} {rs2}, {imm}({rs1})";
+    }
+
+    /// A conditional branch.
+    format Branch: 32 {
+        use Rs1; use Rs2;
+        0..7 => 0b1100011,
+        12..15 => opcode,
+        0b0 ++ 8..12 ++ 25..31 ++ 7 ++ 31 => target: offset<13, 1, 0>,
+        flow Branch;
+        syntax "{mnemonic} {rs1}, {rs2}, {target}";
+    }
+
+    /// The upper 20 bits of a constant.
+    format Upper: 32 {
+        use Rd;
+        0..7 => opcode,
+        12..32 => imm: u20,
+        syntax "{mnemonic} {rd}, {imm}";
+    }
+
+    /// A jump that keeps the return address.
+    format Jump: 32 {
+        use Rd;
+        0..7 => opcode,
+        0b0 ++ 21..31 ++ 20 ++ 12..20 ++ 31 => target: offset<21, 1, 0>,
+        flow Call;
+        syntax "{mnemonic} {rd}, {target}";
+    }
+
+    /// A memory ordering.
+    format Fence: 32 {
+        0..7 => opcode,
+        20..24 => successor: Accesses,
+        24..28 => predecessor: Accesses,
+        .. => reserved,
+        syntax "{mnemonic} {predecessor}, {successor}";
+    }
+
+    /// A call of the environment.
+    format System: 32 {
+        0..7 => 0b1110011,
+        20..32 => opcode,
+        .. => reserved,
+        syntax "{mnemonic}";
+    }
+
+    Register {
+        0 => add, 0x100 => sub, 1 => sll, 2 => slt, 3 => sltu, 4 => xor, 5 => srl, 0x105 => sra, 6 => or, 7 => and,
+    }
+    Immediate { 0 => addi, 2 => slti, 3 => sltiu, 4 => xori, 6 => ori, 7 => andi }
+    Shift { 1 => slli, 5 => srli, 0x105 => srai }
+    Load { 0 => lb, 1 => lh, 2 => lw, 4 => lbu, 5 => lhu, 0 => jalr<0b1100111> { flow Call; } }
+    Store { 0 => sb, 1 => sh, 2 => sw }
+    Branch { 0 => beq, 1 => bne, 4 => blt, 5 => bge, 6 => bltu, 7 => bgeu }
+    Upper { 0b0110111 => lui, 0b0010111 => auipc }
+    Jump { 0b1101111 => jal }
+    Fence { 0b0001111 => fence }
+    System { 0 => ecall, 1 => ebreak }
+}
+
+/// Sums the words from `x10` up to `x11` into `x12`.
+fn sum() -> Result<Program<Rv32i>, BuildError> {
+    let [zero, back, next, end, total, word] = [0, 1, 10, 11, 12, 13].map(X::new);
+    let (zero, next, total, word): (X, X, X, X) = (zero?, next?, total?, word?);
+    let mut code: Code<Rv32i> = Code::new();
+    let (again, done): (Label, Label) = (code.label(), code.label());
+    code.push(addi(total, zero, 0))?;
+    code.bind(again)?;
+    code.push(bgeu(next, end?, done))?;
+    code.push(lw(word, 0, next))?;
+    code.push(add(total, total, word))?;
+    code.push(addi(next, next, 4))?;
+    code.push(jal(zero, again))?;
+    code.bind(done)?;
+    code.push(jalr(zero, 0, back?))?;
+    code.finish()
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for decoded in sum()?.instructions() {
+        let (offset, instruction): (usize, Instruction<Rv32i>) = decoded?;
+        assert_eq!(instruction.to_string().parse::<Instruction<Rv32i>>()?, instruction);
+        println!("{offset:4x}  {:02x?}  {instruction}", &*instruction.bytes());
+    }
+    Ok(())
+}

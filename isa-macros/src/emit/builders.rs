@@ -1,0 +1,202 @@
+//! A thin function for each instruction, and a marker type for each signature that they share.
+//!
+//! ```text
+//! pub fn v_add_f32(vdst: impl Is<Vgpr1>, src0: impl Is<…>, src1: impl Is<…>) -> Builder<Signature7, 9> {
+//!     Builder::__new("v_add_f32", &[/* opcode and form of each encoding */], [vdst.into_operand(), …])
+//! }
+//! impl Encode<Gfx1200, 9> for Signature7 { /* tries the encoder of each shape */ }
+//! impl has::clamp for Signature7 { const SLOT: usize = 3; type Class = Bool; }
+//! ```
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt::Write;
+
+use super::{Emitter, INLINE, camel_case, doc, identifier, join};
+use crate::model::{Errors, Field, Form, Ty, Usage};
+
+/// A builder's forms: the target, the form's number there, and the form.
+type Forms<'a> = Vec<(usize, usize, &'a Form)>;
+
+/// What builders with the same shapes share.
+#[derive(Clone)]
+struct Signature {
+    parameters: String,
+    operands: String,
+    result: String,
+}
+
+impl<'a> Emitter<'a> {
+    /// The marker type for the operands that any of these types accepts. Its name is what a compile error shows.
+    pub(super) fn class<'t>(&mut self, types: impl IntoIterator<Item = &'t Ty>) -> String {
+        let all: BTreeSet<&str> = types.into_iter().flat_map(|ty| ty.accepts.iter().map(String::as_str)).collect();
+        let is_covered = |kind: &str| {
+            kind.split_once('<').is_some_and(|(file, count)| count != "N>" && all.contains(&*format!("{file}<N>")))
+        };
+        let kinds: Vec<&str> = all.iter().copied().filter(|kind| !is_covered(kind)).collect();
+        let word = |kind: &&str| {
+            camel_case(
+                &kind.replace("kind::", "").replace("<N>", "s").replace("<0>", "Constant").replace(['<', '>'], ""),
+            )
+        };
+        let name: String = if kinds.len() == 1 {
+            format!("Only{}", word(&kinds[0]))
+        } else if kinds.is_empty() {
+            "Nothing".into()
+        } else {
+            join(&kinds, "_or_", word)
+        };
+        if self.pool.insert(format!("class {name}"), String::new()).is_none() {
+            let _ = write!(self.private, "pub enum {name} {{}} impl p::Class for {name} {{}}");
+            for kind in kinds {
+                let generics: &str = if kind.ends_with("<N>") { "<const N: usize>" } else { "" };
+                let path: &str = if kind == "bool" || kind.starts_with("kind::") { "" } else { "super::" };
+                let _ = write!(self.private, "impl{generics} p::Accepts<{path}{kind}> for {name} {{}}");
+            }
+        }
+        name
+    }
+
+    pub(super) fn builders(&mut self, errors: &mut Errors) {
+        let mut builders: BTreeMap<&str, Forms<'a>> = BTreeMap::new();
+        for (target, syntaxes) in self.model.variants.iter().enumerate() {
+            syntaxes[0]
+                .iter()
+                .enumerate()
+                .for_each(|(at, form)| builders.entry(&form.builder).or_default().push((target, at, form)));
+        }
+        let mut signatures: HashMap<Vec<(usize, usize)>, Signature> = HashMap::new();
+        self.public += "::isa_core::__builder! {}";
+        for (name, mut forms) in builders {
+            // A form that takes another number of operands has been reported.
+            let arity: usize = forms[0].2.shape.frame.arguments().count();
+            forms.retain(|it| it.2.shape.frame.arguments().count() == arity);
+            let key: Vec<(usize, usize)> = forms.iter().map(|it| (it.0, it.2.shape.id)).collect();
+            let Signature { parameters, operands, result } =
+                signatures.entry(key).or_insert_with(|| self.signature(&forms, errors)).clone();
+            let numbers: String = join(&forms, ",", |(_, at, form)| (at << 16 | usize::from(form.opcode)).to_string());
+            let about: String = self.builder_doc(&forms);
+            let _ = writeln!(
+                self.public,
+                "#[doc = {about:?}] #[inline(always)] #[allow(non_snake_case, clippy::too_many_arguments)] pub fn {}({parameters}) -> {result} {{
+                    Builder::__new({name:?}, &[{numbers}], [{operands}])
+                }}",
+                identifier(name),
+            );
+        }
+        self.methods();
+    }
+
+    fn signature(&mut self, forms: &Forms<'a>, errors: &mut Errors) -> Signature {
+        let arguments: Vec<&Field> = forms[0].2.shape.frame.arguments().collect();
+        let mut methods: BTreeMap<&str, Vec<&Ty>> = BTreeMap::new();
+        for field in forms.iter().flat_map(|it| &it.2.shape.frame.fields).filter(|field| field.is_method()) {
+            methods.entry(&field.name).or_default().push(&field.ty);
+        }
+        if methods.len() > 63 {
+            errors.add(forms[0].2.span, "an instruction has at most 63 modifiers");
+        }
+        let (first, slots): (usize, usize) = (arguments.len(), arguments.len() + methods.len());
+        let slot = |name: &str| methods.keys().position(|method| *method == name).unwrap_or(0);
+        let mut impls: String = String::new();
+        for (at, (name, types)) in methods.iter().enumerate() {
+            let class: String = self.class(types.iter().copied());
+            let _ = write!(
+                impls,
+                "impl has::{} for \0 {{ const SLOT: usize = {}; type Class = {class}; }}",
+                identifier(name),
+                first + at
+            );
+        }
+        let given: String =
+            join(0..methods.len().min(63), "", |at| format!(" | (p::is_given(&o[{}]) as u64) << {at}", first + at));
+        for (target, declared) in self.declarations.targets.iter().enumerate() {
+            let attempts: String = join(
+                forms.iter().enumerate().filter(|it| it.1.0 == target),
+                "",
+                |(at, (_, _, form))| {
+                    let own = || form.shape.frame.fields.iter().filter(|field| field.is_method());
+                    let mask = |fields: &mut dyn Iterator<Item = &Field>| {
+                        fields.fold(0u64, |mask, field| mask | 1 << (slot(&field.name) % 64))
+                    };
+                    let (allowed, required): (u64, u64) =
+                        (mask(&mut own()), mask(&mut own().filter(|it| matches!(it.usage, Usage::Required(_)))));
+                    let operands: String =
+                        join((0..first).chain(own().map(|field| first + slot(&field.name))), "", |at| {
+                            format!(", &o[{at}]")
+                        });
+                    let (encoding, encoder): (usize, String) =
+                        (self.encoding_id(&form.shape.encoding), self.shape_encoder(&form.shape));
+                    format!(
+                        "if c.admits({encoding}, {allowed}, {required}, n) {{ match {encoder}(a.forms[{at}]{operands}) {{ Ok(e) => return Ok(e), Err(e) => c.error = e }} }}"
+                    )
+                },
+            );
+            if !attempts.is_empty() {
+                let names: Vec<&&str> = methods.keys().collect();
+                let encode: String = self.function(format!(
+                    "(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{
+                        let (o, n): (_, &[&str]) = (&a.operands, &{names:?});
+                        let mut c = p::Choice::new(0{given}, a.encoding); {attempts} Err(c.error)
+                    }}"
+                ));
+                let _ = write!(
+                    impls,
+                    "impl p::Encode<super::{}, {slots}> for \0 {{
+                        #[inline(always)] fn encode(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{ {encode}(a) }}
+                    }}",
+                    declared.name,
+                );
+            }
+        }
+        let fresh: String = format!("Signature{}", self.pool.len());
+        let marker: String = self.pool.entry(impls.clone()).or_insert_with(|| fresh.clone()).clone();
+        if marker == fresh {
+            let _ = write!(self.private, "pub enum {marker} {{}} {}", impls.replace('\0', &marker));
+        }
+        let parameter = |(at, field): (usize, &&Field)| {
+            let class: String =
+                self.class(forms.iter().filter_map(|it| it.2.shape.frame.arguments().nth(at)).map(|field| &field.ty));
+            format!("{}: impl ::isa_core::Is<__isa::{class}>", identifier(&field.name))
+        };
+        Signature {
+            parameters: join(arguments.iter().enumerate(), ",", parameter),
+            operands: join(&arguments, ",", |field| format!("{}.into_operand()", identifier(&field.name))),
+            result: format!("Builder<__isa::{marker}, {slots}>"),
+        }
+    }
+
+    fn methods(&mut self) {
+        let mut docs: BTreeMap<&str, &str> = self.flags.keys().map(|name| (*name, "")).collect();
+        let mut seen: BTreeSet<usize> = BTreeSet::new();
+        for form in
+            self.model.variants.iter().flat_map(|syntaxes| &syntaxes[0]).filter(|form| seen.insert(form.shape.id))
+        {
+            for field in form.shape.frame.fields.iter().filter(|field| field.is_method() && !field.doc.is_empty()) {
+                docs.insert(&field.name, &field.doc);
+            }
+        }
+        let (mut traits, mut methods): (String, String) = Default::default();
+        for (name, about) in docs {
+            let (method, message): (String, String) = (identifier(name), format!("this instruction has no `{name}`"));
+            let _ = write!(
+                traits,
+                "#[diagnostic::on_unimplemented(message = {message:?}, label = \"none of its encodings has this\")] pub trait {method} {{ const SLOT: usize; type Class; }}"
+            );
+            let (parameter, value): (String, &str) = match self.flags[name] {
+                true => (String::new(), "true"),
+                false => (format!(", value: impl ::isa_core::Is<<F as has::{method}>::Class>"), "value"),
+            };
+            let _ = write!(
+                methods,
+                "{} {INLINE} pub fn {method}(mut self{parameter}) -> Self where F: has::{method} {{
+                    self.0.operands[<F as has::{method}>::SLOT] = p::IntoOperand::into_operand({value}); self
+                }}",
+                doc(about, &format!("Sets `{name}`.")),
+            );
+        }
+        let _ = write!(
+            self.private,
+            "pub mod has {{ {traits} }} impl<F, const N: usize> super::Builder<F, N> {{ {methods} }}"
+        );
+    }
+}

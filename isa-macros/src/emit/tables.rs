@@ -1,0 +1,248 @@
+//! The statics that printing, parsing and inspection walk.
+
+use super::{Emitter, is_flag, join};
+use crate::ast::Mode;
+use crate::model::{Alternative, Case, CaseUsage, Field, Frame, Kind, Shape, Sign, Step, Ty, Usage};
+
+fn option(value: Option<String>) -> String {
+    value.map_or("None".into(), |value| format!("Some({value})"))
+}
+
+/// The characters that text can start with, and whether it can be empty.
+#[derive(Clone, Copy)]
+struct Starts(u128, bool);
+
+impl Starts {
+    const NOTHING: Self = Self(0, false);
+    const ANYTHING: Self = Self(u128::MAX, false);
+
+    fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0, self.1 || other.1)
+    }
+
+    fn text(text: &str) -> Self {
+        match text.trim_start().bytes().next() {
+            // Where commas are optional, a blank and a comma can stand for each other.
+            Some(b',') => Self::ANYTHING,
+            Some(first) => {
+                Self(1 << (first.to_ascii_lowercase() & 127) | u128::from(text.starts_with(' ')) << b',', false)
+            }
+            None => Self(1 << b',', true),
+        }
+    }
+
+    fn one_of(characters: &str) -> Self {
+        Self(characters.bytes().fold(0, |set, byte| set | 1 << byte), false)
+    }
+
+    fn ty(ty: &Ty) -> Self {
+        let texts = |all: Self, text: &String| all.or(Self::text(text));
+        match &ty.kind {
+            Kind::Flag | Kind::Integer { .. } => Self::one_of("0123456789abcdef+-~!("),
+            Kind::List { .. } => Self::one_of("["),
+            Kind::Modifier { group, .. } => {
+                group.members.iter().flat_map(|member| &member.spellings).fold(Self::NOTHING, texts)
+            }
+            Kind::Register { file, .. } => {
+                let numbered: Self =
+                    if file.prefix.is_empty() { Self::one_of("0123456789") } else { Self::text(&file.prefix) };
+                let listed: Self = file
+                    .range
+                    .as_ref()
+                    .map_or(numbered, |range| numbered.or(Self::one_of("[")).or(Self::text(&range[0])));
+                file.names.iter().flat_map(|name| &name.spellings).fold(listed, texts)
+            }
+            Kind::Union(alternatives) => alternatives.iter().map(Self::ty).fold(Self::NOTHING, Self::or),
+            Kind::Input(inner) => Self::ty(inner),
+            Kind::Layout { cases, .. } => {
+                cases.iter().map(|case| Self::steps(&case.frame.steps)).fold(Self::NOTHING, Self::or)
+            }
+            Kind::Offset { .. } | Kind::Custom { .. } => Self::ANYTHING,
+        }
+    }
+
+    fn steps(steps: &[Step]) -> Self {
+        let mut set: u128 = 0;
+        for step in steps {
+            let next: Self = match step {
+                Step::Text(text) => Self::text(text),
+                Step::Mnemonic => Self::ANYTHING,
+                Step::Field(field, _) => Self::ty(&field.ty),
+                Step::Optional(it) | Step::Flag(it) => Self(Self::steps(&it.steps).0, true),
+                Step::Choice(all) => all.iter().map(|it| Self::steps(&it.steps)).fold(Self::NOTHING, Self::or),
+                Step::AnyOrder(items) => items.iter().map(|item| Self::steps(item)).fold(Self::NOTHING, Self::or),
+                Step::Glued(steps) => Self::steps(steps),
+            };
+            set |= next.0;
+            if !next.1 {
+                return Self(set, false);
+            }
+        }
+        Self(set, true)
+    }
+
+    fn code(self) -> String {
+        let set: u128 = if self.1 { u128::MAX } else { self.0 };
+        format!("[{:#x}, {:#x}]", set as u64, (set >> 64) as u64)
+    }
+}
+
+impl Emitter<'_> {
+    fn type_table(&mut self, ty: &Ty) -> String {
+        self.remember("type", ty.id, |this| {
+            let kind: String = match &ty.kind {
+                Kind::Flag => "Flag".into(),
+                Kind::Integer { width, sign, bias, .. } => {
+                    format!("Integer {{ width: {width}, signed: {}, bias: {bias} }}", *sign == Sign::Signed)
+                }
+                Kind::List { width, len } => format!("List {{ width: {width}, len: {len} }}"),
+                Kind::Offset { width, unit, origin } => {
+                    format!("Offset(p::Offset {{ width: {width}, unit: {unit}, origin: {origin} }})")
+                }
+                Kind::Modifier { group, .. } => format!("Modifier({})", this.group(group)),
+                Kind::Register { file, count, bias, align, .. } => {
+                    format!("Register {{ file: {}, count: {count}, bias: {bias}, align: {align} }}", this.file(file))
+                }
+                Kind::Union(alternatives) => {
+                    format!("Union(&[{}])", join(alternatives, ",", |inner| format!("&{}", this.type_table(inner))))
+                }
+                Kind::Input(inner) => return this.type_table(inner),
+                Kind::Layout { id, name, cases, .. } => {
+                    format!(
+                        "Layout({}, &[{}])",
+                        this.identity(*id, name, ""),
+                        join(cases, ",", |case| format!("&{}", this.case_table(case)))
+                    )
+                }
+                Kind::Custom { path, .. } => format!("Custom(&p::CustomType::of::<{path}>())"),
+            };
+            let (check, encode, starts): (String, String, String) =
+                (this.checker(ty), this.encoder(ty), Starts::ty(ty).code());
+            this.table(
+                "p::Type",
+                format!("p::Type {{ check: {check}, encode: {encode}, kind: p::Kind::{kind}, starts: {starts} }}"),
+            )
+        })
+    }
+
+    fn case_table(&mut self, case: &Case) -> String {
+        let usage: String = match &case.usage {
+            CaseUsage::Constructor(name, number) => format!("Constructor({name:?}, {number})"),
+            CaseUsage::Operand => "Operand".into(),
+            CaseUsage::List => "List".into(),
+            CaseUsage::Input => "Input".into(),
+        };
+        let (frame, when): (String, String) =
+            (self.frame(&case.frame, false), option(self.predicate(&case.frame.when, "&&")));
+        let (given, starts): (u8, String) = (case.given, Starts::steps(&case.frame.steps).code());
+        self.table("p::Case", format!("p::Case {{ frame: {frame}, usage: p::CaseUsage::{usage}, given: {given}, when: {when}, starts: {starts} }}"))
+    }
+
+    fn field_table(&mut self, field: &Field, in_shape: bool) -> String {
+        let usage: String = match &field.usage {
+            Usage::Argument => "Argument".into(),
+            Usage::Required(warning) => {
+                format!("Required({})", option(warning.as_ref().map(|warning| format!("&{warning:?}"))))
+            }
+            Usage::Optional if is_flag(field) && (!in_shape || self.flags.get(&*field.name) == Some(&true)) => {
+                "Flag".into()
+            }
+            Usage::Optional => "Optional".into(),
+            Usage::Mark(mark) => format!("Mark({}, {})", self.mark(mark), field.default.is_some()),
+            Usage::Fixed => "Fixed".into(),
+            Usage::View => "View".into(),
+        };
+        let value: String = format!(
+            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {} }}",
+            self.place(field),
+            field.place.mask,
+            self.type_table(&field.ty),
+            option(self.context(field)),
+            option(field.role.map(|role| format!("p::Role::{role:?}"))),
+            option(self.branch(field)),
+            field.loose,
+            self.field_id(&field.name),
+        );
+        self.table("p::Field", value)
+    }
+
+    fn alternative(&mut self, it: &Alternative, frame: &Fields<'_>) -> String {
+        let (when, steps): (String, String) =
+            (option(self.predicate(it.when.as_slice(), "")), self.steps(&it.steps, frame));
+        let Alternative { mask, value, mode, .. }: &Alternative = it;
+        let mode: Mode = *mode;
+        format!(
+            "p::Alternative {{ mask: {mask:#x}, value: {value:#x}, when: {when}, mode: p::Mode::{mode:?}, steps: {steps} }}"
+        )
+    }
+
+    fn steps(&mut self, steps: &[Step], frame: &Fields<'_>) -> String {
+        if steps.is_empty() {
+            return "&[]".into();
+        }
+        let list: String = join(steps, ",", |step| match step {
+            Step::Text(text) => format!("p::Step::Text({text:?})"),
+            Step::Mnemonic => "p::Step::Mnemonic".into(),
+            Step::Field(field, style) => {
+                let own = frame.iter().find(|it| it.0.name == field.name && it.0.place == field.place);
+                let table: String = own.map_or_else(|| self.field_table(field, false), |own| own.1.clone());
+                format!("p::Step::Field(&{table}, p::Style({}, {}))", style.0, style.1)
+            }
+            Step::Optional(it) | Step::Flag(it) => {
+                let (kind, alternative): (&str, String) =
+                    (if matches!(step, Step::Flag(_)) { "Flag" } else { "Optional" }, self.alternative(it, frame));
+                format!("p::Step::{kind}(&{})", self.table("p::Alternative", alternative))
+            }
+            Step::Choice(all) => {
+                let list: String = join(all, ",", |it| self.alternative(it, frame));
+                format!(
+                    "p::Step::Choice(&{})",
+                    self.table(&format!("[p::Alternative; {}]", all.len()), format!("[{list}]"))
+                )
+            }
+            Step::AnyOrder(items) => {
+                let list: String = join(items, ",", |item| self.steps(item, frame));
+                format!(
+                    "p::Step::AnyOrder(&{})",
+                    self.table(&format!("[&[p::Step]; {}]", items.len()), format!("[{list}]"))
+                )
+            }
+            Step::Glued(steps) => format!("p::Step::Glued({})", self.steps(steps, frame)),
+        });
+        format!("&{}", self.table(&format!("[p::Step; {}]", steps.len()), format!("[{list}]")))
+    }
+
+    fn frame(&mut self, frame: &Frame, in_shape: bool) -> String {
+        let fields: Fields<'_> = frame.fields.iter().map(|field| (field, self.field_table(field, in_shape))).collect();
+        format!(
+            "p::Frame {{ fields: &[{}], steps: {}, fixed: {:#x}, default: {:#x}, rules: {}, lossy: {} }}",
+            join(&fields, ",", |field| format!("&{}", field.1)),
+            self.steps(&frame.steps, &fields),
+            frame.fixed,
+            frame.default,
+            option(self.rules(frame)),
+            option(self.predicate(&frame.lossy, "||")),
+        )
+    }
+
+    pub(super) fn shape_table(&mut self, shape: &Shape) -> String {
+        self.remember("shape", shape.id, |this| {
+            let frame: &Frame = &shape.frame;
+            let value: String = format!(
+                "p::Shape {{ frame: {}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, warns: {}, opcode: {}, implicit: &[{}] }}",
+                this.frame(frame, true),
+                this.shape_checker(shape),
+                shape.size,
+                this.encoding_id(&shape.encoding),
+                frame.flow.as_deref().unwrap_or("Next"),
+                frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
+                Self::pieces(&frame.opcode),
+                join(&frame.implicit, ",", |(role, file, index, count)| format!("(p::Role::{role:?}, {}, {index}, {count})", this.file(file))),
+            );
+            this.table("p::Shape", value)
+        })
+    }
+}
+
+/// A frame's fields, each with the name of its static.
+type Fields<'f> = Vec<(&'f Field, String)>;

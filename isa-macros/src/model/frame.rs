@@ -1,0 +1,383 @@
+//! Formats and cases: their items gathered, and every bit accounted for.
+
+use std::rc::Rc;
+
+use proc_macro2::Span;
+use syn::Ident;
+
+use super::value::{Scope, Value};
+use super::{File, Kind, MarkBits, Place, Resolver, Step, Ty, ones, ranges};
+use crate::ast::{self, Body, Item, ItemKind, Piece, Role, Term};
+
+#[derive(Clone)]
+pub enum Usage {
+    Argument,
+    Required(Option<String>),
+    Optional,
+    Mark(Rc<MarkBits>),
+    Fixed,
+    View,
+}
+
+#[derive(Clone)]
+pub struct Field {
+    pub name: String,
+    pub span: Span,
+    pub doc: String,
+    pub place: Place,
+    pub ty: Ty,
+    pub usage: Usage,
+    pub role: Option<Role>,
+    /// An `i64` expression of the word `b`.
+    pub given: Option<String>,
+    pub loose: bool,
+    pub hidden: bool,
+    pub default: Option<u64>,
+    /// What to say when another field has given its bits another value.
+    pub conflict: String,
+}
+
+impl Field {
+    pub fn is_method(&self) -> bool {
+        matches!(self.usage, Usage::Required(_) | Usage::Optional)
+    }
+}
+
+#[derive(Default)]
+pub struct Frame {
+    /// Arguments come first, in their order.
+    pub fields: Vec<Field>,
+    /// The names of fields whose type is `none`.
+    pub absent: Vec<String>,
+    pub steps: Vec<Step>,
+    pub fixed: u128,
+    pub default: u128,
+    pub shared: u128,
+    pub opcode: Place,
+    /// `bool` expressions of the word `b`.
+    pub rules: Vec<(String, String)>,
+    pub when: Vec<String>,
+    pub lossy: Vec<String>,
+    pub implicit: Vec<(Role, Rc<File>, u16, u8)>,
+    pub flow: Option<String>,
+    pub builder_suffix: String,
+}
+
+impl Frame {
+    pub fn arguments(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| matches!(field.usage, Usage::Argument))
+    }
+
+    pub fn own_fields(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| !matches!(field.usage, Usage::View))
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+}
+
+/// An item, with the parameters of the format that it came from.
+pub type Scoped<'a> = (&'a Item, Rc<Scope>);
+
+/// What a frame is for.
+#[derive(Clone, Copy)]
+pub struct Owner {
+    pub span: Span,
+    pub width: usize,
+    pub is_instruction: bool,
+    /// An unnamed case, whose operand brings the marks.
+    pub takes_marks: bool,
+    /// A case that is only read from text may leave fields out.
+    pub is_input: bool,
+}
+
+const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
+
+impl<'a> Resolver<'a> {
+    /// Flattens `use` and `if`, and drops what other targets have.
+    pub(super) fn gather(&mut self, items: &'a [Item], scope: &Rc<Scope>, into: &mut Vec<Scoped<'a>>) -> Option<()> {
+        for item in items {
+            match &item.kind {
+                _ if !self.has(&item.attributes) => {}
+                ItemKind::Use(reference) => {
+                    let (name, span): (String, Span) = (reference.name.to_string(), reference.name.span());
+                    let Some(definition @ ast::Definition { body: Body::Format { items, .. }, .. }) =
+                        self.definition(&name)
+                    else {
+                        return self.error(span, format!("`{name}` is not a format"));
+                    };
+                    let arguments = self.arguments(&reference.arguments, scope);
+                    let inner: Rc<Scope> = Rc::new(self.bind(definition, arguments, span)?);
+                    self.nested(span, |this| this.gather(items, &inner, into))?;
+                }
+                ItemKind::If(condition, then, otherwise) => {
+                    let chosen: &[Item] = if self.evaluate(condition, scope).is_true() { then } else { otherwise };
+                    self.gather(chosen, scope, into)?;
+                }
+                _ => into.push((item, scope.clone())),
+            }
+        }
+        Some(())
+    }
+
+    /// `None` if a field is `never`, or too broken to go on with.
+    pub(super) fn frame(&mut self, items: &[Scoped<'a>], owner: Owner) -> Option<Frame> {
+        let mut frame: Frame = Frame::default();
+        let written: Vec<(&Item, &ast::Field, &Rc<Scope>)> = (items.iter())
+            .filter_map(
+                |(item, scope)| {
+                    if let ItemKind::Field(field) = &item.kind { Some((*item, &**field, scope)) } else { None }
+                },
+            )
+            .collect();
+        let (mut vacated, mut exists): (u128, bool) = (0, true);
+        let mut contexts: Vec<(String, &ast::Expression, &Scope)> = Vec::new();
+        for (at, &(item, field, scope)) in written.iter().enumerate() {
+            if let Some(&(_, later, later_scope)) = written[at + 1..].iter().find(|later| later.1.name == field.name) {
+                if Rc::ptr_eq(scope, later_scope) && item.attributes.conditions.is_empty() && owner.is_instruction {
+                    self.errors.add(later.name.span(), format!("`{}` is declared twice", field.name));
+                }
+                continue;
+            }
+            let place: Place = self.place(&field.bits, scope)?;
+            match self.evaluate(&field.ty, scope) {
+                Value::Type(ty) => {
+                    frame.fields.push(self.field(item, field, place, ty, scope, owner)?);
+                    contexts.extend(field.given.as_ref().map(|given| (field.name.to_string(), given, &**scope)));
+                }
+                Value::None => {
+                    frame.absent.push(field.name.to_string());
+                    vacated |= place.mask;
+                }
+                Value::Never => exists = false,
+                _ => return self.error(field.ty.span, "expected a type"),
+            }
+        }
+        exists.then_some(())?;
+        self.account(&mut frame, items, vacated, owner)?;
+        for (name, given, scope) in contexts {
+            let code: Option<String> = self.expression(given, &frame, scope);
+            frame.fields.iter_mut().filter(|field| field.name == name).for_each(|field| field.given = code.clone());
+        }
+        let mut texts: Vec<(Option<&Ident>, &[Piece], &Scope, Span)> = Vec::new();
+        for (item, scope) in items {
+            match &item.kind {
+                ItemKind::Text(name, pieces) => texts.push((name.as_ref(), pieces, scope, item.span)),
+                _ => drop(self.other_item(&mut frame, item, scope, owner)),
+            }
+        }
+        self.template(&mut frame, &texts, owner);
+        Some(frame)
+    }
+
+    fn field(
+        &mut self,
+        item: &Item,
+        field: &ast::Field,
+        place: Place,
+        ty: Ty,
+        scope: &Scope,
+        owner: Owner,
+    ) -> Option<Field> {
+        let (name, span): (String, Span) = (field.name.to_string(), field.name.span());
+        if place.width() > 64 {
+            return self
+                .error(field.bits.span, format!("`{name}` has {} bits, and a field has at most 64", place.width()));
+        }
+        if let Some(why) = ty.misfit(place.width()) {
+            return self.error(field.ty.span, format!("`{name}` cannot hold this: {why}"));
+        }
+        if matches!(ty.kind, Kind::Input(_)) || matches!(ty.kind, Kind::Offset { .. }) && !owner.is_instruction {
+            return self.error(field.ty.span, "`input` stands only in a union, and `offset` only in a format");
+        }
+        let default: Option<u64> = match &field.default {
+            Some(term) => Some(self.stored(term, &name, &ty, &place, scope)?.1),
+            None => ty.default().filter(|_| !field.named),
+        };
+        let mark: Option<&Rc<MarkBits>> = self.marks.iter().find(|mark| mark.name == name && owner.takes_marks);
+        let usage: Usage = match mark {
+            _ if field.view => Usage::View,
+            Some(mark) => Usage::Mark(mark.clone()),
+            None if field.named && !owner.is_instruction => {
+                return self.error(span, "only a format has `named` fields");
+            }
+            None if field.named => Usage::Required(field.warning.clone()),
+            None if default.is_some() && !(owner.takes_marks && name == "value") => Usage::Optional,
+            None => Usage::Argument,
+        };
+        if !matches!(usage, Usage::Argument) && ["build", "encoding", "self", "super", "crate"].contains(&&*name) {
+            return self.error(span, format!("a modifier cannot be called `{name}`"));
+        }
+        let (doc, conflict): (String, String) =
+            (item.attributes.doc.clone(), "it contradicts the rest of the instruction".into());
+        Some(Field {
+            name,
+            span,
+            doc,
+            place,
+            ty,
+            usage,
+            role: field.role,
+            given: None,
+            loose: field.loose,
+            hidden: field.hidden,
+            default,
+            conflict,
+        })
+    }
+
+    /// The mask and the stored value that a term stands for in a field.
+    pub(super) fn stored(
+        &mut self,
+        term: &Term,
+        name: &str,
+        ty: &Ty,
+        place: &Place,
+        scope: &Scope,
+    ) -> Option<(u64, u64)> {
+        let (mask, value): (u64, i128) = match self.evaluate(term, scope) {
+            Value::Integer(value) => (u64::MAX, value),
+            Value::Named(owner, member, code) => match ty.stored(&owner, code) {
+                Some((mask, value)) => (mask, value.into()),
+                None => return self.error(term.span, format!("`{name}` cannot hold `{member}`")),
+            },
+            Value::Never => return None,
+            _ => return self.error(term.span, "expected a number, a member or a named register"),
+        };
+        if value >> place.width() != 0 && (value >= 0 || value >> place.width().saturating_sub(1) != -1) {
+            return self.error(term.span, format!("{value} does not fit in the {} bits of `{name}`", place.width()));
+        }
+        Some((mask, value as u64 & ones(place.width()) as u64))
+    }
+
+    fn account(&mut self, frame: &mut Frame, items: &[Scoped<'a>], vacated: u128, owner: Owner) -> Option<()> {
+        let mut claims: Vec<(u128, String, Span)> =
+            frame.own_fields().map(|it| (it.place.mask, format!("`{}`", it.name), it.span)).collect();
+        let mut rest_is_ignored: Option<bool> = None;
+        for field in frame.fields.iter().filter(|field| !matches!(field.usage, Usage::View)) {
+            frame.default |=
+                field.default.and_then(|value| field.place.put(value, !field.place.constants().0)).map_or(0, |it| it.1);
+        }
+        for (item, scope) in items {
+            let (bits, what): (&ast::Bits, &str) = match &item.kind {
+                ItemKind::Number(bits, _) => (bits, "a fixed value"),
+                ItemKind::Opcode(bits) => (bits, "the opcode"),
+                ItemKind::Unused { bits: Some(bits), ignored } => {
+                    (bits, if *ignored { "ignored bits" } else { "reserved bits" })
+                }
+                ItemKind::Shared(bits, _) => (bits, ""),
+                ItemKind::Unused { ignored, .. } => {
+                    rest_is_ignored = Some(*ignored);
+                    continue;
+                }
+                _ => continue,
+            };
+            let place: Place = self.place(bits, scope)?;
+            match &item.kind {
+                ItemKind::Shared(_, message) => {
+                    frame.shared |= place.mask;
+                    frame
+                        .fields
+                        .iter_mut()
+                        .filter(|it| it.place.mask & place.mask != 0)
+                        .for_each(|it| it.conflict = message.clone());
+                    continue;
+                }
+                ItemKind::Number(_, term) => {
+                    let value: i128 = self.integer(term, scope)?;
+                    match place.put(value as u64, u64::MAX).filter(|_| value >> place.width().min(64) == 0) {
+                        Some((mask, bits)) => frame.default = frame.default & !mask | bits,
+                        None => {
+                            self.errors.add(term.span, format!("{value:#x} does not fit in {} bits", place.width()))
+                        }
+                    }
+                }
+                ItemKind::Opcode(_) if place.width() > 16 || !owner.is_instruction || frame.opcode.width() > 0 => {
+                    self.errors.add(item.span, "a format has one opcode, of at most 16 bits, and a layout has none");
+                }
+                ItemKind::Opcode(_) => frame.opcode = place.clone(),
+                _ => {}
+            }
+            frame.fixed |= if what == "ignored bits" { 0 } else { place.mask };
+            claims.push((place.mask, what.into(), item.span));
+        }
+        let inside: u128 = ones(owner.width);
+        let mut claimed: u128 = 0;
+        for (at, (mask, what, span)) in claims.iter().enumerate() {
+            if let Some((other, name, _)) = claims[..at].iter().find(|other| other.0 & mask & !frame.shared != 0) {
+                self.errors
+                    .add(*span, format!("{what} and {name} overlap at bits {}", ranges(other & mask & !frame.shared)));
+            }
+            let outside: u128 = mask & !inside & !if owner.is_instruction { frame.shared } else { 0 };
+            if outside != 0 {
+                self.errors.add(
+                    *span,
+                    format!("{what} reaches past the last of {} bits, to {}", owner.width, ranges(outside)),
+                );
+            }
+            claimed |= mask;
+        }
+        let rest: u128 = inside & !claimed;
+        if rest_is_ignored.is_none() && rest & !vacated != 0 {
+            let message: String = format!(
+                "nothing accounts for bits {}; if they must be zero, mark them `reserved`",
+                ranges(rest & !vacated)
+            );
+            self.errors.add(owner.span, message);
+        }
+        frame.fixed |= if rest_is_ignored == Some(true) { 0 } else { rest };
+        for (item, scope) in items {
+            if let ItemKind::Fix(name, term) = &item.kind {
+                self.fix(frame, name, term, scope)?;
+            }
+        }
+        Some(())
+    }
+
+    fn fix(&mut self, frame: &mut Frame, name: &Ident, term: &Term, scope: &Scope) -> Option<()> {
+        let Some(field) = frame.fields.iter_mut().find(|field| *name == field.name) else {
+            return if frame.absent.contains(&name.to_string()) {
+                Some(())
+            } else {
+                self.error(name.span(), format!("there is no field `{name}`"))
+            };
+        };
+        let (mask, value): (u64, u64) = self.stored(term, &field.name, &field.ty, &field.place, scope)?;
+        let Some((mask, bits)) = field.place.put(value, mask) else {
+            return self.error(term.span, format!("`{name}` cannot hold this"));
+        };
+        (field.usage, field.default, field.conflict) =
+            (Usage::Fixed, Some(value), format!("`{name}` has only one value in this instruction"));
+        frame.fixed |= mask;
+        frame.default = frame.default & !mask | bits;
+        Some(())
+    }
+
+    fn other_item(&mut self, frame: &mut Frame, item: &Item, scope: &Scope, owner: Owner) -> Option<()> {
+        match &item.kind {
+            ItemKind::Rule(holds, message) => {
+                frame.rules.push((self.expression(holds, frame, scope)?, message.clone()))
+            }
+            ItemKind::When(holds) => frame.when.push(self.expression(holds, frame, scope)?),
+            ItemKind::Lossy(holds) => frame.lossy.push(self.expression(holds, frame, scope)?),
+            ItemKind::Implicit(..) | ItemKind::Flow(_) | ItemKind::Builder(_) if !owner.is_instruction => {
+                return self.error(item.span, "only a format can have this");
+            }
+            ItemKind::Implicit(role, names) => {
+                for name in names {
+                    let found = self
+                        .named_register(name)
+                        .or_else(|| self.error(name.span(), format!("`{name}` is not a named register")))?;
+                    frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count)));
+                }
+            }
+            ItemKind::Flow(name) if FLOWS.iter().any(|flow| name == flow) => frame.flow = Some(name.to_string()),
+            ItemKind::Flow(name) => return self.error(name.span(), format!("expected one of {}", FLOWS.join(", "))),
+            ItemKind::Builder(suffix) => frame.builder_suffix += suffix,
+            ItemKind::Case(_) => return self.error(item.span, "a case stands only directly in a layout"),
+            _ => {}
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,268 @@
+//! From templates to the steps that print and parse.
+
+use proc_macro2::Span;
+use syn::Ident;
+
+use super::expression::part;
+use super::frame::Owner;
+use super::value::{Scope, Value, lookup};
+use super::{Field, Frame, Kind, Resolver, Usage};
+use crate::ast::{self, Mode, Piece, Segment, Style};
+
+#[derive(Clone)]
+pub enum Step {
+    Text(String),
+    Mnemonic,
+    Field(Box<Field>, Style),
+    Optional(Alternative),
+    Flag(Alternative),
+    Choice(Vec<Alternative>),
+    AnyOrder(Vec<Vec<Step>>),
+    Glued(Vec<Step>),
+}
+
+#[derive(Clone)]
+pub struct Alternative {
+    pub mask: u128,
+    pub value: u128,
+    pub when: Option<String>,
+    pub mode: Mode,
+    pub steps: Vec<Step>,
+}
+
+impl Alternative {
+    fn new(mode: Mode, steps: Vec<Step>) -> Self {
+        Self { mask: 0, value: 0, when: None, mode, steps }
+    }
+}
+
+/// A template's name, its pieces, its parameters and its place.
+type Text<'t> = (Option<&'t Ident>, &'t [Piece], &'t Scope, Span);
+
+struct Context<'t> {
+    frame: &'t Frame,
+    texts: &'t [Text<'t>],
+    /// The fields that the template has named, in order, each with the bits that it named.
+    mentioned: Vec<(String, u128)>,
+    absences: usize,
+}
+
+fn push(steps: &mut Vec<Step>, step: Step) {
+    match (steps.last_mut(), step) {
+        (_, Step::Text(text)) if text.is_empty() => {}
+        (Some(Step::Text(last)), Step::Text(text)) => *last += &text,
+        (_, step) => steps.push(step),
+    }
+}
+
+impl Resolver<'_> {
+    /// Makes the frame's steps, and puts its arguments in the order of the text.
+    pub(super) fn template(&mut self, frame: &mut Frame, texts: &[Text<'_>], owner: Owner) {
+        let mut context: Context<'_> = Context { frame, texts, mentioned: Vec::new(), absences: 0 };
+        let main: Option<&Text<'_>> = texts.iter().rev().find(|text| text.0.is_none());
+        let mut steps: Vec<Step> = Vec::new();
+        match (main, &frame.arguments().collect::<Vec<&Field>>()[..]) {
+            (Some((_, pieces, scope, _)), _) => self.pieces(pieces, scope, &mut context, &mut steps),
+            (None, [only]) if !owner.is_instruction => {
+                steps.push(Step::Field(Box::new((*only).clone()), Style::default()));
+                context.mentioned.push((only.name.clone(), only.place.mask));
+            }
+            _ => return self.errors.add(owner.span, "this needs a `syntax`"),
+        }
+        let mentioned: Vec<(String, u128)> = context.mentioned;
+        let position = |field: &Field| mentioned.iter().position(|it| it.0 == field.name);
+        for field in
+            frame.own_fields().filter(|it| position(it).is_none() && !it.hidden && !matches!(it.usage, Usage::Fixed))
+        {
+            if field.place.mask != 0 && !owner.is_input {
+                let message: String =
+                    format!("the syntax leaves out `{}`; if that is meant, mark the field `hidden`", field.name);
+                self.errors.add(main.map_or(owner.span, |main| main.3), message);
+            }
+        }
+        frame.fields.sort_by_key(|field| {
+            if matches!(field.usage, Usage::Argument) { position(field).unwrap_or(usize::MAX - 1) } else { usize::MAX }
+        });
+        frame.steps = steps;
+    }
+
+    fn pieces(&mut self, pieces: &[Piece], scope: &Scope, context: &mut Context<'_>, steps: &mut Vec<Step>) {
+        for piece in pieces {
+            self.piece(piece, scope, context, steps);
+        }
+    }
+
+    fn sequence(&mut self, pieces: &[Piece], scope: &Scope, context: &mut Context<'_>) -> Vec<Step> {
+        let mut steps: Vec<Step> = Vec::new();
+        self.pieces(pieces, scope, context, &mut steps);
+        steps
+    }
+
+    /// `Some(None)` is a field that is absent.
+    fn mention(&mut self, path: &[String], span: Span, context: &mut Context<'_>) -> Option<Option<Field>> {
+        let Some(mut field) = context.frame.field(&path[0]).cloned() else {
+            context.absences += 1;
+            return if context.frame.absent.contains(&path[0]) {
+                Some(None)
+            } else {
+                self.error(span, format!("there is no field `{}`", path[0]))
+            };
+        };
+        for name in &path[1..] {
+            field =
+                part(&field, name).or_else(|| self.error(span, format!("`{}` has no part `{name}`", field.name)))?;
+        }
+        context.mentioned.push((path[0].clone(), field.place.mask));
+        Some(Some(field))
+    }
+
+    fn piece(&mut self, piece: &Piece, scope: &Scope, context: &mut Context<'_>, steps: &mut Vec<Step>) -> Option<()> {
+        let (mentions, absences): (usize, usize) = (context.mentioned.len(), context.absences);
+        match piece {
+            Piece::String(span, segments) => {
+                let mut own: Vec<Step> = Vec::new();
+                for segment in segments {
+                    own.extend(self.segment(segment, *span, scope, context));
+                }
+                if context.absences == absences {
+                    own.into_iter().for_each(|step| push(steps, step));
+                } else {
+                    context.mentioned[mentions..].iter_mut().for_each(|mention| mention.1 = 0);
+                }
+            }
+            Piece::Named(name) => {
+                let found = context.texts.iter().rev().find(|text| text.0 == Some(name));
+                let &(_, pieces, scope, _) =
+                    found.or_else(|| self.error(name.span(), format!("there is no `text {name}`")))?;
+                self.nested(name.span(), |this| Some(this.pieces(pieces, scope, context, steps)))?;
+            }
+            Piece::Optional(span, pieces) => {
+                let inner: Vec<Step> = self.sequence(pieces, scope, context);
+                let named: &[(String, u128)] = &context.mentioned[mentions..];
+                let mask: u128 = named.iter().fold(0, |mask, it| mask | it.1);
+                let is_required = |field: &&Field| {
+                    matches!(field.usage, Usage::Argument | Usage::Required(None)) && field.place.mask != 0
+                };
+                if let Some(field) = named
+                    .iter()
+                    .filter_map(|it| context.frame.field(&it.0).filter(|field| field.place.mask == it.1))
+                    .find(is_required)
+                {
+                    return self.error(*span, format!("`{}` needs a default to be left out", field.name));
+                }
+                if mask != 0 {
+                    steps.push(Step::Optional(Alternative {
+                        mask,
+                        value: context.frame.default & mask,
+                        ..Alternative::new(Mode::Always, inner)
+                    }));
+                } else if context.absences == absences {
+                    steps.push(Step::Choice(vec![
+                        Alternative::new(Mode::Input, inner),
+                        Alternative::new(Mode::Always, Vec::new()),
+                    ]));
+                }
+            }
+            Piece::Flag(name, pieces) => {
+                let field: Field = self.mention(&[name.to_string()], name.span(), context)??;
+                if !matches!(field.ty.kind, Kind::Flag) {
+                    return self.error(name.span(), format!("`{name}` is not a `bool`"));
+                }
+                let (mask, value): (u128, u128) = field.place.put(1, 1)?;
+                let set: Alternative = Alternative {
+                    mask,
+                    value,
+                    ..Alternative::new(Mode::Always, self.sequence(pieces, scope, context))
+                };
+                match field.default {
+                    _ if mask == 0 => set.steps.into_iter().for_each(|step| push(steps, step)),
+                    Some(0) => steps.push(Step::Flag(set)),
+                    _ => steps.push(Step::Choice(vec![
+                        set,
+                        Alternative { mask, value: value ^ mask, ..Alternative::new(Mode::Always, Vec::new()) },
+                    ])),
+                }
+            }
+            Piece::Choice(written) => {
+                let mut alternatives: Vec<Alternative> =
+                    written.iter().filter_map(|it| self.alternative(it, scope, context)).collect();
+                match &mut alternatives[..] {
+                    [Alternative { mask: 0, when: None, mode: Mode::Always, steps: only, .. }] => {
+                        only.drain(..).for_each(|step| push(steps, step))
+                    }
+                    all if all.iter().all(|it| it.steps.is_empty() && it.mask == 0) => {}
+                    _ => steps.push(Step::Choice(alternatives)),
+                }
+            }
+            Piece::AnyOrder(span, pieces) => {
+                let mut items: Vec<Vec<Step>> = Vec::new();
+                for piece in pieces {
+                    match &mut self.sequence(std::slice::from_ref(piece), scope, context)[..] {
+                        [] => {}
+                        [Step::AnyOrder(inner)] => items.append(inner),
+                        item => items.push(item.to_vec()),
+                    }
+                }
+                match items.len() {
+                    0 => {}
+                    1..=64 => steps.push(Step::AnyOrder(items)),
+                    _ => return self.error(*span, "`any` holds at most 64 items"),
+                }
+            }
+            Piece::Operands(pieces) => {
+                let mut separator: &str = " ";
+                for piece in pieces {
+                    let mut item: Vec<Step> = self.sequence(std::slice::from_ref(piece), scope, context);
+                    match &mut item[..] {
+                        [] => continue,
+                        [Step::Optional(optional)] => optional.steps.insert(0, Step::Text(separator.into())),
+                        _ => push(steps, Step::Text(separator.into())),
+                    }
+                    item.into_iter().for_each(|step| push(steps, step));
+                    separator = ", ";
+                }
+            }
+            Piece::Glued(pieces) => steps.push(Step::Glued(self.sequence(pieces, scope, context))),
+        }
+        Some(())
+    }
+
+    fn segment(&mut self, segment: &Segment, span: Span, scope: &Scope, context: &mut Context<'_>) -> Option<Step> {
+        match segment {
+            Segment::Text(text) => Some(Step::Text(text.clone())),
+            Segment::Field(path, _) if path[..] == ["mnemonic"] => Some(Step::Mnemonic),
+            Segment::Field(path, style) => {
+                match lookup(scope, &path[0]).filter(|_| context.frame.field(&path[0]).is_none()) {
+                    Some(Value::Integer(value)) => Some(Step::Text(value.to_string())),
+                    _ => Some(Step::Field(Box::new(self.mention(path, span, context)??), *style)),
+                }
+            }
+        }
+    }
+
+    /// `None` if it can never hold, or has nothing but absent fields.
+    fn alternative(
+        &mut self,
+        written: &ast::Alternative,
+        scope: &Scope,
+        context: &mut Context<'_>,
+    ) -> Option<Alternative> {
+        let mut found: Alternative = Alternative::new(written.mode, Vec::new());
+        for (path, term) in &written.values {
+            let names: Vec<String> = path.iter().map(Ident::to_string).collect();
+            match self.mention(&names, path[0].span(), context)? {
+                Some(field) => {
+                    let (mask, value): (u64, u64) = self.stored(term, &field.name, &field.ty, &field.place, scope)?;
+                    let (mask, value): (u128, u128) = field.place.put(value, mask)?;
+                    (found.mask, found.value) = (found.mask | mask, found.value | value);
+                }
+                None => (self.integer(term, scope)? == 0).then_some(())?,
+            }
+        }
+        if let Some(condition) = &written.condition {
+            found.when = Some(self.expression(condition, context.frame, scope)?);
+        }
+        found.steps = self.sequence(&written.pieces, scope, context);
+        Some(found)
+    }
+}
