@@ -172,7 +172,7 @@ pub enum ItemKind {
     Shared(Bits, String),
     Fix(Ident, Term),
     Rule(Expression, String),
-    When(Expression),
+    When(Expression, Option<String>),
     Lossy(Expression),
     Implicit(Role, Vec<Ident>),
     Flow(Ident),

@@ -100,7 +100,16 @@ fn share_a_word(one: &Frame, other: &Frame, bits: u128) -> bool {
             .any(|(own, value)| both(mask | own, bits | value))
     };
     let is_small = |field: &&Field| field.place.width() <= 9 && !field.ty.is_total(field.place.width());
-    both(mask, bits) && one.own_fields().chain(other.own_fields()).filter(is_small).all(meets)
+    // So does a layout, if the other form can hold the fixed bits of none of its cases.
+    let has_a_case = |field: &Field| {
+        let Kind::Layout { cases, .. } = &field.ty.kind else { return true };
+        let placed = cases.iter().filter_map(|it| field.place.put(it.frame.default as u64, it.frame.fixed as u64));
+        placed
+            .filter(|(own, value)| (value ^ bits) & own & mask == 0)
+            .any(|(own, value)| both(mask | own, bits | value))
+    };
+    let fields = || one.own_fields().chain(other.own_fields());
+    both(mask, bits) && fields().all(has_a_case) && fields().filter(is_small).all(meets)
 }
 
 fn could_be(frame: &Frame, mask: u128, bits: u128) -> bool {

@@ -155,7 +155,8 @@ impl Resolver<'_> {
                 (Some(found), _) => Value::Integer(found.map_or(-1, |it| it.1.into())),
                 (None, Some(definition)) => self.instantiate(definition, Vec::new(), word.span()),
                 (None, None) => {
-                    return self.error(word.span(), format!("`{name}` is not a field, a parameter or a named register"));
+                    return self
+                        .error(word.span(), format!("`{name}` is not a field, a parameter or a named register"));
                 }
             },
         };

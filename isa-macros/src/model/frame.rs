@@ -175,7 +175,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         item: &Item,
         field: &ast::Field,
-        place: Place,
+        mut place: Place,
         ty: Ty,
         scope: &Scope,
         owner: Owner,
@@ -190,6 +190,10 @@ impl<'a> Resolver<'a> {
         }
         if matches!(ty.kind, Kind::Input(_)) || matches!(ty.kind, Kind::Offset { .. }) && !owner.is_instruction {
             return self.error(field.ty.span, "`input` stands only in a union, and `offset` only in a format");
+        }
+        if let Kind::Layout { cases, .. } = &ty.kind {
+            let claims = |frame: &Frame| frame.own_fields().fold(frame.fixed, |mask, field| mask | field.place.mask);
+            place.claim_only(cases.iter().fold(0, |mask, case| mask | claims(&case.frame)) as u64);
         }
         let default: Option<u64> = match &field.default {
             Some(term) => Some(self.stored(term, &name, &ty, &place, scope)?.1),
@@ -359,7 +363,11 @@ impl<'a> Resolver<'a> {
             ItemKind::Rule(holds, message) => {
                 frame.rules.push((self.expression(holds, frame, scope)?, message.clone()))
             }
-            ItemKind::When(holds) => frame.when.push(self.expression(holds, frame, scope)?),
+            ItemKind::When(holds, message) => {
+                let holds: String = self.expression(holds, frame, scope)?;
+                frame.rules.extend(message.clone().map(|message| (holds.clone(), message)));
+                frame.when.push(holds);
+            }
             ItemKind::Lossy(holds) => frame.lossy.push(self.expression(holds, frame, scope)?),
             ItemKind::Implicit(..) | ItemKind::Flow(_) | ItemKind::Builder(_) if !owner.is_instruction => {
                 return self.error(item.span, "only a format can have this");

@@ -24,6 +24,11 @@ impl Place {
         Self { bits, mask }
     }
 
+    /// Leaves the value's other bits to other fields. They can still be read.
+    pub fn claim_only(&mut self, wanted: u64) {
+        self.mask &= self.put(self.constants().1, wanted).map_or(u128::MAX, |(mask, _)| mask);
+    }
+
     pub fn width(&self) -> usize {
         self.bits.len()
     }

@@ -147,8 +147,10 @@ impl<'a> Resolver<'a> {
             },
             TermKind::Filter { inner, keep, items } => {
                 let mut listed: Vec<(String, Range<i128>)> = Vec::new();
+                let inner: Value = self.evaluate(inner, scope);
                 for (first, end) in items {
-                    let (name, start): (String, i128) = match self.evaluate(first, scope) {
+                    let item: Value = own_member(&inner, first).unwrap_or_else(|| self.evaluate(first, scope));
+                    let (name, start): (String, i128) = match item {
                         Value::Named(owner, name, code) if end.is_none() => (format!("{owner}::{name}"), code),
                         Value::Never => continue,
                         _ => (String::new(), self.integer(first, scope)?),
@@ -158,7 +160,6 @@ impl<'a> Resolver<'a> {
                         start..end.as_ref().map_or(Some(start.saturating_add(1)), |end| self.integer(end, scope))?,
                     ));
                 }
-                let inner: Value = self.evaluate(inner, scope);
                 self.change(inner, &format!("{keep}{listed:?}"), term.span, &|kind| filter(kind, *keep, &listed))?
             }
             TermKind::Align(inner, to) => {
@@ -400,6 +401,14 @@ impl<'a> Resolver<'a> {
             _ => self.error(span, format!("`{}` is a format or a family, and not a type", definition.name)),
         }
     }
+}
+
+/// In a group's filter, its members need no path.
+fn own_member(filtered: &Value, term: &Term) -> Option<Value> {
+    let (Value::Type(ty), TermKind::Name(reference)) = (filtered, &term.kind) else { return None };
+    let Kind::Modifier { group, .. } = &ty.kind else { return None };
+    let member = group.members.iter().find(|member| reference.name == member.name)?;
+    Some(Value::Named(group.name.clone(), member.name.clone(), member.code.into()))
 }
 
 fn substitute(path: TokenStream, scope: &Scope) -> String {

@@ -36,7 +36,7 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
         "shared" => ItemKind::Shared(bits(input)?, string(input)?),
         "fix" => ItemKind::Fix(word(input)?, expect(input, "=").and_then(|()| atom(input))?),
         "rule" => ItemKind::Rule(expression(input)?, string(input)?),
-        "when" => ItemKind::When(expression(input)?),
+        "when" => ItemKind::When(expression(input)?, input.peek(syn::LitStr).then(|| string(input)).transpose()?),
         "lossy" => ItemKind::Lossy(expression(input)?),
         "reads" | "writes" | "updates" => {
             let mut names: Vec<Ident> = vec![word(input)?];
