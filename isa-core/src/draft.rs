@@ -100,6 +100,12 @@ pub fn is_given(operand: &Operand) -> bool {
     !operand.is_absent()
 }
 
+/// How many registers an argument has, from the context that it needs. A name that suits any count has none.
+#[inline(always)]
+pub fn count(given: u8) -> Operand {
+    Operand::integer(if given == ANY { 0 } else { given.into() })
+}
+
 #[inline(always)]
 pub fn suits(given: u8, context: u8) -> bool {
     given == ANY || given == context

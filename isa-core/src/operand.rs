@@ -189,6 +189,9 @@ impl Operand {
         if self.marks >> mark.shift != 0 {
             return Self::refused(mark.name, "comes twice, or outside a mark that it must be inside");
         }
+        if value >> mark.width != 0 {
+            return Self::refused(mark.name, "is too large");
+        }
         Self { marks: self.marks | value << mark.shift, ..self }
     }
 

@@ -1,10 +1,11 @@
 //! Parsing one instruction, with its options.
 
-use alloc::string::ToString;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::str::FromStr;
 
 use crate::engine::parse::{self, Parsed};
+use crate::listing::scan::without_comments;
 use crate::tables::Isa;
 use crate::{Cursor, Instruction, ParseError, Target};
 
@@ -39,6 +40,8 @@ impl<T: Target> Parser<T> {
     /// If the text is not one valid instruction, or names a label.
     pub fn parse(&self, text: &str) -> Result<Instruction<T>, ParseError> {
         let isa: &Isa = T::tables(self.syntax);
+        let mut scratch: String = String::new();
+        let text: &str = if text.contains("/*") { without_comments(text, isa.syntax, &mut scratch) } else { text };
         let error =
             |span: core::ops::Range<usize>, message: &dyn ToString| ParseError { span, message: message.to_string() };
         if let Some(bytes) = raw_data(text, isa) {
@@ -67,8 +70,7 @@ fn raw_data(text: &str, isa: &Isa) -> Option<Vec<u8>> {
         let value: i128 = cursor.integer().filter(|value| value >> (8 * size) == 0)?;
         bytes.extend(&value.to_le_bytes()[..size]);
     }
-    let rest: &str = text[cursor.at..].trim();
-    (rest.is_empty() || rest.starts_with("/*") && rest.ends_with("*/")).then_some(bytes)
+    text[cursor.at..].trim().is_empty().then_some(bytes)
 }
 
 impl<T: Target> FromStr for Instruction<T> {

@@ -106,8 +106,11 @@ pub struct Shape {
     pub flow: Flow,
     pub warns: bool,
     pub opcode: &'static [Piece],
-    pub implicit: &'static [(Role, &'static File, u16, u8)],
+    pub implicit: &'static [Implicit],
 }
+
+/// Registers that no field names: their role, file, index and count, and when they are used.
+pub type Implicit = (Role, &'static File, u16, u8, Option<fn(u128) -> bool>);
 
 /// What a shape and a layout's case have in common.
 pub struct Frame {
@@ -189,12 +192,20 @@ pub struct Field {
     pub mask: u128,
     pub ty: &'static Type,
     pub given: Option<fn(u128) -> u8>,
+    pub covers: Option<fn(u128) -> u8>,
+    pub counts: Option<&'static Counts>,
     pub usage: Usage,
     pub role: Option<Role>,
     pub branch: Option<&'static Branch>,
     pub loose: bool,
     /// Its index in the `Field` enum.
     pub id: u16,
+}
+
+/// Makes builders fill a field with the register count of an argument.
+pub struct Counts {
+    pub argument: u8,
+    pub when: fn(u128) -> bool,
 }
 
 impl Field {
@@ -423,7 +434,16 @@ pub enum Step {
     Flag(&'static Alternative),
     Choice(&'static [Alternative]),
     AnyOrder(&'static [&'static [Step]]),
+    List(&'static List),
     Glued(&'static [Step]),
+}
+
+/// Items that may each be left out, in any order. With none of them, nothing is printed.
+pub struct List {
+    pub open: &'static str,
+    pub separator: &'static str,
+    pub close: &'static str,
+    pub items: &'static [&'static [Step]],
 }
 
 pub struct Alternative {

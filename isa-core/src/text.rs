@@ -24,6 +24,10 @@ impl Text {
         (self.len, self.lossy) = (0, false);
     }
 
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = len;
+    }
+
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
     }

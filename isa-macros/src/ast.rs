@@ -10,6 +10,7 @@ pub struct Declarations {
     pub marks: Vec<Mark>,
     pub definitions: Vec<Definition>,
     pub tables: Vec<Table>,
+    pub compaction: Option<crate::compaction::Compaction>,
 }
 
 #[derive(Clone, Default)]
@@ -141,6 +142,8 @@ pub type Argument = (Option<Ident>, Term);
 pub struct Bits {
     pub span: Span,
     pub pieces: Vec<BitPiece>,
+    /// Where the value is stored once more.
+    pub copy: Option<Box<Bits>>,
 }
 
 pub enum BitPiece {
@@ -174,7 +177,7 @@ pub enum ItemKind {
     Rule(Expression, String),
     When(Expression, Option<String>),
     Lossy(Expression),
-    Implicit(Role, Vec<Ident>),
+    Implicit(Role, Vec<Ident>, Option<Expression>),
     Flow(Ident),
     If(Term, Vec<Item>, Vec<Item>),
     Builder(String),
@@ -206,6 +209,9 @@ pub struct Field {
     pub named: bool,
     pub warning: Option<String>,
     pub given: Option<Expression>,
+    pub covers: Option<Expression>,
+    /// The argument whose registers it counts, and when.
+    pub counts: Option<(Ident, Option<Expression>)>,
     pub loose: bool,
     pub view: bool,
     pub hidden: bool,
@@ -220,6 +226,8 @@ pub enum Piece {
     Flag(Ident, Vec<Piece>),
     Choice(Vec<Alternative>),
     AnyOrder(Span, Vec<Piece>),
+    /// What opens, separates and closes it, and its items.
+    List(Span, [String; 3], Vec<Piece>),
     Operands(Vec<Piece>),
     Glued(Vec<Piece>),
 }

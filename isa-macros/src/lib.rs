@@ -5,6 +5,7 @@
 
 mod ast;
 mod check;
+mod compaction;
 mod emit;
 mod model;
 mod parse;
@@ -45,6 +46,10 @@ fn expand(input: proc_macro2::TokenStream) -> (String, Vec<Error>) {
     if declarations.syntaxes.is_empty() {
         let standard: ast::Syntax = ast::Syntax::plain(Ident::new("Standard", Span::call_site()), "standard".into());
         declarations.syntaxes.push(ast::Syntax { comments: vec!["//".into()], ..standard });
+    }
+    declarations.compaction.iter().for_each(|compaction| compaction.check(&mut errors.all));
+    if !errors.all.is_empty() {
+        declarations.compaction = None;
     }
     let model: model::Model = model::resolve(&declarations, &mut errors);
     let trees: Vec<check::Node> = check::check(&model, &mut errors);

@@ -75,7 +75,9 @@ fn vocabulary(steps: &'static [Step], words: &mut Vec<&'static str>) {
             }
             Step::Optional(group) | Step::Flag(group) => vocabulary(group.steps, words),
             Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps, words)),
-            Step::AnyOrder(items) => items.iter().for_each(|item| vocabulary(item, words)),
+            Step::AnyOrder(items) | Step::List(&List { items, .. }) => {
+                items.iter().for_each(|item| vocabulary(item, words))
+            }
             Step::Glued(steps) => vocabulary(steps, words),
         }
     }

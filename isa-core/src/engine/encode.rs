@@ -82,6 +82,14 @@ fn fill(form: &Form, index: u16, start: u128, values: &[(&'static Field, Operand
             fixups[usize::from(fixups[0].is_some())] = Some((label, branch));
         }
     }
+    for field in shape.frame.fields.iter().filter(|field| values.iter().all(|it| it.0.id != field.id)) {
+        if let Some(counts) = field.counts.filter(|counts| (counts.when)(draft.bits)) {
+            let argument: u16 = shape.frame.fields[usize::from(counts.argument)].id;
+            let given: u8 = values.iter().position(|it| it.0.id == argument).map_or(ANY, |at| contexts[at]);
+            let count: Operand = draft::count(given);
+            draft.argument(&field.place, &count, (field.ty.encode)(&count))?;
+        }
+    }
     for ((field, operand), given) in values.iter().zip(contexts) {
         if let Some(needed) = field.given.filter(|_| !field.loose) {
             draft::context(&field.place, operand, given, needed(draft.bits))?;

@@ -125,6 +125,10 @@ fn template(steps: &[Step], mnemonic: &str) -> String {
                 all => format!("({})", all.join(" | ")),
             }
         }
+        Step::List(list) => {
+            let items: Vec<String> = list.items.iter().map(|item| template(item, mnemonic)).collect();
+            format!("[{}{}{}]", list.open, items.join(list.separator), list.close)
+        }
         Step::AnyOrder(items) => items.iter().map(|item| template(item, mnemonic)).collect(),
         Step::Glued(steps) => template(steps, mnemonic),
     };

@@ -82,7 +82,7 @@ pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static
         let (Usage::Mark(mark, has_default), value) = (field.usage, field.place.get(bits)) else { return None };
         let is_default: bool = has_default && value == field.place.get(frame.default);
         match mark.group {
-            None => (value != 0).then_some((mark, 1)),
+            None => (value != 0).then_some((mark, value)),
             Some(_) => (!is_default).then_some((mark, value + 1)),
         }
     })
@@ -91,6 +91,13 @@ pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static
 fn marked(frame: &Frame, bits: u128, context: u8) -> Operand {
     let inner: Operand = arguments(frame).next().map_or(Operand::__ABSENT, |main| field(main, bits, context));
     Operand { marks: marks(frame, bits).fold(inner.marks, |all, (mark, value)| all | value << mark.shift), ..inner }
+}
+
+/// The value that a field which counts an argument's registers takes when it is not given.
+pub(crate) fn counted(frame: &Frame, field: &Field, bits: u128) -> Option<u64> {
+    let counts: &Counts = field.counts.filter(|counts| (counts.when)(bits))?;
+    let registers: Option<RegisterRange> = self::field(frame.fields[usize::from(counts.argument)], bits, ANY).get();
+    Some(registers.filter(|it| it.is_numbered()).map_or(0, |it| it.count.into()))
 }
 
 /// The value at the end of a path of field names.
@@ -112,9 +119,16 @@ pub(crate) struct Leaf {
     pub(crate) align: u8,
     role: Option<Role>,
     loose: bool,
+    covers: Option<u8>,
 }
 
 pub(crate) fn leaves(field: &Field, bits: u128, inherited: u8, visit: &mut dyn FnMut(Leaf)) {
+    walk(field, bits, inherited, None, visit);
+}
+
+/// `outer` is what the enclosing field covers. A layout's expressions find it above the layout's own bits.
+fn walk(field: &Field, bits: u128, inherited: u8, outer: Option<u8>, visit: &mut dyn FnMut(Leaf)) {
+    let covers: Option<u8> = field.covers.map(|covers| covers(bits | u128::from(outer.unwrap_or(0)) << 64)).or(outer);
     let (value, context): (u64, u8) = (field.place.get(bits), field.context(bits, inherited));
     match resolve(field.ty, value, context) {
         Some((&Type { kind: Kind::Register { file, count, bias, align }, .. }, _)) => {
@@ -123,10 +137,11 @@ pub(crate) fn leaves(field: &Field, bits: u128, inherited: u8, visit: &mut dyn F
                 align,
                 role: field.role,
                 loose: field.loose,
+                covers,
             });
         }
         Some((_, Some(case))) => own_fields(&case.frame).for_each(|inner| {
-            leaves(inner, value.into(), context, &mut |leaf: Leaf| {
+            walk(inner, value.into(), context, covers, &mut |leaf: Leaf| {
                 visit(Leaf { role: leaf.role.or(field.role), loose: leaf.loose || field.loose, ..leaf });
             });
         }),
@@ -137,18 +152,25 @@ pub(crate) fn leaves(field: &Field, bits: u128, inherited: u8, visit: &mut dyn F
 pub(crate) fn accesses(shape: &Shape, bits: u128) -> Vec<Access> {
     let mut found: Vec<Access> = Vec::new();
     for field in own_fields(&shape.frame) {
-        leaves(field, bits, ANY, &mut |Leaf { range, role, loose, .. }: Leaf| {
-            let is_constant: bool = range.file.name_of(range.index, range.count).is_some_and(|name| name.constant);
+        leaves(field, bits, ANY, &mut |Leaf { mut range, role, mut loose, covers, .. }: Leaf| {
+            let name: Option<&RegisterName> = range.file.name_of(range.index, range.count);
+            let is_constant: bool = name.is_some_and(|name| name.constant);
+            if let Some(count) = covers.filter(|_| name.is_none_or(|name| name.count == 0)) {
+                let left: u16 = if name.is_some() { u16::MAX } else { range.file.numbered - range.index };
+                (range.count, loose) = (u16::from(count).clamp(1, left) as u8, loose || count == 0);
+            }
             if let Some(role) = role.filter(|_| !is_constant) {
                 found.push(Access { registers: range, role, implicit: false, count_is_known: !loose });
             }
         });
     }
-    found.extend(shape.implicit.iter().map(|&(role, file, index, count)| Access {
-        registers: RegisterRange { file, index, count },
-        role,
-        implicit: true,
-        count_is_known: true,
-    }));
+    found.extend(shape.implicit.iter().filter(|it| it.4.is_none_or(|holds| holds(bits))).map(
+        |&(role, file, index, count, _)| Access {
+            registers: RegisterRange { file, index, count },
+            role,
+            implicit: true,
+            count_is_known: true,
+        },
+    ));
     found
 }

@@ -191,6 +191,7 @@ impl Reader<'_> {
                 }
                 Step::Choice(alternatives) => alternatives.iter().find_map(|it| self.alternative(it, state))?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
+                Step::List(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {
                     let outer: bool = core::mem::replace(&mut self.cursor.glued, true);
                     let read: Option<()> = self.steps(steps, state);
@@ -269,6 +270,35 @@ impl Reader<'_> {
                 }
             }
         }
+        self.leave_out(items, done, state)
+    }
+
+    fn list_of_items(&mut self, list: &'static List, state: &mut State) -> Option<()> {
+        let Some(opened) = self.cursor.matches(list.open) else { return self.leave_out(list.items, 0, state) };
+        let (mut done, mut next): (u64, Option<usize>) = (0, Some(opened));
+        while let Some(start) = next.map(|at| self.cursor.after_blanks(at)) {
+            let (before, end): (State, usize) = (*state, self.cursor.at);
+            let found: Option<usize> = (0..list.items.len()).filter(|at| done >> at & 1 == 0).find(|&at| {
+                self.cursor.at = start;
+                let is_read: bool = self.attempt(list.items[at], state).is_some() && self.cursor.at > start;
+                if !is_read {
+                    *state = before;
+                }
+                is_read
+            });
+            let Some(at) = found else {
+                self.cursor.fail(4 * start + 2, start, Cause::End);
+                self.cursor.at = if done == 0 { start } else { end };
+                break;
+            };
+            (done, next) = (done | 1 << at, self.cursor.matches(list.separator));
+        }
+        self.leave_out(list.items, done, state)?;
+        self.text(list.close)
+    }
+
+    /// Takes the items that are not in the set `done` as having no text.
+    fn leave_out(&mut self, items: &'static [&'static [Step]], done: u64, state: &mut State) -> Option<()> {
         for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
             match item {
                 [Step::Optional(group) | Step::Flag(group)] => state.left_out |= group.mask,

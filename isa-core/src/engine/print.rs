@@ -91,8 +91,30 @@ impl<'a> Printer<'a> {
                         }
                     }
                 }
+                Step::List(list) => self.list(list, scope),
                 Step::Glued(steps) => self.steps(steps, scope),
             }
+        }
+    }
+
+    fn list(&mut self, list: &List, scope: &mut Scope) {
+        let start: usize = self.text.as_bytes().len();
+        for item in list.items {
+            match item {
+                [Step::Optional(group)] if scope.bits & group.mask == group.value => continue,
+                [Step::Flag(flag)] if scope.bits & flag.mask != flag.value => continue,
+                _ => {}
+            }
+            let before: usize = self.text.as_bytes().len();
+            self.text.push(if before == start { list.open } else { list.separator });
+            let opened: usize = self.text.as_bytes().len();
+            self.steps(item, scope);
+            if self.text.as_bytes().len() == opened {
+                self.text.truncate(before);
+            }
+        }
+        if self.text.as_bytes().len() > start {
+            self.text.push(list.close);
         }
     }
 
@@ -102,10 +124,13 @@ impl<'a> Printer<'a> {
         let context: u8 = field.context(scope.bits, scope.context);
         let accounted: u64 = self.value(field.ty, field.place.get(scope.bits), context, style.or(scope.style));
         if matches!(field.usage, Usage::View) {
-            self.text.lossy = was_lossy;
-            return;
+            // A view that loses bits does no harm, as long as something else shows them.
+            if core::mem::replace(&mut self.text.lossy, was_lossy) {
+                return;
+            }
+        } else {
+            scope.touched |= field.mask;
         }
-        scope.touched |= field.mask;
         scope.shown |= if accounted == u64::MAX { field.mask } else { scatter(field.place.pieces, accounted) };
     }
 

@@ -23,6 +23,9 @@ fn methods(frame: &Frame, bits: u128) -> impl Iterator<Item = &'static Field> {
     frame.fields.iter().copied().filter(move |field| match field.usage {
         Usage::Required(_) => true,
         Usage::Optional | Usage::Flag => {
+            if let Some(count) = inspect::counted(frame, field, bits) {
+                return count != field.place.get(bits);
+            }
             let used: u64 = (field.ty.check)(field.place.get(bits), field.context(bits, ANY)).used;
             (bits ^ frame.default) & scatter(field.place.pieces, used) != 0
         }
@@ -67,6 +70,7 @@ fn field(field: &Field, bits: u128, inherited: u8) -> Option<String> {
     let (text, mut marks): (String, Vec<(&Mark, u64)>) = unmarked(field, bits, inherited)?;
     marks.sort_by_key(|(mark, _)| mark.shift);
     marks.into_iter().try_fold(text, |text, (mark, value)| match mark.group {
+        None if mark.width > 1 => Some(format!("mark::{}({text}, {value})", identifier(mark.name))),
         None => Some(format!("mark::{}({text})", identifier(mark.name))),
         Some(group) => Some(format!(
             "mark::{}({text}, {}::{})",

@@ -9,7 +9,7 @@ mod disassemble;
 mod input;
 mod labels;
 mod rust;
-mod scan;
+pub(crate) mod scan;
 
 pub use assemble::{Assembler, Assembly};
 pub use diagnostic::Diagnostic;

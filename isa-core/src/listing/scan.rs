@@ -190,26 +190,28 @@ impl<'a> Scanner<'a> {
 impl Statement {
     /// Its text, with spaces for comments and line breaks.
     pub fn text<'a>(&self, source: &'a str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
-        let mut rest: &str = &source[self.span.clone()];
-        if !self.is_broken {
-            return rest;
-        }
-        scratch.clear();
-        while let Some(first) = rest.chars().next() {
-            let blank: usize = if let Some(comment) = rest.strip_prefix("/*") {
-                comment.find("*/").map_or(rest.len(), |end| end + 4)
-            } else if syntax.comments.iter().any(|mark| rest.starts_with(mark)) {
-                rest.find('\n').unwrap_or(rest.len())
-            } else {
-                scratch.push(if first.is_ascii_whitespace() { ' ' } else { first });
-                rest = &rest[first.len_utf8()..];
-                continue;
-            };
-            scratch.extend(core::iter::repeat_n(' ', blank));
-            rest = &rest[blank..];
-        }
-        scratch
+        let text: &str = &source[self.span.clone()];
+        if self.is_broken { without_comments(text, syntax, scratch) } else { text }
     }
+}
+
+/// A text of the same length, with spaces for comments and line breaks.
+pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
+    scratch.clear();
+    while let Some(first) = rest.chars().next() {
+        let blank: usize = if let Some(end) = rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
+            end + 4
+        } else if syntax.comments.iter().any(|mark| rest.starts_with(mark)) {
+            rest.find('\n').unwrap_or(rest.len())
+        } else {
+            scratch.push(if first.is_ascii_whitespace() { ' ' } else { first });
+            rest = &rest[first.len_utf8()..];
+            continue;
+        };
+        scratch.extend(core::iter::repeat_n(' ', blank));
+        rest = &rest[blank..];
+    }
+    scratch
 }
 
 /// The index of the first of the `stops`, or the length. It looks at eight bytes at a time.

@@ -196,6 +196,7 @@ impl Emitter<'_> {
                 (identifier(&mark.name), doc(&mark.doc, &format!("The operand with `{}`.", mark.name)));
             let (parameter, value, passed): (String, &str, &str) = match &mark.group {
                 Some(group) => (format!(", value: super::{}", group.name), "value.__code().0 as u64 + 1", ", value"),
+                None if mark.width > 1 => (", value: u32".into(), "value as u64", ", value"),
                 None => (String::new(), "1", ""),
             };
             let _ = write!(

@@ -158,10 +158,11 @@ impl Emitter<'_> {
     }
 
     pub(super) fn context(&mut self, field: &Field) -> Option<String> {
-        field
-            .given
-            .as_ref()
-            .map(|given| self.function(format!("(b: u128) -> u8 {{ ({given} as i64).clamp(0, 254) as u8 }}")))
+        field.given.as_deref().map(|given| self.small_number(given))
+    }
+
+    pub(super) fn small_number(&mut self, expression: &str) -> String {
+        self.function(format!("(b: u128) -> u8 {{ ({expression} as i64).clamp(0, 254) as u8 }}"))
     }
 
     /// Statements that leave the used bits of `b` in `u`, or do `refuse`. Only the bits under `wanted` are kept.
@@ -316,7 +317,7 @@ impl Emitter<'_> {
 
     /// Statements that put the operands `a0`, `a1`, … into the draft `d`, and check their contexts.
     pub(super) fn put_fields<'f>(&mut self, fields: impl Iterator<Item = &'f Field>) -> String {
-        let (mut code, mut contexts): (String, String) = Default::default();
+        let (mut code, mut counts, mut contexts): (String, String, String) = Default::default();
         for (at, field) in fields.enumerate() {
             let place: String = self.place(field);
             let put: String = format!("d.argument(&{place}, a{at}, {}(a{at}))?", self.encoder(&field.ty));
@@ -324,6 +325,12 @@ impl Emitter<'_> {
                 Usage::Optional => write!(code, "let g{at} = if p::is_given(a{at}) {{ {put} }} else {{ p::ANY }};"),
                 _ => write!(code, "let g{at} = {put};"),
             };
+            if let Some((argument, when)) = &field.counts {
+                let _ = write!(
+                    counts,
+                    "if !p::is_given(a{at}) && {{ let b = d.bits; {when} }} {{ let a{at} = &p::count(g{argument}); {put}; }}"
+                );
+            }
             if let Some(needed) = self.context(field).filter(|_| !field.loose) {
                 let _ = write!(contexts, "p::context(&{place}, a{at}, g{at}, {needed}(d.bits))?;");
                 if matches!(field.usage, Usage::Optional) {
@@ -336,7 +343,7 @@ impl Emitter<'_> {
                 }
             }
         }
-        code + &contexts
+        code + &counts + &contexts
     }
 
     /// `fn(form, operands…) -> Result<Encoded, BuildError>`, which takes the arguments and then the methods' values.

@@ -22,6 +22,9 @@ pub fn template(steps: &[Step], mnemonic: &str) -> String {
             [one, other] if other.is_empty() => format!("[{one}]"),
             all => format!("({})", all.join(" | ")),
         },
+        Step::List([open, separator, close], items) => {
+            format!("[{open}{}{close}]", join(items, separator, |item| template(item, mnemonic)))
+        }
         Step::AnyOrder(items) => join(items, "", |item| template(item, mnemonic)),
         Step::Glued(steps) => template(steps, mnemonic),
     })

@@ -149,6 +149,8 @@ impl Emitter<'_> {
                 );
             }
             let (name, text, padding): (&syn::Ident, &str, &[u8]) = (&target.name, &target.text, &target.padding);
+            let packing: String =
+                self.declarations.compaction.as_ref().map_or("None".into(), |it| format!("Some({})", it.emit()));
             let about: String = doc(&target.doc, &format!("The target `{text}`."));
             let _ = write!(
                 self.public,
@@ -161,6 +163,7 @@ impl Emitter<'_> {
                     type Opcode = super::Opcode; type Field = super::Field; type Encoding = super::Encoding; type Syntax = super::Syntax;
                     const PATH: [&'static str; 2] = [env!(\"CARGO_CRATE_NAME\"), \"{name}\"];
                     const PADDING: &'static [u8] = &{padding:?};
+                    const PACKING: Option<p::Packing> = {packing};
                     #[inline] fn tables(syntax: super::Syntax) -> &'static p::Isa {{ match syntax {{ {arms} }} }}
                 }}"
             );

@@ -71,6 +71,7 @@ impl Starts {
                 Step::Optional(it) | Step::Flag(it) => Self(Self::steps(&it.steps).0, true),
                 Step::Choice(all) => all.iter().map(|it| Self::steps(&it.steps)).fold(Self::NOTHING, Self::or),
                 Step::AnyOrder(items) => items.iter().map(|item| Self::steps(item)).fold(Self::NOTHING, Self::or),
+                Step::List([open, ..], _) => Self(Self::text(open).0, true),
                 Step::Glued(steps) => Self::steps(steps),
             };
             set |= next.0;
@@ -153,11 +154,16 @@ impl Emitter<'_> {
             Usage::View => "View".into(),
         };
         let value: String = format!(
-            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {} }}",
+            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {} }}",
             self.place(field),
             field.place.mask,
             self.type_table(&field.ty),
             option(self.context(field)),
+            option(field.covers.as_deref().map(|covers| self.small_number(covers))),
+            option(field.counts.as_ref().map(|(argument, when)| {
+                let when: String = self.function(format!("(b: u128) -> bool {{ {when} }}"));
+                format!("&p::Counts {{ argument: {argument}, when: {when} }}")
+            })),
             option(field.role.map(|role| format!("p::Role::{role:?}"))),
             option(self.branch(field)),
             field.loose,
@@ -207,6 +213,13 @@ impl Emitter<'_> {
                     self.table(&format!("[&[p::Step]; {}]", items.len()), format!("[{list}]"))
                 )
             }
+            Step::List([open, separator, close], items) => {
+                let items: String = join(items, ",", |item| self.steps(item, frame));
+                let list: String = format!(
+                    "p::List {{ open: {open:?}, separator: {separator:?}, close: {close:?}, items: &[{items}] }}"
+                );
+                format!("p::Step::List(&{})", self.table("p::List", list))
+            }
             Step::Glued(steps) => format!("p::Step::Glued({})", self.steps(steps, frame)),
         });
         format!("&{}", self.table(&format!("[p::Step; {}]", steps.len()), format!("[{list}]")))
@@ -237,7 +250,10 @@ impl Emitter<'_> {
                 frame.flow.as_deref().unwrap_or("Next"),
                 frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
                 Self::pieces(&frame.opcode),
-                join(&frame.implicit, ",", |(role, file, index, count)| format!("(p::Role::{role:?}, {}, {index}, {count})", this.file(file))),
+                join(&frame.implicit, ",", |(role, file, index, count, when)| {
+                    let when: String = option(this.predicate(when.as_slice(), ""));
+                    format!("(p::Role::{role:?}, {}, {index}, {count}, {when})", this.file(file))
+                }),
             );
             this.table("p::Shape", value)
         })

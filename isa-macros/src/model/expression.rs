@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 use syn::Ident;
 
+use super::frame::Owner;
 use super::value::{Scope, Value, lookup};
 use super::{Field, Frame, Kind, Resolver, Sign, Ty, Usage};
 use crate::ast::Body;
@@ -60,6 +61,19 @@ fn is_call(tokens: &[TokenTree], after: usize) -> bool {
 impl Resolver<'_> {
     pub(super) fn expression(&mut self, written: &TokenStream, frame: &Frame, scope: &Scope) -> Option<String> {
         self.translate(written.clone(), frame, scope, &mut Vec::new()).map(|code| format!("({code})"))
+    }
+
+    /// In a layout, `outer` is what the field that holds it covers.
+    pub(super) fn coverage(
+        &mut self,
+        written: &TokenStream,
+        frame: &Frame,
+        scope: &Scope,
+        owner: Owner,
+    ) -> Option<String> {
+        let mut locals: Vec<String> = if owner.is_instruction { Vec::new() } else { vec!["outer".into()] };
+        let code: String = self.translate(written.clone(), frame, scope, &mut locals)?;
+        Some(format!("({{ let local_outer = (b >> 64) as i64; {code} }})"))
     }
 
     fn translate(

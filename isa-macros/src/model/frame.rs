@@ -30,6 +30,9 @@ pub struct Field {
     pub role: Option<Role>,
     /// An `i64` expression of the word `b`.
     pub given: Option<String>,
+    pub covers: Option<String>,
+    /// The position of the argument whose registers it counts, and a `bool` expression for when it does.
+    pub counts: Option<(usize, String)>,
     pub loose: bool,
     pub hidden: bool,
     pub default: Option<u64>,
@@ -42,6 +45,9 @@ impl Field {
         matches!(self.usage, Usage::Required(_) | Usage::Optional)
     }
 }
+
+/// A role, a file, an index, a count, and a `bool` expression for when the registers are used.
+pub type Implicit = (Role, Rc<File>, u16, u8, Option<String>);
 
 #[derive(Default)]
 pub struct Frame {
@@ -58,7 +64,7 @@ pub struct Frame {
     pub rules: Vec<(String, String)>,
     pub when: Vec<String>,
     pub lossy: Vec<String>,
-    pub implicit: Vec<(Role, Rc<File>, u16, u8)>,
+    pub implicit: Vec<Implicit>,
     pub flow: Option<String>,
     pub builder_suffix: String,
 }
@@ -132,7 +138,7 @@ impl<'a> Resolver<'a> {
             )
             .collect();
         let (mut vacated, mut exists): (u128, bool) = (0, true);
-        let mut contexts: Vec<(String, &ast::Expression, &Scope)> = Vec::new();
+        let mut kept: Vec<(&ast::Field, &Scope)> = Vec::new();
         for (at, &(item, field, scope)) in written.iter().enumerate() {
             if let Some(&(_, later, later_scope)) = written[at + 1..].iter().find(|later| later.1.name == field.name) {
                 if Rc::ptr_eq(scope, later_scope) && item.attributes.conditions.is_empty() && owner.is_instruction {
@@ -144,7 +150,7 @@ impl<'a> Resolver<'a> {
             match self.evaluate(&field.ty, scope) {
                 Value::Type(ty) => {
                     frame.fields.push(self.field(item, field, place, ty, scope, owner)?);
-                    contexts.extend(field.given.as_ref().map(|given| (field.name.to_string(), given, &**scope)));
+                    kept.push((field, scope));
                 }
                 Value::None => {
                     frame.absent.push(field.name.to_string());
@@ -156,9 +162,10 @@ impl<'a> Resolver<'a> {
         }
         exists.then_some(())?;
         self.account(&mut frame, items, vacated, owner)?;
-        for (name, given, scope) in contexts {
-            let code: Option<String> = self.expression(given, &frame, scope);
-            frame.fields.iter_mut().filter(|field| field.name == name).for_each(|field| field.given = code.clone());
+        for (at, &(field, scope)) in kept.iter().enumerate() {
+            frame.fields[at].given = field.given.as_ref().and_then(|it| self.expression(it, &frame, scope));
+            frame.fields[at].covers = field.covers.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
+            frame.when.extend(frame.fields[at].place.copies_agree());
         }
         let mut texts: Vec<(Option<&Ident>, &[Piece], &Scope, Span)> = Vec::new();
         for (item, scope) in items {
@@ -168,7 +175,26 @@ impl<'a> Resolver<'a> {
             }
         }
         self.template(&mut frame, &texts, owner);
+        for (field, scope) in kept {
+            self.counts(&mut frame, field, scope, owner);
+        }
         Some(frame)
+    }
+
+    /// It needs the final order of the arguments.
+    fn counts(&mut self, frame: &mut Frame, field: &ast::Field, scope: &Scope, owner: Owner) -> Option<()> {
+        let (name, condition) = field.counts.as_ref()?;
+        let argument: Option<usize> = frame.arguments().position(|it| *name == it.name && it.given.is_some());
+        let own = frame.fields.iter().position(|it| field.name == it.name && matches!(it.usage, Usage::Optional));
+        let (Some(argument), Some(own), true) = (argument, own, owner.is_instruction) else {
+            return self.error(
+                name.span(),
+                "`counts` goes on a format's field with a default, and names an argument with `given`",
+            );
+        };
+        let when: String = condition.as_ref().map_or(Some("true".into()), |it| self.expression(it, frame, scope))?;
+        frame.fields[own].counts = Some((argument, when));
+        Some(())
     }
 
     fn field(
@@ -224,6 +250,8 @@ impl<'a> Resolver<'a> {
             usage,
             role: field.role,
             given: None,
+            covers: None,
+            counts: None,
             loose: field.loose,
             hidden: field.hidden,
             default,
@@ -372,12 +400,13 @@ impl<'a> Resolver<'a> {
             ItemKind::Implicit(..) | ItemKind::Flow(_) | ItemKind::Builder(_) if !owner.is_instruction => {
                 return self.error(item.span, "only a format can have this");
             }
-            ItemKind::Implicit(role, names) => {
+            ItemKind::Implicit(role, names, condition) => {
+                let when: Option<String> = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
                 for name in names {
                     let found = self
                         .named_register(name)
                         .or_else(|| self.error(name.span(), format!("`{name}` is not a named register")))?;
-                    frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count)));
+                    frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count, when.clone())));
                 }
             }
             ItemKind::Flow(name) if FLOWS.iter().any(|flow| name == flow) => frame.flow = Some(name.to_string()),

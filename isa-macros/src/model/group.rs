@@ -230,8 +230,11 @@ impl<'a> Resolver<'a> {
                 mark.group.as_ref().and_then(|name| self.definition(&name.to_string()));
             let group: Option<Rc<Group>> =
                 definition.filter(|it| matches!(it.body, Body::Modifier { .. })).map(|it| self.group(it));
-            let width: u8 = group.as_ref().map_or(1, |group| group.width + 1);
-            if group.is_some() == mark.group.is_some()
+            let number: Option<u8> = (mark.group.as_ref())
+                .and_then(|name| name.to_string().strip_prefix('u')?.parse().ok())
+                .filter(|width| (2..=32).contains(width));
+            let width: u8 = group.as_ref().map_or(number.unwrap_or(1), |group| group.width + 1);
+            if (group.is_some() || number.is_some()) == mark.group.is_some()
                 && shift + width < 64
                 && marks.iter().all(|it| mark.name != it.name)
             {

@@ -190,7 +190,10 @@ impl<'a> Resolver<'a> {
             if self.declarations.marks[..at].iter().any(|earlier| earlier.name == mark.name) {
                 self.errors.add(mark.name.span(), format!("`{}` is declared twice", mark.name));
             } else if shift >= 64 {
-                self.errors.add(mark.name.span(), "a mark's type is a modifier group, and all marks fit in 63 bits");
+                self.errors.add(
+                    mark.name.span(),
+                    "a mark's type is a modifier group or `u2` to `u32`, and all marks fit in 63 bits",
+                );
             }
         }
     }

@@ -15,13 +15,15 @@ pub enum Bit {
 pub struct Place {
     pub bits: Vec<Bit>,
     pub mask: u128,
+    /// Where the value is stored once more.
+    pub copy: Option<Box<Place>>,
 }
 
 impl Place {
     fn new(bits: Vec<Bit>) -> Self {
         let mask: u128 =
             bits.iter().fold(0, |mask, bit| if let Bit::Stored { at, .. } = bit { mask | 1 << at } else { mask });
-        Self { bits, mask }
+        Self { bits, mask, copy: None }
     }
 
     /// Leaves the value's other bits to other fields. They can still be read.
@@ -43,6 +45,7 @@ impl Place {
                 _ => pieces.push((at, 1, index)),
             }
         }
+        pieces.extend(self.copy.iter().flat_map(|copy| copy.pieces()));
         pieces
     }
 
@@ -61,7 +64,7 @@ impl Place {
 
     /// The mask and bits of a word that holds `value` under `mask`, unless that contradicts a constant bit.
     pub fn put(&self, value: u64, mask: u64) -> Option<(u128, u128)> {
-        let mut word: (u128, u128) = (0, 0);
+        let mut word: (u128, u128) = self.copy.as_ref().map_or(Some((0, 0)), |copy| copy.put(value, mask))?;
         for (index, bit) in self.bits.iter().take(64).enumerate().filter(|(index, _)| mask >> index & 1 != 0) {
             let is_set: bool = value >> index & 1 != 0;
             match *bit {
@@ -96,6 +99,11 @@ impl Place {
             constant => constant,
         };
         Self::new(part.bits.iter().map(bit).collect())
+    }
+
+    /// A `bool` expression that the word `b` holds the same value in both places.
+    pub fn copies_agree(&self) -> Option<String> {
+        Some(format!("({} == {})", self.copy.as_ref()?.code(), Self::new(self.bits.clone()).code()))
     }
 
     /// A `u64` expression for the value in the word `b`.
@@ -136,6 +144,12 @@ impl Resolver<'_> {
         if stored != place.mask.count_ones() as usize || place.width() > 128 {
             return self.error(written.span, "a bit is listed twice, or there are more than 128");
         }
-        Some(place)
+        let Some(copy) = &written.copy else { return Some(place) };
+        let copy: Place = self.place(copy, scope)?;
+        let is_plain = |it: &Place| it.constants().0 | it.inverted() == 0;
+        if copy.width() != place.width() || copy.mask & place.mask != 0 || !is_plain(&copy) || !is_plain(&place) {
+            return self.error(written.span, "a copy takes as many other bits, none of them constant or inverted");
+        }
+        Some(Place { mask: place.mask | copy.mask, copy: Some(copy.into()), ..place })
     }
 }

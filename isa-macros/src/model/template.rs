@@ -18,6 +18,7 @@ pub enum Step {
     Flag(Alternative),
     Choice(Vec<Alternative>),
     AnyOrder(Vec<Vec<Step>>),
+    List([String; 3], Vec<Vec<Step>>),
     Glued(Vec<Step>),
 }
 
@@ -71,10 +72,12 @@ impl Resolver<'_> {
         }
         let mentioned: Vec<(String, u128)> = context.mentioned;
         let position = |field: &Field| mentioned.iter().position(|it| it.0 == field.name);
+        let is_view = |name: &str| frame.field(name).is_some_and(|it| matches!(it.usage, Usage::View));
+        let viewed: u128 = mentioned.iter().filter(|it| is_view(&it.0)).fold(0, |mask, it| mask | it.1);
         for field in
             frame.own_fields().filter(|it| position(it).is_none() && !it.hidden && !matches!(it.usage, Usage::Fixed))
         {
-            if field.place.mask != 0 && !owner.is_input {
+            if field.place.mask & !viewed != 0 && !owner.is_input {
                 let message: String =
                     format!("the syntax leaves out `{}`; if that is meant, mark the field `hidden`", field.name);
                 self.errors.add(main.map_or(owner.span, |main| main.3), message);
@@ -194,20 +197,9 @@ impl Resolver<'_> {
                     _ => steps.push(Step::Choice(alternatives)),
                 }
             }
-            Piece::AnyOrder(span, pieces) => {
-                let mut items: Vec<Vec<Step>> = Vec::new();
-                for piece in pieces {
-                    match &mut self.sequence(std::slice::from_ref(piece), scope, context)[..] {
-                        [] => {}
-                        [Step::AnyOrder(inner)] => items.append(inner),
-                        item => items.push(item.to_vec()),
-                    }
-                }
-                match items.len() {
-                    0 => {}
-                    1..=64 => steps.push(Step::AnyOrder(items)),
-                    _ => return self.error(*span, "`any` holds at most 64 items"),
-                }
+            Piece::AnyOrder(span, pieces) => steps.push(Step::AnyOrder(self.items(*span, pieces, scope, context)?)),
+            Piece::List(span, marks, pieces) => {
+                steps.push(Step::List(marks.clone(), self.items(*span, pieces, scope, context)?));
             }
             Piece::Operands(pieces) => {
                 let mut separator: &str = " ";
@@ -225,6 +217,29 @@ impl Resolver<'_> {
             Piece::Glued(pieces) => steps.push(Step::Glued(self.sequence(pieces, scope, context))),
         }
         Some(())
+    }
+
+    /// The items of `any` or `list`, if there are some. An `any` among them gives its own.
+    fn items(
+        &mut self,
+        span: Span,
+        pieces: &[Piece],
+        scope: &Scope,
+        context: &mut Context<'_>,
+    ) -> Option<Vec<Vec<Step>>> {
+        let mut items: Vec<Vec<Step>> = Vec::new();
+        for piece in pieces {
+            match &mut self.sequence(std::slice::from_ref(piece), scope, context)[..] {
+                [] => {}
+                [Step::AnyOrder(inner)] => items.append(inner),
+                item => items.push(item.to_vec()),
+            }
+        }
+        match items.len() {
+            0 => None,
+            1..=64 => Some(items),
+            _ => self.error(span, "`any` and `list` hold at most 64 items"),
+        }
     }
 
     fn segment(&mut self, segment: &Segment, span: Span, scope: &Scope, context: &mut Context<'_>) -> Option<Step> {

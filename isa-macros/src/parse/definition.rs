@@ -17,6 +17,10 @@ const MAX_SERIES: i128 = 4096;
 pub fn top_level(input: ParseStream<'_>, all: &mut Declarations) -> Result<()> {
     let attributes: Attributes = attributes(input)?;
     let first: String = peek_word(input).ok_or_else(|| input.error("expected a declaration"))?;
+    if first == "compaction" {
+        let error: Error = Error::new(word(input)?.span(), "an ISA has at most one compaction");
+        return all.compaction.replace(super::compaction::compaction(input)?).map_or(Ok(()), |_| Err(error));
+    }
     if !["target", "syntax", "mark", "let", "modifier", "register", "layout", "custom", "format", "family"]
         .contains(&&*first)
     {

@@ -52,6 +52,7 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
                     Role::Update
                 },
                 names,
+                condition(input)?,
             )
         }
         "flow" => ItemKind::Flow(word(input)?),
@@ -82,8 +83,12 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
     })
 }
 
+fn condition(input: ParseStream<'_>) -> Result<Option<Expression>> {
+    keyword(input, "if").then(|| expression(input)).transpose()
+}
+
 fn bits(input: ParseStream<'_>) -> Result<Bits> {
-    let mut bits: Bits = Bits { span: input.span(), pieces: Vec::new() };
+    let mut bits: Bits = Bits { span: input.span(), pieces: Vec::new(), copy: None };
     while bits.pieces.is_empty() || punct(input, "++") || punct(input, "|") {
         let literal: String = input.cursor().literal().map(|(literal, _)| literal.to_string()).unwrap_or_default();
         bits.pieces.push(if let Some(digits) = literal.strip_prefix("0b") {
@@ -97,8 +102,13 @@ fn bits(input: ParseStream<'_>) -> Result<Bits> {
     Ok(bits)
 }
 
+fn copied_bits(input: ParseStream<'_>) -> Result<Bits> {
+    let first: Bits = bits(input)?;
+    Ok(Bits { copy: punct(input, "&").then(|| bits(input).map(Box::new)).transpose()?, ..first })
+}
+
 fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
-    let bits: Option<Bits> = if punct(input, "..") { None } else { Some(bits(input)?) };
+    let bits: Option<Bits> = if punct(input, "..") { None } else { Some(copied_bits(input)?) };
     expect(input, "=>")?;
     let is_field: bool = input.peek2(Token![:]) && !input.peek2(Token![::]);
     if let Some(kind) = ["reserved", "ignored"].into_iter().find(|it| !is_field && keyword(input, it)) {
@@ -116,9 +126,22 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
     expect(input, ":")?;
     let roles: [(&str, Role); 3] = [("read", Role::Read), ("write", Role::Write), ("update", Role::Update)];
     let role: Option<Role> = roles.into_iter().find(|it| keyword(input, it.0)).map(|it| it.1);
-    let (named, warning, given, loose, view, hidden, default) = Default::default();
-    let mut field: Field =
-        Field { bits, name, role, ty: term(input)?, named, warning, given, loose, view, hidden, default };
+    let (named, warning, given, covers, counts, loose, view, hidden, default) = Default::default();
+    let mut field: Field = Field {
+        bits,
+        name,
+        role,
+        ty: term(input)?,
+        named,
+        warning,
+        given,
+        covers,
+        counts,
+        loose,
+        view,
+        hidden,
+        default,
+    };
     loop {
         if punct(input, "=") {
             field.default = Some(atom(input)?);
@@ -126,6 +149,10 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
             field.warning = Some(inside(input, Delimiter::Parenthesis, string)?);
         } else if keyword(input, "given") {
             field.given = Some(expression(input)?);
+        } else if keyword(input, "covers") {
+            field.covers = Some(expression(input)?);
+        } else if keyword(input, "counts") {
+            field.counts = Some((inside(input, Delimiter::Parenthesis, word)?, condition(input)?));
         } else {
             let flags = [
                 ("named", &mut field.named),

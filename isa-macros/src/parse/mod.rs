@@ -1,5 +1,6 @@
 //! From tokens to [`Declarations`]. Only this module knows the syntax.
 
+mod compaction;
 mod definition;
 mod item;
 mod template;

@@ -5,7 +5,7 @@ use syn::parse::ParseStream;
 use syn::{Error, Ident, LitStr, Result, Token, token};
 
 use super::term::atom;
-use super::{expect, expression, inside, keyword, peek_word, punct, word};
+use super::{expect, expression, inside, keyword, peek_word, punct, string, word};
 use crate::ast::{Alternative, Mode, Piece, Segment, Style};
 
 pub fn pieces(input: ParseStream<'_>) -> Result<Vec<Piece>> {
@@ -40,6 +40,13 @@ fn piece(input: ParseStream<'_>) -> Result<Piece> {
     }
     let name: Ident =
         word(input).map_err(|_| Error::new(span, "expected a string, a group or the name of a `text`"))?;
+    if name == "list" && input.peek(token::Paren) {
+        return inside(input, Delimiter::Parenthesis, |content| {
+            let marks: [String; 3] = [string(content)?, string(content)?, string(content)?];
+            expect(content, ";")?;
+            Ok(Piece::List(span, marks, pieces(content)?))
+        });
+    }
     if !input.peek(token::Paren) || is_choice(input) {
         return Ok(Piece::Named(name));
     }

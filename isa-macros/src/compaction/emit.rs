@@ -1,0 +1,100 @@
+//! The two functions of a compaction.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::{Block, Compaction, Condition, Mapping, Way, mask};
+
+/// Moves the bits `from` of the `u128` `value` to the bits `to`, a run at a time.
+fn moved(value: &TokenStream, from: impl IntoIterator<Item = u8>, to: impl IntoIterator<Item = u8>) -> TokenStream {
+    let pairs: Vec<(u8, u8)> = from.into_iter().zip(to).collect();
+    let runs = pairs.chunk_by(|a, b| (a.0 + 1, a.1 + 1) == *b).map(|run| {
+        let ((from, to), ones): ((u8, u8), Literal) =
+            (run[0], Literal::u128_unsuffixed(u128::MAX >> (128 - run.len())));
+        quote!((#value >> #from & #ones) << #to)
+    });
+    quote!((#(#runs)|*))
+}
+
+fn holds(condition: &Condition) -> TokenStream {
+    let values: Vec<Literal> = condition.values.iter().map(|&value| Literal::u64_unsuffixed(value)).collect();
+    let places = condition.places.iter().map(|place| moved(&quote!(long), place.iter().copied(), 0..128));
+    let tests = places.map(|place| quote!(matches!(#place as u64, #(#values)|*)));
+    quote!(#(#tests)||*)
+}
+
+impl Compaction {
+    /// An expression of the type `Packing`:
+    ///
+    /// ```text
+    /// fn expand(short: u64) -> Option<u128> { let mut long = FLAG; long |= TABLE[short >> 24 & 31]; … }
+    /// fn compress(long: u128) -> Option<u64> { …; (expand(short) == Some(long)).then_some(short) }
+    /// ```
+    pub fn emit(&self) -> TokenStream {
+        let (flag, size): (u128, u8) = (1 << self.flag, self.size / 8);
+        let expand: TokenStream = self.block(&self.root, Self::expand);
+        let compress: TokenStream = self.block(&self.root, Self::compress);
+        quote!({
+            fn expand(short: u64) -> Option<u128> {
+                let (short, mut long): (u128, u128) = (short.into(), #flag);
+                #expand
+                Some(long)
+            }
+            fn compress(long: u128) -> Option<u64> {
+                let mut short: u128 = #flag;
+                #compress
+                (expand(short as u64) == Some(long)).then_some(short as u64)
+            }
+            p::Packing { flag: #flag, size: #size, expand, compress }
+        })
+    }
+
+    fn block(&self, block: &Block, step: fn(&Self, &Mapping) -> TokenStream) -> TokenStream {
+        let mappings = block.mappings.iter().map(|mapping| step(self, mapping));
+        let otherwise: TokenStream = if block.cases.is_empty() {
+            quote!({})
+        } else {
+            quote!({
+                return None;
+            })
+        };
+        let cases: TokenStream = block.cases.iter().rev().fold(otherwise, |otherwise, (condition, case)| {
+            let body: TokenStream = self.block(case, step);
+            condition.as_ref().map(holds).map_or(quote!({ #body }), |holds| quote!(if #holds { #body } else #otherwise))
+        });
+        quote!(#(#mappings)* #cases)
+    }
+
+    /// A table's entries, with their bits where the long form has them.
+    fn entries(&self, mapping: &Mapping) -> Option<TokenStream> {
+        let Way::Table(name) = &mapping.way else { return None };
+        let entries = self.table(name)?.iter().map(|entry| {
+            let bits = mapping.long.iter().flat_map(|place| place.iter().enumerate());
+            bits.fold(0u128, |spread, (index, bit)| spread | (entry >> index & 1) << bit)
+        });
+        Some(quote!((&[#(#entries),*])))
+    }
+
+    fn expand(&self, mapping: &Mapping) -> TokenStream {
+        let value: TokenStream = moved(&quote!(short), mapping.short.iter().copied(), 0..128);
+        if let Some(entries) = self.entries(mapping) {
+            return quote!(long |= #entries[#value as usize];);
+        }
+        let unused: usize = if matches!(mapping.way, Way::SignExtend) { 128 - mapping.short.len() } else { 0 };
+        let value: TokenStream = quote!((((#value << #unused) as i128 >> #unused) as u128));
+        let copies = mapping.long.iter().map(|place| moved(&value, 0..128, place.iter().copied()));
+        quote!(#(long |= #copies;)*)
+    }
+
+    fn compress(&self, mapping: &Mapping) -> TokenStream {
+        let (short, covered) = (mapping.short.iter().copied(), mask(&mapping.long.concat()));
+        let value: TokenStream = match self.entries(mapping) {
+            Some(entries) => {
+                let index: TokenStream = moved(&quote!(index), 0..128, short);
+                quote!({ let index: u128 = #entries.iter().position(|&entry| entry == long & #covered)? as u128; #index })
+            }
+            None => moved(&quote!(long), mapping.long[0].iter().copied(), short),
+        };
+        quote!(short |= #value;)
+    }
+}
