@@ -9,6 +9,8 @@ use crate::{Job, asm, dis, explain};
 /// One line for each target and mode: its name, whether it is the `--wave64` mode, and its type.
 pub const TARGETS: &[Entry] = &[
     // #[cfg(feature = "gfx12")] Entry::of::<isa_gfx12::Gfx1200>("gfx1200", false),
+    #[cfg(feature = "xe")]
+    Entry::of::<isa_xe::XeHpg>("xe-hpg", false),
 ];
 
 /// What the command does with a target, without its type.

@@ -373,10 +373,14 @@ impl Reader<'_> {
                 self.cursor.at = start;
                 self.value(it, style, seed, pending)
             }),
-            Kind::Layout(_, cases) => cases.iter().filter(|it| can_start(&it.starts, first)).find_map(|case| {
-                self.cursor.at = start;
-                self.case(case, style, seed, pending)
-            }),
+            // A case without text would match anything, so it comes last.
+            Kind::Layout(_, cases) => (cases.iter())
+                .filter(|it| can_start(&it.starts, first) && !it.frame.steps.is_empty())
+                .chain(cases.iter().filter(|it| it.frame.steps.is_empty()))
+                .find_map(|case| {
+                    self.cursor.at = start;
+                    self.case(case, style, seed, pending)
+                }),
             _ => self.leaf(ty, style),
         }
     }

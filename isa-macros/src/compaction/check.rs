@@ -32,11 +32,12 @@ impl Compaction {
             errors.extend(fault.map(|message| Error::new(mapping.span, message)));
         }
         for (condition, case) in &block.cases {
+            let known: u128 = case.mappings.iter().fold(long, |known, mapping| known | mask(&mapping.long.concat()));
             for place in condition.iter().flat_map(|condition| &condition.places) {
-                if mask(place) & !long != 0 || place.len() > 64 {
+                if mask(place) & !known != 0 || place.len() > 64 {
                     errors.push(Error::new(
                         case.span,
-                        "a case can test up to 64 bits, of those that are mapped outside it",
+                        "a case can test up to 64 bits, of those that it or a block around it maps",
                     ));
                 }
             }

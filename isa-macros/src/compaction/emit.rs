@@ -32,8 +32,8 @@ impl Compaction {
     /// ```
     pub fn emit(&self) -> TokenStream {
         let (flag, size): (u128, u8) = (1 << self.flag, self.size / 8);
-        let expand: TokenStream = self.block(&self.root, Self::expand);
-        let compress: TokenStream = self.block(&self.root, Self::compress);
+        let expand: TokenStream = self.block(&self.root, true);
+        let compress: TokenStream = self.block(&self.root, false);
         quote!({
             fn expand(short: u64) -> Option<u128> {
                 let (short, mut long): (u128, u128) = (short.into(), #flag);
@@ -49,8 +49,16 @@ impl Compaction {
         })
     }
 
-    fn block(&self, block: &Block, step: fn(&Self, &Mapping) -> TokenStream) -> TokenStream {
-        let mappings = block.mappings.iter().map(|mapping| step(self, mapping));
+    fn mappings(&self, block: &Block, expands: bool) -> TokenStream {
+        block
+            .mappings
+            .iter()
+            .map(|mapping| if expands { self.expand(mapping) } else { self.compress(mapping) })
+            .collect()
+    }
+
+    fn block(&self, block: &Block, expands: bool) -> TokenStream {
+        let mappings: TokenStream = self.mappings(block, expands);
         let otherwise: TokenStream = if block.cases.is_empty() {
             quote!({})
         } else {
@@ -59,10 +67,14 @@ impl Compaction {
             })
         };
         let cases: TokenStream = block.cases.iter().rev().fold(otherwise, |otherwise, (condition, case)| {
-            let body: TokenStream = self.block(case, step);
-            condition.as_ref().map(holds).map_or(quote!({ #body }), |holds| quote!(if #holds { #body } else #otherwise))
+            let body: TokenStream = self.block(case, expands);
+            // A case may test bits that it maps itself. The optimiser drops the mappings that the test does not need.
+            let trial: Option<TokenStream> = expands.then(|| self.mappings(case, true));
+            let test =
+                |holds: TokenStream| quote!(if { let mut long: u128 = long; #trial #holds } { #body } else #otherwise);
+            condition.as_ref().map(holds).map_or(quote!({ #body }), test)
         });
-        quote!(#(#mappings)* #cases)
+        quote!(#mappings #cases)
     }
 
     /// A table's entries, with their bits where the long form has them.

@@ -56,6 +56,15 @@ fn push(steps: &mut Vec<Step>, step: Step) {
     }
 }
 
+/// The bits that a field leaves to others when it has its default.
+fn lent(frame: &Frame, name: &str) -> u128 {
+    let Some(field @ Field { default: Some(default), .. }) = frame.field(name) else { return 0 };
+    let Kind::Layout { cases, .. } = &field.ty.kind else { return 0 };
+    let is_default = |case: &&Frame| case.fields.is_empty() && (case.default ^ u128::from(*default)) & case.fixed == 0;
+    let ignored: Option<u64> = cases.iter().map(|case| &case.frame).find(is_default).map(|case| !case.fixed as u64);
+    ignored.and_then(|ignored| field.place.put(*default, ignored)).map_or(0, |it| it.0 & frame.shared)
+}
+
 impl Resolver<'_> {
     /// Makes the frame's steps, and puts its arguments in the order of the text.
     pub(super) fn template(&mut self, frame: &mut Frame, texts: &[Text<'_>], owner: Owner) {
@@ -142,7 +151,7 @@ impl Resolver<'_> {
             Piece::Optional(span, pieces) => {
                 let inner: Vec<Step> = self.sequence(pieces, scope, context);
                 let named: &[(String, u128)] = &context.mentioned[mentions..];
-                let mask: u128 = named.iter().fold(0, |mask, it| mask | it.1);
+                let mask: u128 = named.iter().fold(0, |mask, it| mask | it.1 & !lent(context.frame, &it.0));
                 let is_required = |field: &&Field| {
                     matches!(field.usage, Usage::Argument | Usage::Required(None)) && field.place.mask != 0
                 };

@@ -1,0 +1,82 @@
+//! Emits `y[i] += a * x[i]` as raw Xe-HPG code: `cargo run -p isa-xe --example saxpy -- OUT`.
+//!
+//! The kernel is SIMD16. It expects the thread's header in r0, the local IDs in r1, and in r2 four double words:
+//! `a`, `n`, the size of a group and the size of the grid. `x` and `y` are entries 0 and 1 of the binding table.
+//! It has not run on hardware.
+
+use std::error::Error;
+
+use isa_xe::*;
+
+/// Hands out registers, as a real allocator would.
+struct Registers(u32);
+
+impl Registers {
+    fn take(&mut self, count: u32) -> u32 {
+        self.0 += count;
+        self.0 - count
+    }
+}
+
+/// Appends an instruction, in 8 bytes where the compaction tables allow.
+fn emit(code: &mut Code<XeHpg>, instruction: impl Build<XeHpg>) -> Result<(), BuildError> {
+    code.push(Instruction::new(instruction)?.compact_if_possible()).map(drop)
+}
+
+fn saxpy() -> Result<Program<XeHpg>, BuildError> {
+    use {Simd::*, Type::*};
+
+    let (header, local_ids, arguments): (Grf<1>, Grf<1>, Grf<1>) = (r![0], r![1], r![2]);
+    let argument = |index: u32, ty: Type| arguments.ty(ty).sub(index);
+    let [n, grid_size] = [1, 3].map(|index| argument(index, UD).region(Region::V0W1H0));
+    let mut free: Registers = Registers(3);
+    let [first, index, offset, x, y]: [u32; 5] = [1, 2, 2, 2, 2].map(|count| free.take(count));
+    let (one, two) = (Grf::<1>::new, Grf::<2>::at);
+    let (first, index): (Grf<1>, Grf<1>) = (one(first)?, one(index)?);
+    let access = |message: Message| message.address_type(AddressType::Bti);
+    let load: Message = access(Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32));
+    let store: Message = access(Message::store(Sfid::Ugm, AddressSize::A32, DataSize::D32));
+    let after_integer: Swsb = Swsb::distance(1).pipe(Pipe::Integer);
+
+    let mut buffer: Code<XeHpg> = Code::new();
+    let code: &mut Code<XeHpg> = &mut buffer;
+    let (top, bottom): (Label, Label) = (code.label(), code.label());
+
+    let group_id = header.ty(UD).sub(1).region(Region::V0W1H0);
+    emit(code, mul(S1, first.ty(UD), group_id, argument(4, UW).region(Region::V0W1H0)).no_mask())?;
+    emit(code, add(S16, index.ty(UD), first.ty(UD).region(Region::V0W1H0), local_ids.ty(UW)).swsb(after_integer))?;
+
+    code.bind(top)?;
+    let past_the_end: Condition = Condition::new(Test::GreaterOrEqual, F0_0);
+    emit(code, cmp(S16, NULL.ty(UD), index.ty(UD), n).condition(past_the_end).swsb(after_integer))?;
+    code.push(r#break(S16, bottom, bottom).predicate(F0_0))?;
+    emit(code, shl(S16, one(offset)?.ty(UD), index.ty(UD), Imm::uw(2)))?;
+    for (entry, data) in [x, y].into_iter().enumerate() {
+        let fetch = send(S16, two(data)?, two(offset)?, NULL, load).surface(Surface::table(entry));
+        emit(code, fetch.swsb(Swsb::distance_and_token(1, entry)))?;
+    }
+    emit(code, sync(Wait::AllWritten).tokens(Tokens::only(0b11)))?;
+    emit(code, mad(S16, one(y)?.ty(F), one(y)?.ty(F), argument(0, F).strides(Strides::V0H0), one(x)?.ty(F)))?;
+    let put = send(S16, NULL, two(offset)?, two(y)?, store).surface(Surface::table(1));
+    emit(code, put.swsb(Swsb::distance_and_token(1, 2)))?;
+    // The next turn overwrites what the store reads.
+    emit(code, add(S16, index.ty(UD), index.ty(UD), grid_size).swsb(Swsb::src(2)))?;
+    code.bind(bottom)?;
+    code.push(r#while(S16, top))?;
+
+    // A thread ends with a message from the top of the register file.
+    emit(code, mov(S8, r![127].ty(UD), header.ty(UD)).no_mask())?;
+    let end = send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot();
+    emit(code, end.swsb(Swsb::distance(1).pipe(Pipe::All)))?;
+    buffer.finish()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let path: std::ffi::OsString = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
+    let program: Program<XeHpg> = saxpy()?;
+    for decoded in program.instructions() {
+        let (offset, instruction): (usize, Instruction<XeHpg>) = decoded?;
+        println!("{offset:4}  {}", instruction.display().syntax(Syntax::Iga));
+    }
+    Ok(std::fs::write(path, program.bytes())?)
+}

@@ -1,0 +1,243 @@
+//! Operands with a syntax of their own: floats, and sets of tokens.
+
+use core::fmt::Write;
+
+use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
+
+use crate::float::{self, Digits};
+
+/// An IEEE format of 16, 32 or 64 bits.
+#[derive(Clone, Copy)]
+struct Format(usize);
+
+impl Format {
+    fn fraction_bits(self) -> usize {
+        match self.0 {
+            16 => 10,
+            32 => 23,
+            _ => 52,
+        }
+    }
+
+    fn suffixes(self) -> (&'static str, &'static str) {
+        match self.0 {
+            16 => ("HF", ":hf"),
+            32 => ("F", ":f"),
+            _ => ("DF", ":df"),
+        }
+    }
+
+    fn sign(self) -> u64 {
+        1 << (self.0 - 1)
+    }
+
+    fn quiet(self) -> u64 {
+        1 << (self.fraction_bits() - 1)
+    }
+
+    fn infinity(self) -> u64 {
+        self.sign() - 2 * self.quiet()
+    }
+
+    /// The same value, or the same NaN, with 64 bits.
+    fn widen(self, bits: u64) -> f64 {
+        if bits & self.infinity() == self.infinity() {
+            let fraction: u64 = (bits % (2 * self.quiet())) << (52 - self.fraction_bits());
+            return f64::from_bits((bits / self.sign()) << 63 | f64::INFINITY.to_bits() | fraction);
+        }
+        match self.0 {
+            16 => float::from_half(bits as u16),
+            32 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits),
+        }
+    }
+
+    /// The nearest value, unless that is infinite or zero and the value is not.
+    fn narrow(self, value: f64) -> Option<u64> {
+        if !value.is_finite() {
+            let fraction: u64 = (value.to_bits() % (1 << 52)) >> (52 - self.fraction_bits());
+            return Some((u64::from(value.is_sign_negative()) * self.sign()) | self.infinity() | fraction);
+        }
+        match self.0 {
+            16 => float::to_half(value).map(u64::from),
+            32 => Some(value as f32)
+                .filter(|it| it.is_finite() && (*it != 0.0 || value == 0.0))
+                .map(|it| it.to_bits().into()),
+            _ => Some(value.to_bits()),
+        }
+    }
+
+    fn encode(self, operand: &Operand) -> Result<u64, &'static str> {
+        let value: f64 = operand.as_float().ok_or("")?;
+        let bits: Option<u64> = self.narrow(value).filter(|&bits| self.widen(bits).to_bits() == value.to_bits());
+        bits.ok_or("its type cannot hold that value exactly")
+    }
+
+    fn bits(self, digits: &str) -> Option<u64> {
+        u64::from_str_radix(digits, 16).ok().filter(|bits| bits / 2 < self.sign())
+    }
+}
+
+/// The digits of a word such as `0x3f800000F`, whose suffix may itself look like digits.
+fn digits_before<'a>(suffix: &str, cursor: &mut Cursor<'a>) -> Option<&'a str> {
+    let word: &str = cursor.word()?;
+    let (number, end): (&str, &str) = word.split_at_checked(word.len().checked_sub(suffix.len())?)?;
+    let digits: &str = number.strip_prefix("0x").or_else(|| number.strip_prefix("0X"))?;
+    // Mesa's digits are in lower case. Where the case tells nothing, the length tells `F` from `DF`.
+    let is_double: bool = word.starts_with("0x") && word.ends_with("DF") || word.len() > "0x12345678F".len();
+    (end.eq_ignore_ascii_case(suffix) && (suffix.ends_with("DF") == is_double || suffix.starts_with(['H', 'V'])))
+        .then_some(digits)
+}
+
+/// A float in brw syntax: its bits, and its value in a comment.
+pub struct BrwFloat<const BITS: usize>;
+
+impl<const BITS: usize> Custom for BrwFloat<BITS> {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        Format(BITS).encode(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        Format(BITS).widen(bits).into_operand()
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        let (suffix, value): (&str, Digits) = (Format(BITS).suffixes().0, float::general(Format(BITS).widen(bits)));
+        let width: usize = if BITS == 32 { 0 } else { BITS / 4 };
+        let _ = write!(text, "0x{bits:0width$x}{suffix} /* {}{suffix} */", value.as_str());
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        Format(BITS).bits(digits_before(Format(BITS).suffixes().0, cursor)?)
+    }
+}
+
+/// A float in IGA syntax: in decimal where seven digits give it back, and otherwise its bits.
+pub struct IgaFloat<const BITS: usize>;
+
+impl<const BITS: usize> IgaFloat<BITS> {
+    const FORMAT: Format = Format(BITS);
+
+    fn decimal(value: f64) -> Option<Digits> {
+        let is_exact = |digits: &Digits| {
+            digits
+                .as_str()
+                .parse()
+                .is_ok_and(|read: f64| if BITS == 64 { read == value } else { read as f32 == value as f32 })
+        };
+        Some(float::general(value)).filter(is_exact).or_else(|| Some(float::scientific(value)).filter(is_exact))
+    }
+
+    fn magnitude(cursor: &mut Cursor<'_>) -> Option<u64> {
+        let (format, start): (Format, usize) = (Self::FORMAT, cursor.position());
+        if let Some(value) = cursor.float() {
+            let bits: Option<u64> = format.narrow(value).filter(|_| value.is_finite() && value.is_sign_positive());
+            return bits.or_else(|| cursor.refuse(start, "this value is out of its type's range"));
+        }
+        if cursor.eat("inf") {
+            return Some(format.infinity());
+        }
+        let quiet: u64 = if cursor.eat("qnan(") { format.quiet() } else { cursor.eat("snan(").then_some(0)? };
+        let payload: u64 = u64::try_from(cursor.integer()?).ok().filter(|&payload| payload < format.quiet())?;
+        (cursor.eat(")") && quiet | payload != 0).then_some(format.infinity() | quiet | payload)
+    }
+}
+
+impl<const BITS: usize> Custom for IgaFloat<BITS> {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        Self::FORMAT.encode(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        Self::FORMAT.widen(bits).into_operand()
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        let value: f64 = Self::FORMAT.widen(bits);
+        if value.is_nan() {
+            let sign: &str = if value.is_sign_negative() { "-" } else { "" };
+            let kind: char = if bits & Self::FORMAT.quiet() == 0 { 's' } else { 'q' };
+            let _ = write!(text, "{sign}{kind}nan({:#X})", bits % Self::FORMAT.quiet());
+        } else if let Some(digits) = Self::decimal(value) {
+            text.push(digits.as_str());
+            text.push(if digits.as_str().contains(['.', 'e', 'i']) { "" } else { ".0" });
+        } else {
+            let _ = write!(text, "{bits:#X}");
+        }
+        text.push(Self::FORMAT.suffixes().1);
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        let start: usize = cursor.position();
+        let hex: Option<&str> = cursor.word().and_then(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")));
+        let bits: u64 = match hex {
+            Some(digits) => Self::FORMAT.bits(digits)?,
+            None => {
+                cursor.rewind(start);
+                let sign: u64 = if cursor.eat("-") { Self::FORMAT.sign() } else { 0 };
+                sign | Self::magnitude(cursor)?
+            }
+        };
+        cursor.eat(Self::FORMAT.suffixes().1).then_some(bits)
+    }
+}
+
+fn word(operand: &Operand) -> Result<u64, &'static str> {
+    operand.get::<u32>().map(u64::from).ok_or("")
+}
+
+/// Four 8-bit floats in brw syntax: their bits, and their values in a comment.
+pub struct BrwQuarters;
+
+impl Custom for BrwQuarters {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        word(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        bits.into_operand()
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        let [x, y, z, w]: [Digits; 4] = (bits as u32).to_le_bytes().map(float::from_quarter).map(float::general);
+        let _ =
+            write!(text, "{bits:#x}VF /* [{}F, {}F, {}F, {}F]VF */", x.as_str(), y.as_str(), z.as_str(), w.as_str());
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        Format(32).bits(digits_before("VF", cursor)?)
+    }
+}
+
+/// A mask of tokens in IGA syntax: `($1,$4)`.
+pub struct IgaTokens;
+
+impl Custom for IgaTokens {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        word(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        bits.into_operand()
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        text.push("(");
+        for (index, token) in (0..32).filter(|token| bits >> token & 1 != 0).enumerate() {
+            text.push(if index == 0 { "$" } else { ",$" });
+            text.decimal(token);
+        }
+        text.push(")");
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        if !cursor.eat("(") {
+            return u32::try_from(cursor.integer()?).ok().filter(|_| cursor.eat(":ud")).map(u64::from);
+        }
+        let mut bits: u64 = 0;
+        while cursor.eat(if bits == 0 { "$" } else { ",$" }) {
+            bits |= 1 << cursor.integer().filter(|token| (0..32).contains(token))?;
+        }
+        cursor.eat(")").then_some(bits)
+    }
+}
