@@ -459,6 +459,7 @@ pub enum Mode {
     Always,
     Exact,
     Input,
+    Output,
 }
 
 /// How an integer is written: flags, and the least number of digits.

@@ -246,6 +246,7 @@ pub enum Mode {
     Always,
     Exact,
     Input,
+    Output,
 }
 
 pub struct Alternative {

@@ -60,7 +60,7 @@ fn is_call(tokens: &[TokenTree], after: usize) -> bool {
 
 impl Resolver<'_> {
     pub(super) fn expression(&mut self, written: &TokenStream, frame: &Frame, scope: &Scope) -> Option<String> {
-        self.translate(written.clone(), frame, scope, &mut Vec::new()).map(|code| format!("({code})"))
+        self.translate(written.clone(), frame, scope, &mut Vec::new()).map(|code| format!("({{ {code} }})"))
     }
 
     /// In a layout, `outer` is what the field that holds it covers.

@@ -1,0 +1,253 @@
+//! Inline constants and literals, as operand types. `K` is the position of a [`Kind`].
+
+use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
+
+use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number};
+
+/// A source code that stands for a number.
+pub struct Inline<const K: u8>;
+
+/// A literal that no inline code could replace.
+pub struct Literal<const K: u8>;
+
+/// Any literal, written `lit(…)` where a number would not give it.
+pub struct Forced<const K: u8>;
+
+/// A literal that the opcode always has, as `v_fmaak_f32` does.
+pub struct Constant<const K: u8>;
+
+/// A number under `neg` or `abs`, which the assembler applies itself: a source code, and above it a literal.
+pub struct Folded<const K: u8>;
+
+const LITERAL: u64 = 255;
+
+fn inline_number(code: u64) -> Number {
+    match code {
+        ..=192 => Number::Integer(i128::from(code) - 128),
+        193..FIRST_FLOAT => Number::Integer(192 - i128::from(code)),
+        _ => Number::Float(FLOATS.get((code - FIRST_FLOAT) as usize).copied().unwrap_or_default()),
+    }
+}
+
+fn operand(number: Number) -> Operand {
+    match number {
+        Number::Integer(value) => (value as i64).into_operand(),
+        Number::Float(value) => value.into_operand(),
+    }
+}
+
+fn print_inline(kind: Kind, code: u64, text: &mut Text) {
+    const TEXTS: [&str; 9] = ["0.5", "-0.5", "1.0", "-1.0", "2.0", "-2.0", "4.0", "-4.0", "0.15915494"];
+    match code {
+        ..=192 => text.decimal(code.saturating_sub(128)),
+        193..FIRST_FLOAT => {
+            text.push("-");
+            text.decimal(code - 192);
+        }
+        248 if kind.width() == 64 => text.push("0.15915494309189532"),
+        // LLVM would read this back as a literal.
+        _ if kind == Kind::Integer16 && !text.is_exact() => text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9]),
+        _ => text.push(TEXTS[(code - FIRST_FLOAT) as usize % 9]),
+    }
+}
+
+impl<const K: u8> Custom for Inline<K> {
+    #[inline(always)]
+    fn used(code: u64) -> Option<u64> {
+        matches!(code, 128..=208 | 240..=248).then_some(u64::MAX)
+    }
+
+    #[inline(always)]
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        Kind::of(K).inline(Kind::of(K).bits(Number::of(operand)?, false)?).ok_or("")
+    }
+
+    fn decode(code: u64) -> Operand {
+        operand(inline_number(code))
+    }
+
+    fn print(code: u64, text: &mut Text) {
+        print_inline(Kind::of(K), code, text);
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        let start: usize = cursor.position();
+        Kind::of(K).inline_in_text(Number::parse(cursor)?).or_else(|| cursor.refuse(start, ""))
+    }
+}
+
+/// The number that builders make this literal from, without `lit`.
+#[inline(always)]
+fn literal_number(kind: Kind, word: u64) -> Option<Number> {
+    match kind {
+        Kind::Double => Some(Number::Float(f64::from_bits(word << 32))),
+        Kind::Integer16 if word >= 0xffff_8000 => Some(Number::Integer((word as i32).into())),
+        // Whether the hardware extends the sign depends on the opcode.
+        Kind::Integer64 if word >> 31 != 0 => None,
+        _ if kind.width() == 16 && word >> 16 != 0 => None,
+        _ => Some(Number::Integer(word.into())),
+    }
+}
+
+/// Whether builders need `lit` for this literal.
+#[inline]
+pub fn needs_mark(kind: i64, word: i64) -> bool {
+    let kind: Kind = Kind::of(kind as u8);
+    literal_number(kind, word as u64).and_then(|number| kind.bits(number, false).ok()).is_none_or(|bits| kind.inline(bits).is_some())
+}
+
+fn print_literal(kind: Kind, word: u64, text: &mut Text) {
+    let shown: u64 = if kind.width() == 16 { word & 0xffff } else { word };
+    let is_inline: bool = kind.inline(word).is_some() || matches!(kind, Kind::Half | Kind::Brain) && kind.inline(shown).is_some();
+    let reads_back: bool = shown == word && kind.inline_in_text(Number::Integer(word.into())).is_none();
+    if if text.is_exact() { !reads_back } else { is_inline && kind != Kind::Double } {
+        text.push("lit(");
+        text.hex(word);
+        return text.push(")");
+    }
+    match kind.inline(if kind == Kind::Double { word << 32 } else { shown }) {
+        Some(code) => print_inline(kind, code, text),
+        None => text.hex(shown),
+    }
+}
+
+fn literal_in_text(kind: Kind, number: Number, start: usize, cursor: &mut Cursor<'_>) -> Option<u64> {
+    let (word, is_cut): (u64, bool) = kind.literal(number, true).map_or_else(|why| cursor.refuse(start, why), Some)?;
+    if is_cut {
+        cursor.warn("a literal holds only the high 32 bits of a double; the low 32 are dropped");
+    }
+    Some(word)
+}
+
+fn parse_literal(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
+    let start: usize = cursor.position();
+    literal_in_text(kind, Number::parse(cursor)?, start, cursor)
+}
+
+fn parse_forced(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
+    let start: usize = cursor.position();
+    cursor.eat("lit(").then_some(())?;
+    let word: u64 = match Number::parse(cursor)? {
+        Number::Integer(word @ 0..=0xffff_ffff) => word as u64,
+        number => literal_in_text(kind, number, start, cursor)?,
+    };
+    cursor.eat(")").then_some(word)
+}
+
+#[inline(always)]
+fn encode_forced(kind: Kind, operand: &Operand) -> Result<u64, &'static str> {
+    match Number::of(operand)? {
+        Number::Integer(word @ 0..=0xffff_ffff) => Ok(word as u64),
+        number => Ok(kind.literal(number, false)?.0),
+    }
+}
+
+impl<const K: u8> Custom for Literal<K> {
+    #[inline(always)]
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        match (Kind::of(K), Number::of(operand)?) {
+            (Kind::Integer64, Number::Integer(..0 | 0x8000_0000..)) => {
+                Err("a literal has 32 bits, and the opcode decides how to extend them; give the word with `lit`")
+            }
+            (Kind::Double, Number::Integer(_)) => Err("a double is given as a float, or its high half with `lit`"),
+            (Kind::Integer16, Number::Float(_)) => Err("a 16-bit integer operand takes only the inline floats"),
+            (kind, number) => Ok(kind.literal(number, false)?.0),
+        }
+    }
+
+    fn decode(word: u64) -> Operand {
+        operand(literal_number(Kind::of(K), word).unwrap_or(Number::Integer(word.into())))
+    }
+
+    fn print(word: u64, text: &mut Text) {
+        print_literal(Kind::of(K), word, text);
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        parse_literal(Kind::of(K), cursor)
+    }
+}
+
+impl<const K: u8> Custom for Forced<K> {
+    #[inline(always)]
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        encode_forced(Kind::of(K), operand)
+    }
+
+    fn decode(word: u64) -> Operand {
+        word.into_operand()
+    }
+
+    fn print(word: u64, text: &mut Text) {
+        print_literal(Kind::of(K), word, text);
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        parse_forced(Kind::of(K), cursor)
+    }
+}
+
+impl<const K: u8> Custom for Constant<K> {
+    #[inline(always)]
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        encode_forced(Kind::of(K), operand)
+    }
+
+    fn decode(word: u64) -> Operand {
+        word.into_operand()
+    }
+
+    fn print(word: u64, text: &mut Text) {
+        if Kind::of(K).width() == 16 && word >> 16 != 0 && text.is_exact() {
+            return print_literal(Kind::of(K), word, text);
+        }
+        text.hex(word);
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        let start: usize = cursor.position();
+        parse_forced(Kind::of(K), cursor).or_else(|| {
+            cursor.rewind(start);
+            parse_literal(Kind::of(K), cursor)
+        })
+    }
+}
+
+fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
+    let start: usize = cursor.position();
+    let is_call: bool = cursor.eat("neg(");
+    let negates: bool = is_call || cursor.eat("-");
+    let close: Option<&str> = [("|", "|"), ("abs(", ")")].into_iter().find(|it| cursor.eat(it.0)).map(|it| it.1);
+    (is_call || close.is_some()).then_some(())?;
+    let number: Number = Number::parse(cursor)?;
+    (close.is_none_or(|close| cursor.eat(close)) && (!is_call || cursor.eat(")"))).then_some(())?;
+    let apply = |bits: u64, sign: u64| (if close.is_some() { bits & !sign } else { bits }) ^ if negates { sign } else { 0 };
+    let number: Number = match number {
+        Number::Float(value) => Number::Float(f64::from_bits(apply(value.to_bits(), 1 << 63))),
+        Number::Integer(_) if kind.width() == 64 => return None,
+        Number::Integer(_) => Number::Integer(apply(kind.bits(number, true).ok()?, 1 << (kind.width() - 1)).into()),
+    };
+    kind.inline_in_text(number).or_else(|| Some(LITERAL | literal_in_text(kind, number, start, cursor)? << 9))
+}
+
+impl<const K: u8> Custom for Folded<K> {
+    fn used(bits: u64) -> Option<u64> {
+        Some(if bits & 0x1ff == LITERAL { u64::MAX } else { 0x1ff })
+    }
+
+    fn encode(_: &Operand) -> Result<u64, &'static str> {
+        Err("")
+    }
+
+    fn decode(bits: u64) -> Operand {
+        bits.into_operand()
+    }
+
+    fn print(_: u64, text: &mut Text) {
+        text.mark_lossy();
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        parse_folded(Kind::of(K), cursor)
+    }
+}

@@ -1,0 +1,164 @@
+//! What a number means in an operand of each type, and which numbers have an inline code.
+
+use isa_core::{Cursor, Operand};
+
+use crate::float::{BRAIN, Format, HALF, Loss, SINGLE};
+
+/// An operand's type. The declarations give it by its position here.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Bits32,
+    Integer16,
+    Half,
+    Brain,
+    Integer64,
+    Double,
+    PackedHalf,
+    PackedBrain,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Number {
+    Integer(i128),
+    Float(f64),
+}
+
+pub(crate) const FIRST_FLOAT: u64 = 240;
+
+/// The inline floats, from code 240. The last is 1/(2π) as the hardware has it.
+pub(crate) const FLOATS: [f64; 9] = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, f64::from_bits(0x3fc4_5f30_6dc9_c882)];
+
+const fn patterns(format: Format) -> [u64; 9] {
+    let (mut all, mut at): ([u64; 9], usize) = ([0; 9], 0);
+    while at < 9 {
+        all[at] = format.narrow(FLOATS[at]).0;
+        at += 1;
+    }
+    all
+}
+
+pub(crate) const HALVES: [u64; 9] = patterns(HALF);
+const SINGLES: [u64; 9] = patterns(SINGLE);
+const BRAINS: [u64; 9] = {
+    let mut all: [u64; 9] = patterns(BRAIN);
+    // The hardware cuts 1/(2π) short instead of rounding it.
+    all[8] = SINGLES[8] >> 16;
+    all
+};
+
+impl Number {
+    #[inline(always)]
+    pub(crate) fn of(operand: &Operand) -> Result<Self, &'static str> {
+        match (operand.as_integer(), operand.as_float()) {
+            (Some(value), _) => Ok(Self::Integer(value)),
+            (_, Some(value)) => Ok(Self::Float(value)),
+            _ => Err(""),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
+        let start: usize = cursor.position();
+        if cursor.eat("--") {
+            return cursor.refuse(start, "two minus signs are ambiguous; write `neg(-1)`");
+        }
+        match cursor.float() {
+            Some(value) if value.is_finite() => Some(Self::Float(value)),
+            Some(_) => cursor.refuse(start, "the number is too large"),
+            None => cursor.integer().map(Self::Integer),
+        }
+    }
+}
+
+impl Kind {
+    #[inline(always)]
+    pub(crate) const fn of(position: u8) -> Self {
+        use Kind::*;
+        [Bits32, Integer16, Half, Brain, Integer64, Double, PackedHalf, PackedBrain][position as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn width(self) -> u32 {
+        match self {
+            Self::Integer16 | Self::Half | Self::Brain => 16,
+            Self::Integer64 | Self::Double => 64,
+            _ => 32,
+        }
+    }
+
+    #[inline(always)]
+    fn format(self) -> Format {
+        match self {
+            Self::Half | Self::PackedHalf => HALF,
+            Self::Brain | Self::PackedBrain => BRAIN,
+            _ => SINGLE,
+        }
+    }
+
+    /// The bits that the instruction sees. Decimal text may be rounded; a builder's float may not.
+    #[inline(always)]
+    pub(crate) fn bits(self, number: Number, may_round: bool) -> Result<u64, &'static str> {
+        match number {
+            Number::Integer(value) if value < -(1 << (self.width() - 1)) || value >> self.width() > 0 => {
+                Err("the number is wider than the operand")
+            }
+            Number::Integer(value) => Ok(match self {
+                Self::Half | Self::Brain => (value as u16).into(),
+                Self::Integer64 | Self::Double => value as u64,
+                _ => (value as u32).into(),
+            }),
+            Number::Float(value) if self.width() == 64 => Ok(value.to_bits()),
+            Number::Float(value) if self.format() == BRAIN && SINGLE.narrow(value).0 == SINGLES[8] && (may_round || value == FLOATS[8]) => Ok(BRAINS[8]),
+            Number::Float(value) => match self.format().narrow(value) {
+                (_, Loss::OutOfRange) => Err("the operand's float format cannot reach this value"),
+                _ if self == Self::Integer16 && HALF.narrow(value).1 == Loss::OutOfRange => Err("the operand has 16 bits"),
+                (_, Loss::Rounded) if !may_round && value != FLOATS[8] => {
+                    Err("the operand's float format would round it; give an `f32`, or the bits as an integer")
+                }
+                (bits, _) => Ok(bits),
+            },
+        }
+    }
+
+    /// The inline code for an operand's bits.
+    #[inline(always)]
+    pub(crate) fn inline(self, bits: u64) -> Option<u64> {
+        let integer: i64 = match self {
+            Self::Half | Self::Brain => (bits as i16).into(),
+            Self::Integer64 | Self::Double => bits as i64,
+            _ => (bits as i32).into(),
+        };
+        let floats: [u64; 9] = match self.format() {
+            _ if self.width() == 64 => FLOATS.map(f64::to_bits),
+            HALF => HALVES,
+            BRAIN => BRAINS,
+            _ => SINGLES,
+        };
+        match integer {
+            0..=64 => Some(128 + integer as u64),
+            -16..0 => Some((192 - integer) as u64),
+            _ => floats.iter().position(|&pattern| pattern == bits).map(|at| FIRST_FLOAT + at as u64),
+        }
+    }
+
+    /// The inline code for a number in text, where a 32-bit integer is also the high half of a double.
+    #[inline]
+    pub(crate) fn inline_in_text(self, number: Number) -> Option<u64> {
+        let bits: u64 = self.bits(number, true).ok()?;
+        let is_high_half: bool = self == Self::Double && matches!(number, Number::Integer(-0x8000_0000..=0xffff_ffff));
+        self.inline(bits).or_else(|| self.inline(bits << 32).filter(|_| is_high_half))
+    }
+
+    /// The literal word for a number. It is `Ok((word, true))` if a double loses its low half.
+    #[inline(always)]
+    pub(crate) fn literal(self, number: Number, may_round: bool) -> Result<(u64, bool), &'static str> {
+        let bits: u64 = self.bits(number, may_round)?;
+        match (self, number) {
+            (Self::Integer64, Number::Float(_)) => Err("a 64-bit integer operand takes only the inline floats"),
+            (Self::Double, Number::Float(_)) if bits as u32 != 0 && !may_round => Err("a literal holds only the high 32 bits of a double"),
+            (Self::Double, Number::Float(_)) => Ok((bits >> 32, bits as u32 != 0)),
+            (_, Number::Integer(..-0x8000_0000 | 0x1_0000_0000..)) => Err("a literal has 32 bits"),
+            _ => Ok((bits & 0xffff_ffff, false)),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! AMD's RDNA4 instruction set, gfx1200, in LLVM's syntax.
+//!
+//! ```
+//! use isa_gfx12::*;
+//!
+//! let add: Instruction<Gfx1200> = v_add_f32(v![0], s![4], 1.0).clamp().build()?;
+//! assert_eq!(add.to_string(), "v_add_f32_e64 v0, s4, 1.0 clamp");
+//! assert_eq!(Instruction::decode(&add.bytes())?, add);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![no_std]
+
+mod buffer;
+mod ds;
+mod dual;
+mod flat;
+mod graphics;
+mod image;
+mod immediates;
+mod operands;
+mod packed;
+mod salu;
+mod smem;
+mod valu;
+mod vop1;
+mod vop2;
+mod vop3;
+mod vopc;
+
+isa_core::isa! {
+    include isa_amdgpu::amdgpu_operands, isa_amdgpu::amdgpu_immediates, isa_amdgpu::amdgpu_scalar;
+    include operands::operands, immediates::immediates, salu::salu, smem::smem;
+    include valu::valu, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed, dual::dual;
+    include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
+
+    /// gfx1200 with 32 lanes in a wave.
+    target Gfx1200 = "gfx1200" tags(wave32) padding(0x00, 0x00, 0x80, 0xbf);
+    /// gfx1200 with 64 lanes in a wave.
+    target Gfx1200Wave64 = "gfx1200" tags(wave64) padding(0x00, 0x00, 0x80, 0xbf);
+}

@@ -1,0 +1,93 @@
+//! This generation's registers, operand types and cache policy.
+
+isa_core::part! { operands {
+    /// `N` scalar registers.
+    register Sgpr "s" 0..106 align(4) range("[", ":", "]") macro s {
+        VCC_LO = 106 "vcc_lo", VCC_HI = 107 "vcc_hi", VCC = 106 * 2 "vcc",
+        /// Reads as zero, and discards what is written.
+        #[constant] NULL = 124 * _ "null",
+        M0 = 125 "m0",
+        EXEC_LO = 126 "exec_lo", EXEC_HI = 127 "exec_hi", EXEC = 126 * 2 "exec",
+        SRC_SHARED_BASE = 235 * _ "src_shared_base" | "shared_base",
+        SRC_SHARED_LIMIT = 236 * _ "src_shared_limit" | "shared_limit",
+        SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
+        SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
+        SRC_SCC = 253 * _ "src_scc" | "scc",
+    }
+
+    let Scalar<N> = Sgpr<N> | Ttmp<N> + 108;
+    let Vector<N> = Vgpr<N>;
+    let FreeRegister = 124;
+    let NotExec<N> = Sdst<N> except(EXEC_LO, EXEC_HI);
+    let Loadable<N> = NotExec<N> except(M0);
+
+    #[on(wave32)] let LaneMask = 1;
+    #[on(wave64)] let LaneMask = 2;
+    format ReadsExec { #[on(wave32)] reads EXEC_LO; #[on(wave64)] reads EXEC; }
+    format WritesExec { #[on(wave32)] writes EXEC_LO; #[on(wave64)] writes EXEC; }
+    format ReadsVcc { #[on(wave32)] reads VCC_LO; #[on(wave64)] reads VCC; }
+
+    let B16 = Type<1, 1, none, 1>;
+    let F16 = Type<1, 2, bool, 1>;
+    let Bf16 = Type<1, 3, bool, 1>;
+    let MaskIn = Like<Mask, Scalar = Scalar<LaneMask> except(M0, EXEC_LO, EXEC_HI)>;
+
+    /// How far a memory access must be visible.
+    modifier Scope: 2 { #[default] Cu "SCOPE_CU", Se "SCOPE_SE", Dev "SCOPE_DEV", Sys "SCOPE_SYS" }
+
+    /// How long what a load reads should stay in the caches.
+    modifier LoadHint: 3 {
+        #[default] Rt "TH_LOAD_RT" | "TH_DEFAULT", Nt "TH_LOAD_NT", Ht "TH_LOAD_HT",
+        /// Last use; not with `Scope::Sys`.
+        Lu = 3 "TH_LOAD_LU" given 0,
+        /// Only with `Scope::Sys`.
+        Bypass = 3 "TH_LOAD_BYPASS" given 1,
+        NtRt "TH_LOAD_NT_RT", RtNt "TH_LOAD_RT_NT", NtHt "TH_LOAD_NT_HT",
+    }
+
+    /// How long what a store writes should stay in the caches.
+    modifier StoreHint: 3 {
+        #[default] Rt "TH_STORE_RT" | "TH_DEFAULT", Nt "TH_STORE_NT", Ht "TH_STORE_HT",
+        /// Write back; not with `Scope::Sys`.
+        Wb = 3 "TH_STORE_WB" given 0,
+        /// Only with `Scope::Sys`.
+        Bypass = 3 "TH_STORE_BYPASS" given 1,
+        NtRt "TH_STORE_NT_RT", RtNt "TH_STORE_RT_NT", NtHt "TH_STORE_NT_HT", NtWb "TH_STORE_NT_WB",
+    }
+
+    /// Whether an atomic returns the old value, and how it uses the caches.
+    modifier AtomicHint: 3 {
+        #[default] Rt "TH_ATOMIC_RT" | "TH_DEFAULT", Return "TH_ATOMIC_RETURN" | "TH_ATOMIC_RT_RETURN",
+        Nt "TH_ATOMIC_NT", NtReturn "TH_ATOMIC_NT_RETURN",
+        CascadeRt = 4 "TH_ATOMIC_CASCADE_RT", CascadeNt = 6 "TH_ATOMIC_CASCADE_NT",
+    }
+
+    let Load = { Hint = LoadHint, Writes = 1, Reads = 0 };
+    let LoadPart = { Hint = LoadHint, Writes = 1, Reads = 1 };
+    let Store = { Hint = StoreHint, Writes = 0, Reads = 1 };
+    let Atomic = { Hint = AtomicHint except(1, 3), Writes = 0, Reads = 1 };
+    let Returning = { Hint = AtomicHint only(1, 3), Writes = 1, Reads = 1 };
+
+    format Policy<Access, At = 50, Width = 3> {
+        /// How far the access must be visible.
+        At..(At + 2) => scope: Scope,
+        if (Access == Returning) {
+            (At + 2)..(At + 5) => th: Access.Hint = AtomicHint::Return,
+            text hint = " th:{th}";
+            builder "_rtn";
+        } else {
+            /// How the access uses the caches.
+            (At + 2)..(At + 2 + Width) => th: Access.Hint only(0..(4 * (Width - 1))) given(scope == Scope::Sys),
+            text hint = [" th:{th}"];
+        }
+        if (Access == Atomic) {
+            // Below device scope, LLVM prints a cascade as a number that it cannot read.
+            text hint = (
+                output if (th >= 4 && scope < Scope::Dev) => (exact " th:{th}" | th = 4 => " th:TH_ATOMIC_0x4" | " th:TH_ATOMIC_0x6")
+                | [" th:{th}"]
+            );
+        }
+        text policy = any(hint (input " scope:{level}" | [" scope:{scope}"]));
+        At..(At + 2) => level: u2 view,
+    }
+} }
