@@ -8,7 +8,10 @@ use crate::{Job, asm, dis, explain};
 
 /// One line for each target and mode: its name, whether it is the `--wave64` mode, and its type.
 pub const TARGETS: &[Entry] = &[
-    // #[cfg(feature = "gfx12")] Entry::of::<isa_gfx12::Gfx1200>("gfx1200", false),
+    #[cfg(feature = "gfx12")]
+    Entry::of::<isa_gfx12::Gfx1200>("gfx1200", false),
+    #[cfg(feature = "gfx12")]
+    Entry::of::<isa_gfx12::Gfx1200Wave64>("gfx1200", true),
     #[cfg(feature = "xe")]
     Entry::of::<isa_xe::XeHpg>("xe-hpg", false),
 ];

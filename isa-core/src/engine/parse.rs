@@ -189,7 +189,10 @@ impl Reader<'_> {
                         state.left_out |= flag.mask;
                     }
                 }
-                Step::Choice(alternatives) => alternatives.iter().filter(|it| it.mode != Mode::Output).find_map(|it| self.alternative(it, state))?,
+                Step::Choice(alternatives) => alternatives
+                    .iter()
+                    .filter(|it| it.mode != Mode::Output)
+                    .find_map(|it| self.alternative(it, state))?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::List(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {

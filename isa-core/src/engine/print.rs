@@ -69,7 +69,8 @@ impl<'a> Printer<'a> {
                 Step::Choice(alternatives) => {
                     let holds = |it: &&Alternative| {
                         scope.bits & it.mask == it.value
-                            && it.mode != Mode::Input && (it.mode != Mode::Exact || self.text.exact)
+                            && it.mode != Mode::Input
+                            && (it.mode != Mode::Exact || self.text.exact)
                             && it.when.is_none_or(|when| when(scope.bits))
                     };
                     match alternatives.iter().find(holds) {

@@ -77,6 +77,7 @@ impl Resolver<'_> {
                 steps.push(Step::Field(Box::new((*only).clone()), Style::default()));
                 context.mentioned.push((only.name.clone(), only.place.mask));
             }
+            (None, []) if !owner.is_instruction && !frame.absent.is_empty() => return,
             _ => return self.errors.add(owner.span, "this needs a `syntax`"),
         }
         let mentioned: Vec<(String, u128)> = context.mentioned;

@@ -21,7 +21,7 @@ pub fn bus_reads(sources: [(i64, i64); 4], free: i64) -> i64 {
         _ if count == 0 || code(source) == free => None,
         128..=208 | 240..=248 | 254 | 256.. => None,
         // These have one name for every width.
-        special @ 209..LITERAL => Some((special, 0)),
+        special @ 209..254 => Some((special, 0)),
         other => Some((other, count)),
     };
     let [a, b, c, d]: [Option<(i64, i64)>; 4] = [key(sources[0]), key(sources[1]), key(sources[2]), key(sources[3])];

@@ -93,12 +93,15 @@ fn literal_number(kind: Kind, word: u64) -> Option<Number> {
 #[inline]
 pub fn needs_mark(kind: i64, word: i64) -> bool {
     let kind: Kind = Kind::of(kind as u8);
-    literal_number(kind, word as u64).and_then(|number| kind.bits(number, false).ok()).is_none_or(|bits| kind.inline(bits).is_some())
+    literal_number(kind, word as u64)
+        .and_then(|number| kind.bits(number, false).ok())
+        .is_none_or(|bits| kind.inline(bits).is_some())
 }
 
 fn print_literal(kind: Kind, word: u64, text: &mut Text) {
     let shown: u64 = if kind.width() == 16 { word & 0xffff } else { word };
-    let is_inline: bool = kind.inline(word).is_some() || matches!(kind, Kind::Half | Kind::Brain) && kind.inline(shown).is_some();
+    let is_inline: bool =
+        kind.inline(word).is_some() || matches!(kind, Kind::Half | Kind::Brain) && kind.inline(shown).is_some();
     let reads_back: bool = shown == word && kind.inline_in_text(Number::Integer(word.into())).is_none();
     if if text.is_exact() { !reads_back } else { is_inline && kind != Kind::Double } {
         text.push("lit(");
@@ -221,7 +224,8 @@ fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
     (is_call || close.is_some()).then_some(())?;
     let number: Number = Number::parse(cursor)?;
     (close.is_none_or(|close| cursor.eat(close)) && (!is_call || cursor.eat(")"))).then_some(())?;
-    let apply = |bits: u64, sign: u64| (if close.is_some() { bits & !sign } else { bits }) ^ if negates { sign } else { 0 };
+    let apply =
+        |bits: u64, sign: u64| (if close.is_some() { bits & !sign } else { bits }) ^ if negates { sign } else { 0 };
     let number: Number = match number {
         Number::Float(value) => Number::Float(f64::from_bits(apply(value.to_bits(), 1 << 63))),
         Number::Integer(_) if kind.width() == 64 => return None,

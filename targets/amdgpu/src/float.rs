@@ -39,7 +39,8 @@ impl Format {
             return (sign, Loss::OutOfRange);
         }
         let significand: u64 = fraction | 1 << 52;
-        let (kept, rest, half): (u64, u64, u64) = (significand >> shift, significand & ((1 << shift) - 1), 1 << (shift - 1));
+        let (kept, rest, half): (u64, u64, u64) =
+            (significand >> shift, significand & ((1 << shift) - 1), 1 << (shift - 1));
         let base: u64 = if biased < 1 { 0 } else { ((biased - 1) as u64) << self.fraction };
         let rounded: u64 = base + kept + (rest > half || rest == half && kept & 1 == 1) as u64;
         if rounded >= infinity || rest != 0 && rounded >> self.fraction == 0 {

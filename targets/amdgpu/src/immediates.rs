@@ -1,6 +1,6 @@
 //! Immediates that have a language of their own. The including crate declares `HwregId` and `HasFft`.
 
-isa_core::part! { pub amdgpu_immediates {
+isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
     custom LanePattern: 15 = isa_amdgpu::__private::LanePattern accepts(integer);
     custom Saturated<Width>: Width = isa_amdgpu::__private::Saturated<Width> accepts();
 
@@ -15,7 +15,7 @@ isa_core::part! { pub amdgpu_immediates {
             11..16 => size: u5 - 1 = 31,
             syntax (
                 "hwreg({id}" [", {offset}, {size}"] ")"
-                | input "{{" member [", " member] [", " member] "}}"
+                | input "{{" member (", " member (", " member | "") | "") "}}"
             );
             text member = ("id: {id}" | "offset: {offset}" | "size: {size}");
         }

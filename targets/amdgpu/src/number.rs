@@ -108,10 +108,18 @@ impl Kind {
                 _ => (value as u32).into(),
             }),
             Number::Float(value) if self.width() == 64 => Ok(value.to_bits()),
-            Number::Float(value) if self.format() == BRAIN && SINGLE.narrow(value).0 == SINGLES[8] && (may_round || value == FLOATS[8]) => Ok(BRAINS[8]),
+            Number::Float(value)
+                if self.format() == BRAIN
+                    && SINGLE.narrow(value).0 == SINGLES[8]
+                    && (may_round || value == FLOATS[8]) =>
+            {
+                Ok(BRAINS[8])
+            }
             Number::Float(value) => match self.format().narrow(value) {
                 (_, Loss::OutOfRange) => Err("the operand's float format cannot reach this value"),
-                _ if self == Self::Integer16 && HALF.narrow(value).1 == Loss::OutOfRange => Err("the operand has 16 bits"),
+                _ if self == Self::Integer16 && HALF.narrow(value).1 == Loss::OutOfRange => {
+                    Err("the operand has 16 bits")
+                }
                 (_, Loss::Rounded) if !may_round && value != FLOATS[8] => {
                     Err("the operand's float format would round it; give an `f32`, or the bits as an integer")
                 }
@@ -155,7 +163,9 @@ impl Kind {
         let bits: u64 = self.bits(number, may_round)?;
         match (self, number) {
             (Self::Integer64, Number::Float(_)) => Err("a 64-bit integer operand takes only the inline floats"),
-            (Self::Double, Number::Float(_)) if bits as u32 != 0 && !may_round => Err("a literal holds only the high 32 bits of a double"),
+            (Self::Double, Number::Float(_)) if bits as u32 != 0 && !may_round => {
+                Err("a literal holds only the high 32 bits of a double")
+            }
             (Self::Double, Number::Float(_)) => Ok((bits >> 32, bits as u32 != 0)),
             (_, Number::Integer(..-0x8000_0000 | 0x1_0000_0000..)) => Err("a literal has 32 bits"),
             _ => Ok((bits & 0xffff_ffff, false)),

@@ -1,6 +1,6 @@
 //! Operands. The including crate declares `Sgpr`, `Scalar<N>`, `Vector<N>`, `LaneMask` and `FreeRegister`.
 
-isa_core::part! { pub amdgpu_operands {
+isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     syntax Llvm = "llvm" comments("//", ";") optional_commas expressions;
 
     /// `N` vector registers.

@@ -1,6 +1,6 @@
 //! The scalar formats and the data share's, which every generation lays out alike.
 
-isa_core::part! { pub amdgpu_scalar {
+isa_core::part! { #[doc(hidden)] pub amdgpu_scalar {
     let ScalarSource<T> = Source<ScalarOnly<T>, 1>;
     let BranchTarget = offset<16, 4, 4>;
 

@@ -19,7 +19,7 @@ isa_core::part! { graphics {
         32..41 ++ 11 ++ 61 ++ 0b0 => src0: read Interpolated<A>,
         41..50 ++ 12 ++ 62 ++ 0b0 => src1: read Interpolated<F32>,
         50..59 ++ 13 ++ 63 ++ 0b0 => src2: read Interpolated<C>,
-        59..61 => reserved,
+        .. => reserved,
         syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}"
             any(clamp(" clamp") [" op_sel:{op_sel}"] (" wait_exp:{wait_exp}" | input ""));
     }

@@ -32,10 +32,10 @@ isa_core::part! { immediates {
         RtnGetSeAidId = 135 "MSG_RTN_GET_SE_AID_ID",
     }
 
-    layout MessageOperand<Width>: Width {
+    layout MessageOperand<Width, Number>: Width {
         case { 0..8 => value: Message, .. => reserved, syntax "sendmsg({value})"; }
         case { 0..8 => value: u8, .. => reserved, syntax "sendmsg({value}" (", 0, 0" | input ", 0" | input "") ")"; }
-        case { 0..Width => value: u16 only(0..(1 + 255 * Width * Width / 64 + 64515 * (Width == 16))) }
+        case { 0..Width => value: Number }
     }
 
     /// How the elements of a typed buffer are stored.
