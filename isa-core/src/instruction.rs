@@ -7,7 +7,7 @@ use core::ops::Deref;
 
 use crate::engine::{self, inspect};
 use crate::error::{Flaw, Problem};
-use crate::tables::{Form, Isa, Kind};
+use crate::tables::{Form, Frame, Isa, Kind, Shape};
 use crate::{Access, Build, BuildError, DecodeError, Flow, FromOperand, IntoOperand, Named, Operand};
 use crate::{RegisterRange, Role, Target};
 
@@ -225,7 +225,8 @@ impl<T: Target> Instruction<T> {
 
     /// Where execution goes next.
     pub fn flow(&self) -> Flow {
-        self.form().shape.flow
+        let shape: &Shape = self.form().shape;
+        if shape.flow_when.is_none_or(|holds| holds(self.expanded())) { shape.flow } else { Flow::Next }
     }
 
     /// The places that it names, as distances in bytes from its own start.
@@ -246,8 +247,11 @@ impl<T: Target> Instruction<T> {
     /// The same instruction in the compact encoding where one fits, and unchanged otherwise.
     #[must_use]
     pub fn compact_if_possible(&self) -> Self {
-        let packed = T::PACKING.map(|packing| Self::from_expanded(self.expanded() | packing.flag, self.form, self.len));
-        packed.and_then(Result::ok).unwrap_or(*self)
+        let (Some(packing), frame): (_, &Frame) = (T::PACKING, &self.form().shape.frame) else { return *self };
+        let bits: u128 = self.expanded() | packing.flag;
+        let is_allowed: bool = frame.fields.iter().any(|field| field.mask == packing.flag)
+            && frame.rules.is_none_or(|rules| rules(bits).is_none());
+        if is_allowed { Self::from_expanded(bits, self.form, self.len).unwrap_or(*self) } else { *self }
     }
 
     /// A Rust expression that builds it, if builders can. The names are those of the target's crate.

@@ -104,6 +104,7 @@ pub struct Shape {
     pub size: u8,
     pub encoding: u16,
     pub flow: Flow,
+    pub flow_when: Option<fn(u128) -> bool>,
     pub warns: bool,
     pub opcode: &'static [Piece],
     pub implicit: &'static [Implicit],

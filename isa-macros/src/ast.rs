@@ -178,7 +178,7 @@ pub enum ItemKind {
     When(Expression, Option<String>),
     Lossy(Expression),
     Implicit(Role, Vec<Ident>, Option<Expression>),
-    Flow(Ident),
+    Flow(Ident, Option<Expression>),
     If(Term, Vec<Item>, Vec<Item>),
     Builder(String),
     /// The main template has no name.

@@ -69,15 +69,20 @@ fn call(name: &str, frame: &Frame, bits: u128, context: u8) -> Option<String> {
 fn field(field: &Field, bits: u128, inherited: u8) -> Option<String> {
     let (text, mut marks): (String, Vec<(&Mark, u64)>) = unmarked(field, bits, inherited)?;
     marks.sort_by_key(|(mark, _)| mark.shift);
-    marks.into_iter().try_fold(text, |text, (mark, value)| match mark.group {
-        None if mark.width > 1 => Some(format!("mark::{}({text}, {value})", identifier(mark.name))),
-        None => Some(format!("mark::{}({text})", identifier(mark.name))),
-        Some(group) => Some(format!(
-            "mark::{}({text}, {}::{})",
-            identifier(mark.name),
-            group.name,
-            group.member(value - 1, ANY)?.2
-        )),
+    // Numbers have no methods of ours, and a layout may have its own of a mark's name.
+    let is_register: bool = inspect::field(field, bits, inherited).unmarked().get::<RegisterRange>().is_some();
+    marks.into_iter().try_fold(text, |text, (mark, value)| {
+        let argument: String = match mark.group {
+            None if mark.width > 1 => value.to_string(),
+            None => String::new(),
+            Some(group) => format!("{}::{}", group.name, group.member(value - 1, ANY)?.2),
+        };
+        let (name, comma): (String, &str) = (identifier(mark.name), if argument.is_empty() { "" } else { ", " });
+        Some(if is_register {
+            format!("{text}.{name}({argument})")
+        } else {
+            format!("mark::{name}({text}{comma}{argument})")
+        })
     })
 }
 

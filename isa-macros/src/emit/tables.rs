@@ -242,12 +242,13 @@ impl Emitter<'_> {
         self.remember("shape", shape.id, |this| {
             let frame: &Frame = &shape.frame;
             let value: String = format!(
-                "p::Shape {{ frame: {}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, warns: {}, opcode: {}, implicit: &[{}] }}",
+                "p::Shape {{ frame: {}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, flow_when: {}, warns: {}, opcode: {}, implicit: &[{}] }}",
                 this.frame(frame, true),
                 this.shape_checker(shape),
                 shape.size,
                 this.encoding_id(&shape.encoding),
                 frame.flow.as_deref().unwrap_or("Next"),
+                option(this.predicate(frame.flow_when.as_slice(), "")),
                 frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
                 Self::pieces(&frame.opcode),
                 join(&frame.implicit, ",", |(role, file, index, count, when)| {

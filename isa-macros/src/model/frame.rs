@@ -66,6 +66,7 @@ pub struct Frame {
     pub lossy: Vec<String>,
     pub implicit: Vec<Implicit>,
     pub flow: Option<String>,
+    pub flow_when: Option<String>,
     pub builder_suffix: String,
 }
 
@@ -397,7 +398,7 @@ impl<'a> Resolver<'a> {
                 frame.when.push(holds);
             }
             ItemKind::Lossy(holds) => frame.lossy.push(self.expression(holds, frame, scope)?),
-            ItemKind::Implicit(..) | ItemKind::Flow(_) | ItemKind::Builder(_) if !owner.is_instruction => {
+            ItemKind::Implicit(..) | ItemKind::Flow(..) | ItemKind::Builder(_) if !owner.is_instruction => {
                 return self.error(item.span, "only a format can have this");
             }
             ItemKind::Implicit(role, names, condition) => {
@@ -409,8 +410,11 @@ impl<'a> Resolver<'a> {
                     frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count, when.clone())));
                 }
             }
-            ItemKind::Flow(name) if FLOWS.iter().any(|flow| name == flow) => frame.flow = Some(name.to_string()),
-            ItemKind::Flow(name) => return self.error(name.span(), format!("expected one of {}", FLOWS.join(", "))),
+            ItemKind::Flow(name, condition) if FLOWS.iter().any(|flow| name == flow) => {
+                frame.flow_when = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
+                frame.flow = Some(name.to_string());
+            }
+            ItemKind::Flow(name, _) => return self.error(name.span(), format!("expected one of {}", FLOWS.join(", "))),
             ItemKind::Builder(suffix) => frame.builder_suffix += suffix,
             ItemKind::Case(_) => return self.error(item.span, "a case stands only directly in a layout"),
             _ => {}

@@ -55,7 +55,7 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
                 condition(input)?,
             )
         }
-        "flow" => ItemKind::Flow(word(input)?),
+        "flow" => ItemKind::Flow(word(input)?, condition(input)?),
         "if" => {
             let (condition, then): (Term, Vec<Item>) = (atom(input)?, items(input)?);
             let otherwise: Vec<Item> = match keyword(input, "else") {

@@ -11,6 +11,7 @@ isa_core::part! { alu {
         22..24 ++ 92..96 => condition: Cond = 0,
         .. => ignored,
         writes ACC0 if (acc_write == 1);
+        writes ACC1 if (acc_write == 1 && crate::rules::strided(1 << size, dst.ty, 0, 1) > 1);
         text function = "";
         #[on(Brw)] text extra = acc_write(" AccWrEnable");
         #[on(Brw)] text head = guard "{mnemonic}" saturate(".sat") debug function ["{condition}"] "({size}) {dst} ";
@@ -122,9 +123,9 @@ isa_core::part! { alu {
         /// The average of two integers, rounded up.
         0x42 => avg,
         /// Multiplies, and adds the accumulator.
-        0x48 => mac<Bf = 1> { reads ACC0; },
+        0x48 => mac<Bf = 1> { reads ACC0; reads ACC1 if (crate::rules::strided(1 << size, dst.ty, 0, 1) > 1); },
         /// The high half of a product, after `mul` has left the low half in the accumulator.
-        0x49 => mach<Sat = none, Cond = none> { reads ACC0; },
+        0x49 => mach<Sat = none, Cond = none> { reads ACC0, ACC1; writes ACC0, ACC1; },
         /// Adds, with the carry going to the accumulator.
         0x4e => addc<Unmodified, none>,
         /// Subtracts, with the borrow going to the accumulator.

@@ -1,4 +1,21 @@
-//! Intel Xe-HPG (Gen12.5): the Arc A-series GPUs.
+//! Intel Xe-HPG (Gen12.5), the instruction set of the Arc A-series GPUs.
+//!
+//! ```
+//! use isa_xe::{Simd::S16, Type::F, *};
+//!
+//! let scale = r![2].ty(F).sub(1).region(Region::V0W1H0);
+//! let product: Instruction<XeHpg> = Instruction::new(mul(S16, r![10].ty(F), -r![20].ty(F), scale).saturate())?;
+//! assert_eq!(product.to_string(), "mul.sat(16) g10<1>F -g20<1,1,0>F g2.1<0,1,0>F { align1 1H };");
+//! assert_eq!(
+//!     product.display().syntax(Syntax::Iga).to_string(),
+//!     "mul (16|M0) (sat)r10.0<1>:f -r20.0<1;1,0>:f r2.1<0;1,0>:f"
+//! );
+//!
+//! let load: Message = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32).address_type(AddressType::Bti);
+//! let mut code: Code<XeHpg> = Code::new();
+//! code.push(send(S16, r![20:21], r![4:5], NULL, load).surface(Surface::table(3)).swsb(Swsb::token(0)))?;
+//! # Ok::<(), BuildError>(())
+//! ```
 
 #![no_std]
 

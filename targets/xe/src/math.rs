@@ -26,7 +26,7 @@ isa_core::part! { math {
         40..44 ++ 64..88 ++ 44..46 => src0: read Regioned<Arithmetic> covers(1 << size),
         rule (src0.ty != Type::BF) "this instruction has no `bf` type";
         /// The second source, which no function reads. Mesa gives it a type and a region.
-        88..92 ++ 96..122 => src1: Regioned<Arithmetic> = 0,
+        88..92 ++ 96..122 => src1: Regioned<Arithmetic> covers(1 << size) = 0,
         #[on(Brw)] syntax head "{src0} {src1}" options;
         #[on(Iga)] syntax head "{src0}" exact([" {src1}"]) options;
     }

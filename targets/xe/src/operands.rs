@@ -111,6 +111,14 @@ isa_core::part! { operands {
         #[on(Iga)] text kind = ":{ty}";
     }
 
+    // Read last, so that an element past the register's end is not blamed on its type.
+    format PastTheEnd {
+        use Element<0, { Names = Type, Sub = u5 }>;
+        12..20 ++ 6 => register: Register,
+        rule (sub << (ty % 4) < 32) "a register has 32 bytes, and this element lies past them";
+        rule (false) "this register cannot have this subregister or region";
+    }
+
     // The field that holds one of these layouts `covers` the number of channels, which is `outer` here.
     format Strided<Shift, Types> {
         use Element<Shift, Types>;
@@ -126,6 +134,7 @@ isa_core::part! { operands {
         case { use Strided<3, Bytes8>; 20 => 0, }
         case { use Strided<0, Bytes1>; 20 => 0, }
         case { use Addressed; }
+        #[input] case { use PastTheEnd; 20 => 0, }
     }
 
     // Which source modifiers an instruction has.
@@ -160,5 +169,6 @@ isa_core::part! { operands {
         case { use Direct<3, Bytes8>; }
         case { use Direct<0, Bytes1>; }
         case { use Addressed; }
+        #[input] case { use PastTheEnd; 20 => 0, }
     }
 }}

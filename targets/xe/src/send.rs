@@ -39,6 +39,8 @@ isa_core::part! { send {
         64..66 ++ 96..98 ++ 124..128 => table_index: u8 view,
         99..104 ++ 35..48 ++ 64..66 ++ 96..98 ++ 124..128 => state_index: u26 view,
 
+        reads A0 if (desc_in_a0 == 1 || ex_desc_in_a0 == 1);
+        flow End if (eot == 1);
         when (desc_in_a0 == 0 || desc == 0);
         rule (src1 != NULL || src1_len == 0) "a null source has no length";
         rule (ex_desc_in_a0 == 0 || ex_bso == 1 || src1_len == 0) "without `bindless`, the length of source 1 is in the register";

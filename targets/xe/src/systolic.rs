@@ -31,8 +31,8 @@ isa_core::part! { systolic {
         case { use Factor<Precision except(UB, B, HF, BF)>; 6..11 => sub: u5 = 0, fix sub = 0; }
     }
 
-    /// A matrix product. `Share` is 2 when each thread of a pair holds half of the last source.
-    format Systolic<Share>: 128 {
+    /// A matrix product.
+    format Systolic: 128 {
         use Computes<none, none, OutOfOrder, none>;
         shared 39 "the matrices are all floats or all integers";
         48..50 => depth: Depth,
@@ -44,7 +44,7 @@ isa_core::part! { systolic {
         88..91 ++ 39 ++ 86..88 ++ 99..112 => src1: read Factors<0>
             covers(crate::rules::weights(size, depth, src1.precision, src2.precision)),
         80..83 ++ 39 ++ 84..86 ++ 115..128 => src2: read Factors<1>
-            covers(crate::rules::activations(rows / Share + 1, depth, src2.precision, src1.precision, src2.sub)),
+            covers(crate::rules::activations(rows + 1, depth, src2.precision, src1.precision, src2.sub)),
         98 => 1, 114 => 1, 46..48 | 51..56 | 67..72 => reserved,
         #[on(Brw)] syntax guard "{mnemonic}" debug glued(".{depth}x{rows}") "({size}) {dst}<1>{dst.ty} {src0}<1,1,0>{src0.ty} {src1} {src2}" options;
         #[on(Iga)] syntax guard "{mnemonic}" glued(".{depth}x{rows}") width " {dst}:{dst.ty} {src0}:{src0.ty} {src1} {src2}" options;
@@ -52,8 +52,8 @@ isa_core::part! { systolic {
 
     Systolic {
         /// Adds the product of the last two sources, as matrices, to the first.
-        0x59 => dpas<1>,
+        0x59 => dpas,
         /// As `dpas`, with the last source shared by a fused pair of threads.
-        0x5a => dpasw<2>,
+        0x5a => dpasw,
     }
 }}

@@ -47,6 +47,7 @@ isa_core::part! { ternary {
         case { use TernaryElement<Last, 1, Bytes2>; }
         case { use TernaryElement<Last, 3, Bytes8>; }
         case { use TernaryElement<Last, 0, Bytes1>; }
+        #[input] case { use PastTheEnd; }
     }
 
     layout TernarySource<Kind, Last>: 25 {
