@@ -12,6 +12,8 @@ pub const TARGETS: &[Entry] = &[
     Entry::of::<isa_gfx12::Gfx1200>("gfx1200", false),
     #[cfg(feature = "gfx12")]
     Entry::of::<isa_gfx12::Gfx1200Wave64>("gfx1200", true),
+    #[cfg(feature = "sm90")]
+    Entry::of::<isa_sm90::Sm90a>("sm_90a", false),
     #[cfg(feature = "xe")]
     Entry::of::<isa_xe::XeHpg>("xe-hpg", false),
 ];

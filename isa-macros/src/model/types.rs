@@ -96,7 +96,9 @@ impl Kind {
             (*count == 0 || name.count == 0 || name.count == *count)
                 && allowed.iter().any(|it| it.contains(&name.index.into()))
         };
-        let starts: Range<i128> = 0..i128::from(file.numbered) + 1 - i128::from(*count).max(1);
+        // Text that names only the first register can show a range that runs past the end, so that decodes.
+        let shown: u8 = if file.range.is_some() { (*count).max(1) } else { 1 };
+        let starts: Range<i128> = 0..i128::from(file.numbered) + 1 - i128::from(shown);
         (intersect(allowed, &starts), (0..file.names.len()).filter(fits).collect())
     }
 

@@ -91,7 +91,7 @@ isa_core::part! { address {
             24..32 ++ (WideAt) => base: read Index,
             /// Uniform registers that are added to the address.
             (UniformAt)..(UniformAt + 6) => uniform: read UReg<_> given(2 - narrow) named,
-            when (narrow == 0 || base < 256);
+            when (narrow == 0 || base < 256) "a 64-bit index needs `.E`";
             text address = "[{base}+{uniform}" plus "]";
         }
         if (Form == 2) {

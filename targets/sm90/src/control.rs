@@ -45,10 +45,10 @@ isa_core::part! { control {
         /// The fourth reuse bit, which nvdisasm does not print.
         125 => reuse_fourth: bool,
         .. => reserved,
-        when (control.yields || (control.stall >= 1 && control.stall <= 11));
-        if (On.Batch) { when (batch < 6 && (batch == 0 || control.stall != 0)); }
-        if (Writes == 0) { when (control.write_barrier == 7); }
-        if (Reads == 0) { when (control.read_barrier == 7); }
+        when (control.yields == 1 || (control.stall >= 1 && control.stall <= 11)) "without `Y`, the stall is 1 to 11";
+        if (On.Batch) { when (batch < 6 && (batch == 0 || control.stall != 0)) "a batch is below 6, and needs a stall"; }
+        if (Writes == 0) { when (control.write_barrier == 7) "this instruction cannot set a write barrier"; }
+        if (Reads == 0) { when (control.read_barrier == 7) "this instruction cannot set a read barrier"; }
         text head = exact("{control} " ["[batch:{batch}] "] reuse_fourth("[reuse:3] ")) ["@{guard} "] "{mnemonic}";
     }
 
@@ -63,6 +63,6 @@ isa_core::part! { control {
     format SecondGuard {
         /// A further condition.
         87..91 => condition: read Condition<Pred> = 7,
-        text condition = (if (condition != 7) => " {condition}," | input " {condition}," | "");
+        text condition = [" {condition},"];
     }
 } }

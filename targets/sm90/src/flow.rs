@@ -32,17 +32,17 @@ isa_core::part! { flow {
     format Bra<Kind, ByUniform>: 128 {
         use Branching<ByUniform>; use Destination<Kind>; use Deep;
         /// With `.U`, branches if any thread does.
-        84 => any: bool,
+        84 => any_thread: bool,
         if (ByUniform) {
             32..34 => 1,
             /// A uniform condition, which implies `.U`.
             24..28 => uniform_condition: read Condition<UPred> named,
-            syntax head depth ".U" any(".ANY") condition " {uniform_condition}, " target;
+            syntax head depth ".U" any_thread(".ANY") condition " {uniform_condition}, " target;
         } else {
             /// Branches as a whole warp, or not at all.
             32 => whole_warp: bool,
-            when (whole_warp || any == 0);
-            syntax head depth whole_warp(".U") any(".ANY") condition " " target;
+            when (whole_warp == 1 || any_thread == 0) "`.ANY` needs `.U`";
+            syntax head depth whole_warp(".U") any_thread(".ANY") condition " " target;
         }
         flow Jump;
     }
@@ -269,7 +269,7 @@ isa_core::part! { flow {
 
     /// A word of a warp's state.
     modifier WarpState: 6 {
-        for n in 0..5 { "ThreadState{n}" = (16 + n) "THREAD_STATE_ENUM.{n}" }
+        for n in 0..5 { "ThreadState{n}" = (16 + n) "THREAD_STATE_ENUM.{n}" },
         TrapReturnPcLo = 21 "TRAP_RETURN_PC.LO", TrapReturnPcHi "TRAP_RETURN_PC.HI", TrapReturnMask "TRAP_RETURN_MASK",
         Exited "MEXITED", Kill "MKILL", Active "MACTIVE", AtExit "MATEXIT", OptStack "OPT_STACK",
         ApiCallDepth "API_CALL_DEPTH", AtExitPcLo "ATEXIT_PC.LO", AtExitPcHi "ATEXIT_PC.HI", Collective "MCOLLECTIVE",

@@ -14,13 +14,13 @@ isa_core::part! { gmma {
 
     /// M, N and K of an `IGMMA`. A dense one has K = 32, a sparse one K = 64.
     modifier IgmmaShape: 6 {
-        for n in 8..=24 step 8, k in [32, 64] { "N{n}K{k}" = (3 * (n / 8 - 1) + k / 64) "64x{n}x{k}" }
+        for n in 8..=24 step 8, k in [32, 64] { "N{n}K{k}" = (3 * (n / 8 - 1) + k / 64) "64x{n}x{k}" },
         for n in 32..=256 step 16, k in [32, 64] { "N{n}K{k}" = (3 * (n / 16 + 1) + k / 64) "64x{n}x{k}" }
     }
 
     /// M, N and K of a `BGMMA`.
     modifier BgmmaShape: 6 {
-        for n in 8..=24 step 8 { "N{n}K256" = (n / 8 - 1) "64x{n}x256" }
+        for n in 8..=24 step 8 { "N{n}K256" = (n / 8 - 1) "64x{n}x256" },
         for n in 32..=256 step 16 { "N{n}K256" = (n / 16 + 1) "64x{n}x256" }
     }
 
@@ -74,7 +74,7 @@ isa_core::part! { gmma {
     format Hgmma<FromRegisters, Sparse>: 128 {
         use Gmma<FromRegisters, Sparse, bool, u2>; use FloatAccumulators;
         53..60 => shape: HgmmaShape,
-        when (shape / 32 != 2 - Sparse);
+        when (shape / 32 != 2 - Sparse) "K is 8 or 16, or 16 or 32 if A is sparse";
         /// The type of A and B.
         76..78 => input_type: InputType,
         /// Transposes B.
@@ -97,7 +97,7 @@ isa_core::part! { gmma {
     format Qgmma<FromRegisters, Sparse>: 128 {
         use Gmma<FromRegisters, Sparse, bool>; use FloatAccumulators;
         53..59 => shape: QgmmaShape,
-        when (shape / 32 == Sparse);
+        when (shape / 32 == Sparse) "K is 32, or 64 if A is sparse";
         !76 => a_type: Fp8Type,
         !77 => b_type: Fp8Type,
         text types = ".{accumulator}.{a_type}.{b_type}";
@@ -117,7 +117,7 @@ isa_core::part! { gmma {
     format Igmma<FromRegisters, Sparse>: 128 {
         use Gmma<FromRegisters, Sparse>; use IntegerAccumulators<3>; use Saturating<75>;
         53..59 => shape: IgmmaShape,
-        when (shape % 3 == Sparse);
+        when (shape % 3 == Sparse) "K is 32, or 64 if A is sparse";
         76 => a_type: ByteType,
         82 => b_type: ByteType,
         text types = ".{a_type}.{b_type}" sat(".SAT");

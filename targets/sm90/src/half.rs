@@ -19,7 +19,7 @@ isa_core::part! { half {
     // Only the `b` of `HFMA2` has all swizzles.
     format Swizzled<All, At, ThirdAt> {
         if (All) { (At)..(At + 2) ++ (ThirdAt) => swizzle: Swizzle }
-        else { (At)..(At + 2) ++ 0b0 => swizzle: Swizzle except(F32) = 0 }
+        else { (At)..(At + 2) ++ 0b0 => swizzle: Swizzle except(F32) }
         text part = [".{swizzle}"];
     }
 
@@ -54,10 +54,10 @@ isa_core::part! { half {
             text bare = "{value}";
             syntax signed reuse part;
         }
-        case { 0..32 => value: Imm, 32..36 => (4 - 2 * Swapped), .. => ignored }
-        case { use HalfMarks<All>; 0..6 => value: UReg<1>, 32..36 => (14 + Swapped) }
-        case { use HalfMarks<All>; use InBank<Kind<never, Spaced = 1>, Swapped>; }
-        case { use HalfMarks<All>; use InBuffer<Kind<never, Spaced = 1>, Swapped>; }
+        case { use Uncached; 0..32 => value: Imm, 32..36 => (4 - 2 * Swapped) }
+        case { use Uncached; use HalfMarks<All>; 0..6 => value: UReg<1>, 32..36 => (14 + Swapped) }
+        case { use Uncached; use HalfMarks<All>; use InBank<Kind<never, Spaced = 1>, Swapped>; }
+        case { use Uncached; use HalfMarks<All>; use InBuffer<Kind<never, Spaced = 1>, Swapped>; }
     }
 
     format HalfA<Abs = bool> {

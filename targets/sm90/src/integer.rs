@@ -238,7 +238,7 @@ isa_core::part! { integer {
         81..84 => p: write Pred = 7,
         /// The same for the other half. It goes with `p`.
         84..87 => q: write Pred = 7,
-        when ((p == 7) == (q == 7));
+        when ((p == 7) == (q == 7)) "`p` and `q` are given together";
         syntax head kind " {d}" [", {p}, {q}"] ", {a}, {b}, {minimum}";
     }
     Vimnmx { 0x048 => vimnmx = "VIMNMX" }

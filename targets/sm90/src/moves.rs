@@ -70,8 +70,8 @@ isa_core::part! { moves {
             /// A register that is added to the offset.
             24..32 => index: read Reg<1> = RZ,
             text place = "c[{constant.bank:#x}]["
-                (if (index == 255 && constant.offset != 0) => "{constant.offset:#x}" | input "{constant.offset}"
-                    | "{index}" (if (constant.offset != 0) => "+{constant.offset:#x}" | constant.offset = 0 => "")) "]";
+                (index = RZ, constant.offset = 0 => "RZ]" | index = RZ => "{constant.offset:#x}]"
+                    | "{index}" ["+{constant.offset:#x}"] "]");
         }
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
     }
@@ -84,8 +84,7 @@ isa_core::part! { moves {
         if (Indexed) {
             /// A register that is added to the offset.
             24..30 => index: read UReg<1> named,
-            text place = "c[{constant.bank:#x}][{index}"
-                (if (constant.offset != 0) => "+{constant.offset:#x}" | constant.offset = 0 => "") "]";
+            text place = "c[{constant.bank:#x}][{index}" ["+{constant.offset:#x}"] "]";
         } else {
             text place = "{constant}";
         }

@@ -60,7 +60,7 @@ isa_core::part! { sources {
         if (Reuse) {
             (At) => reuse: bool,
             (At + 1) => stays: bool view,
-            text reuse = (exact reuse = 1 => ".reuse" | if (reuse && stays) => ".reuse" | "");
+            text reuse = (exact reuse = 1 => ".reuse" | if (reuse + stays == 2) => ".reuse" | "");
         } else {
             text reuse = "";
         }
@@ -90,9 +90,17 @@ isa_core::part! { sources {
     format Selected<K> {
         use Signs<K, 31, 30>;
         28 => high: K.High,
+        if (K.High) { 29 => 0 }
         28..30 => byte: K.Part,
         text part = high(".H1") [".{byte}"];
         text bare = "{value}" part;
+        syntax signed;
+    }
+
+    // Only a register can be reused.
+    format Uncached<On = Fixed> {
+        if (On.Reuse) { 36 => 0 }
+        .. => ignored,
     }
 
     format InBank<K, Swapped> {
@@ -117,10 +125,10 @@ isa_core::part! { sources {
             .. => ignored,
             syntax signed reuse;
         }
-        case { 0..32 => value: K.Imm, 32..36 => (4 - 2 * Swapped), .. => ignored, syntax "{value:#x}"; }
-        case { use Selected<K>; 0..6 => value: UReg<K.count>, 32..36 => (14 + Swapped), .. => ignored, syntax signed; }
-        case { use Selected<K>; use InBank<K, Swapped>; .. => ignored, syntax signed; }
-        case { use Selected<K>; use InBuffer<K, Swapped>; .. => ignored, syntax signed; }
+        case { use Uncached<On>; 0..32 => value: K.Imm, 32..36 => (4 - 2 * Swapped), syntax "{value:#x}"; }
+        case { use Uncached<On>; use Selected<K>; 0..6 => value: UReg<K.count>, 32..36 => (14 + Swapped) }
+        case { use Uncached<On>; use Selected<K>; use InBank<K, Swapped>; }
+        case { use Uncached<On>; use Selected<K>; use InBuffer<K, Swapped>; }
     }
 
     /// The wide source of the uniform datapath. `Form` is what marks a register.
@@ -130,7 +138,6 @@ isa_core::part! { sources {
             use Selected<K>;
             32..35 => (Form),
             .. => ignored,
-            syntax signed;
         }
         case { 0..32 => value: K.Imm, 32..35 => (4 - 2 * Swapped), syntax "{value:#x}"; }
     }

@@ -26,7 +26,7 @@ isa_core::part! { sync {
         use Op<Variable, ByUniform, 0, 0>;
         /// The scoreboards to wait for in full, one bit each.
         (32 + 6 * ByUniform)..(38 + 6 * ByUniform) => drained: ScoreboardSet = 0,
-        when (batch == 0 || (control.yields && batch != 3));
+        when (batch == 0 || (control.yields == 1 && batch != 3));
         if (Count) {
             44..47 => scoreboard: Scoreboard except(None),
             (38 - 6 * ByUniform)..(44 - 6 * ByUniform) => count: read Count,

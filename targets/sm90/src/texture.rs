@@ -121,7 +121,7 @@ isa_core::part! { texture {
         87..89 => channel: Channel,
         /// Takes an offset for each texel.
         77 => per_texel_offsets: bool,
-        when (texel_offset + per_texel_offsets < 2);
+        when (texel_offset + per_texel_offsets < 2) "`.AOFFI` and `.PTP` exclude each other";
         syntax start ".{channel}" type aoffi per_texel_offsets(".PTP") depth_compare(".DC") eviction rest;
     }
     family Tld4 { Tld4Form<0> + 0x800, Tld4Form<1> + 0xc00, Tld4Form<2> + 0x802, Tld4Form<3> + 1 }

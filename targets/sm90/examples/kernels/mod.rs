@@ -22,7 +22,7 @@ impl Registers {
     fn take<const N: usize>(&mut self) -> Result<Reg<N>, BuildError> {
         let first: u32 = self.next.next_multiple_of(N as u32);
         self.next = first + N as u32;
-        Reg::new(first)
+        Reg::at(first)
     }
 }
 
@@ -125,8 +125,8 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
 
     // A descriptor has the address, the step along K and the step down the rows, each in units of 16 bytes.
     for (first, tile) in [(4, tiles), (6, tiles + A_BYTES)] {
-        code.push(umov(UReg::<1>::new(first)?, tile / 16 + ((BLOCK / 16) << 16)).control(Control::new(2)))?;
-        code.push(umov(UReg::<1>::new(first + 1)?, 2 * BLOCK / 16).control(fixed()))?;
+        code.push(umov(UReg::new(first)?, tile / 16 + ((BLOCK / 16) << 16)).control(Control::new(2)))?;
+        code.push(umov(UReg::new(first + 1)?, 2 * BLOCK / 16).control(fixed()))?;
     }
     code.push(bar_sync(0).defer_blocking().control(Control::new(6).wait(0b100)))?;
     code.push(warpgroup_arrive().control(Control::new(6).yields()))?;
@@ -140,7 +140,7 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(ldc(pointer, c).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
     code.push(imad_wide(pointer, place, 8, pointer).unsigned().control(fixed().wait(0b1)))?;
     for half in 0..2 {
-        let pair: Reg<2> = Reg::new(product.range().index() + 2 * half)?;
+        let pair: Reg<2> = product.part(2 * half)?;
         code.push(stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64).control(Control::new(2)))?;
     }
     code.push(exit().control(Control::new(5)))?;

@@ -1,0 +1,94 @@
+//! Words with the text that nvdisasm 13.5 prints for them.
+
+use isa_core::listing::Assembler;
+use isa_sm90::*;
+use pretty_assertions::assert_eq;
+
+fn bytes(hex: &str) -> Vec<u8> {
+    (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap()).collect()
+}
+
+fn rows(kind: &str) -> Vec<(Vec<u8>, &'static str)> {
+    let rows = include_str!("vectors.tsv").lines().filter_map(|line| line.strip_prefix(kind)?.trim_start().split_once('\t'));
+    let rows: Vec<_> = rows.map(|(hex, text)| (bytes(hex), text)).collect();
+    assert!(!rows.is_empty());
+    rows
+}
+
+fn parse(text: &str) -> Result<Instruction<Sm90a>, String> {
+    text.parse().map_err(|error| format!("{text}: {error}"))
+}
+
+#[test]
+fn words_print_as_nvdisasm_prints_them_and_their_exact_text_gives_them_back() {
+    for (word, text) in [rows("both"), rows("lossy")].concat() {
+        let instruction = Instruction::<Sm90a>::decode(&word).unwrap();
+        assert_eq!(instruction.to_string(), text);
+        let exact = format!("{instruction:#}");
+        assert!(exact.starts_with("[B"), "{exact}");
+        assert_eq!(parse(&exact), Ok(instruction));
+    }
+}
+
+#[test]
+fn nvdisasms_text_behind_a_control_code_gives_the_word() {
+    for (word, text) in rows("both") {
+        let exact = format!("{:#}", Instruction::<Sm90a>::decode(&word).unwrap());
+        assert_eq!(*parse(&format!("{} {text}", exact.split(' ').next().unwrap())).unwrap().bytes(), word, "{text}");
+    }
+}
+
+#[test]
+fn what_nvdisasm_refuses_or_calls_invalid_does_not_decode() {
+    for (word, why) in rows("invalid") {
+        assert!(Instruction::<Sm90a>::decode(&word).is_err(), "{why}");
+    }
+}
+
+#[test]
+fn text_that_no_word_holds_is_refused() {
+    for text in [
+        "LDG.E.128 R2, desc[UR4][R4.64]",
+        "LDG.E R2, desc[UR4][R5.64]",
+        "DADD R1, R2, R4",
+        "HGMMA.64x256x16.F32 R200, gdesc[UR4], R200",
+        "HGMMA.64x8x32.F32 R24, gdesc[UR4], R24",
+        "IMAD.MOV.U32 R0, R1, R2, R3",
+        "MOV R0, 0x100000000",
+        "MOV R0, c[0x0][0x2]",
+        "FADD R0, R1, 16777217",
+        "FADD R0, R1, 1e-60",
+        "FADD R0, R1, 1e400",
+        "FADD R0, R1, 0x3f800000",
+        "FADD R0, R1, +SNAN(0x0)",
+        "DADD R0, R2, 0.1",
+        "BRA 0x2",
+        "[B1-----:R-:W-:-:S01] NOP",
+        "[B------:R-:W6:-:S01] NOP",
+        "[B------:R-:W-:-:S12] NOP",
+        "[B------:R0:W-:-:S01] EXIT",
+    ] {
+        assert!(parse(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_pasted_listing_supplies_what_its_text_drops() {
+    let listing = "
+        /*0000*/                   FSEL R0, R1, -QNAN , P0 ;               /* 0xfff0000001007808 */
+                                                                           /* 0x000fe40000000000 */
+.L_x_0:
+        /*0010*/              @!P0 BRA `(.L_x_0) ;                         /* 0xfffffffc00fc8947 */
+                                                                           /* 0x000fea000383ffff */
+    ";
+    let assembly = Assembler::<Sm90a>::new().assemble(listing).unwrap();
+    assert_eq!(assembly.bytes(), bytes("087800010000f0ff0000000000e40f004789fc00fcffffffffff830300ea0f00"));
+    assert!(assembly.warnings().is_empty());
+}
+
+#[test]
+fn a_line_without_a_control_code_gets_the_default_and_a_warning() {
+    let assembly = Assembler::<Sm90a>::new().assemble("NOP ;\nEXIT ;").unwrap();
+    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B012345:R-:W-:Y:S15] NOP");
+    assert_eq!(assembly.warnings().len(), 1);
+}
