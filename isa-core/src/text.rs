@@ -28,6 +28,10 @@ impl Text {
         self.len = len;
     }
 
+    pub(crate) fn trim_end(&mut self) {
+        self.len -= usize::from(self.as_bytes().ends_with(b" "));
+    }
+
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
     }

@@ -34,6 +34,7 @@ impl<'a> Printer<'a> {
         if self.frame(&form.shape.frame, bits, ANY, Style::default()) != u128::MAX {
             self.text.mark_lossy();
         }
+        self.text.trim_end();
     }
 
     /// Returns the bits that the text accounts for.

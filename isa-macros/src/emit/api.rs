@@ -96,14 +96,15 @@ impl Emitter<'_> {
             let about: String = format!(
                 "A [`{name}`] that is checked at compile time: `{macro_name}![4]`, or `{macro_name}![4:7]` for four."
             );
+            // A bare block would take the type that is expected of `-v![1]`, which is not its own.
             let _ = write!(
                 self.public,
                 "#[doc = {about:?}] #[macro_export] macro_rules! {macro_name} {{
-                    ($first:tt : $last:tt) => {{{{
+                    ($first:tt : $last:tt) => {{ ({{
                         const REGISTERS: $crate::{name}<{{ ($last + 1 - $first) as usize }}> = $crate::{name}::__constant($first);
                         REGISTERS
-                    }}}};
-                    ($index:expr) => {{{{ const REGISTER: $crate::{name}<1> = $crate::{name}::__constant($index); REGISTER }}}};
+                    }},).0 }};
+                    ($index:expr) => {{ ({{ const REGISTER: $crate::{name}<1> = $crate::{name}::__constant($index); REGISTER }},).0 }};
                 }}"
             );
         }

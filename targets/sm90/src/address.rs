@@ -117,7 +117,9 @@ isa_core::part! { address {
         /// A factor for the register.
         78..80 => stride: Stride,
         text scaled = "{base}" [".{stride}"];
-        if (Form == 1) {
+        if (Form == 0) {
+            text address = (input "[" scaled plus "]" | exact if (base == RZ && stride != 0) => "[" scaled plus "]" | by_register);
+        } else {
             text address = (base = RZ, stride = 0 => "[{uniform}" plus "]" | "[" scaled "+{uniform}" plus "]");
         }
     }

@@ -156,7 +156,7 @@ isa_core::part! { atomic {
         24..32 ++ (WideAt) => base: read Index,
         /// Uniform registers that are added to the address.
         64..70 => uniform: read UReg<2> = URZ,
-        text address = "[{base}" (if (base < 256) => "+{uniform}" | ["+{uniform}"]) plus "]";
+        text address = "[{base}" (input "+{uniform}" | if (base < 256) => "+{uniform}" | ["+{uniform}"]) plus "]";
     }
 
     /// Stores to the shared memory of another block in the cluster, asynchronously.

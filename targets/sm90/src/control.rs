@@ -46,7 +46,10 @@ isa_core::part! { control {
         125 => reuse_fourth: bool,
         .. => reserved,
         when (control.yields == 1 || (control.stall >= 1 && control.stall <= 11)) "without `Y`, the stall is 1 to 11";
-        if (On.Batch) { when (batch < 6 && (batch == 0 || control.stall != 0)) "a batch is below 6, and needs a stall"; }
+        // With `Y`, the reuse bits are a batch too.
+        122..125 => hint: u3 view,
+        when (hint == 0 || (control.yields == 0 && On.Batch == 0) || (hint < 6 && control.stall != 0))
+            "a batch, or the reuse bits with `Y`, must be below 6 and have a stall";
         if (Writes == 0) { when (control.write_barrier == 7) "this instruction cannot set a write barrier"; }
         if (Reads == 0) { when (control.read_barrier == 7) "this instruction cannot set a read barrier"; }
         text head = exact("{control} " ["[batch:{batch}] "] reuse_fourth("[reuse:3] ")) ["@{guard} "] "{mnemonic}";

@@ -208,7 +208,8 @@ isa_core::part! { convert {
     modifier Fp8Type: 1 { E5m2 "E5M2", E4m3 "E4M3" }
 
     format Packing<Mode, Finite = bool> {
-        use Relu; use NearestOrZero<79>;
+        use Relu;
+        if (Mode == 0 || Mode == 1 || Mode == 3) { use NearestOrZero<79>; }
         /// Gives the largest finite value for infinity.
         77 => sat_finite: Finite,
         76 ++ 86..88 => to_packed: PackedType,
@@ -227,7 +228,7 @@ isa_core::part! { convert {
     /// Converts one float or two, and packs that with a half of `c`.
     format F2fpMergeForm<Both, Swapped>: 128 {
         use Alu; use D; use Bc<Unsigned, Merged, Fixed, Swapped>; use HighOfC; use Packing<(1 + 4 * Both)>;
-        if (Both) { use A<Plain>; syntax start ".F32.PACK_AB_MERGE_C" round " {d}, {a}, {b}, {c}" high(".H1"); }
+        if (Both) { use A<Plain>; syntax start ".F32.PACK_AB_MERGE_C {d}, {a}, {b}, {c}" high(".H1"); }
         else { 24..32 => 255, syntax start ".F32.MERGE_C" round " {d}, {b}, {c}" high(".H1"); }
     }
     family F2fpMerge<Both> { F2fpMergeForm<Both, 0>, F2fpMergeForm<Both, 1> }
@@ -252,7 +253,7 @@ isa_core::part! { convert {
         74 => 1,
         /// Takes the high half of `b`.
         88 => high: bool,
-        syntax start ".{from_fp8}.UNPACK_B" round " {d}, {b}" high(".H1");
+        syntax start ".{from_fp8}.UNPACK_B {d}, {b}" high(".H1");
     }
     F2fpUnpack { 0x03e => f2fp_unpack_b = "F2FP" }
 
@@ -261,7 +262,7 @@ isa_core::part! { convert {
         use Alu; use D; use Bc<Unsigned, Merged>; use HighOfC; use Packing<4>;
         24..32 => 255,
         73 => 1,
-        syntax start ".F16.UNPACK_B_MERGE_C" round " {d}, {b}, {c}" high(".H1");
+        syntax start ".F16.UNPACK_B_MERGE_C {d}, {b}, {c}" high(".H1");
     }
     F2fpUnpackMerge { 0x03e => f2fp_unpack_b_merge_c = "F2FP" }
 

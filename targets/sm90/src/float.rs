@@ -172,6 +172,11 @@ fn parse_nan<F: Format>(cursor: &mut Cursor<'_>, is_quiet: bool) -> Option<u64> 
 fn parse_decimal<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
     let start: usize = cursor.position();
     let digits: &str = match cursor.float_text() {
+        // In `2.H1`, the point starts a suffix.
+        Some(digits) if digits.ends_with('.') => {
+            cursor.rewind(cursor.position() - 1);
+            digits
+        }
         Some(digits) => digits,
         None => cursor.word().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?,
     };

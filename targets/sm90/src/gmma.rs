@@ -32,7 +32,7 @@ isa_core::part! { gmma {
         case { 0..8 => value: Reg<4>, 8 => neg: bool, syntax neg("-") "{value}"; }
     }
 
-    format Gmma<FromRegisters, Sparse, Negates = none, Selector = none> {
+    format Gmma<FromRegisters, Sparse, Negates = none, Selects = 0> {
         use Op<Variable, 1, 0, 0>; use UniformCondition;
         /// Closes a group.
         84..87 => group: GroupScoreboard,
@@ -51,11 +51,17 @@ isa_core::part! { gmma {
         73 => (Sparse),
         if (Sparse) {
             40..48 => metadata: read Reg<1>,
-            48..50 => selector: Selector,
             /// Adds an offset to the metadata register.
             74 => register_offset: bool,
             text start = head ".SP" register_offset(".REGOFFSET") ".{shape}";
-            text sparsity = ", {metadata}" ", {selector:#x}";
+            if (Selects) {
+                48..50 => selector: u2,
+                text sparsity = ", {metadata}, {selector:#x}";
+            } else {
+                /// Which threads hold the metadata.
+                48..50 => selector: u2 = 0,
+                text sparsity = ", {metadata}" [", {selector:#x}"];
+            }
         } else {
             text start = head ".{shape}";
             text sparsity = "";
@@ -72,7 +78,7 @@ isa_core::part! { gmma {
 
     /// A product of 16-bit floats or of TF32.
     format Hgmma<FromRegisters, Sparse>: 128 {
-        use Gmma<FromRegisters, Sparse, bool, u2>; use FloatAccumulators;
+        use Gmma<FromRegisters, Sparse, bool, 1>; use FloatAccumulators;
         53..60 => shape: HgmmaShape,
         when (shape / 32 != 2 - Sparse) "K is 8 or 16, or 16 or 32 if A is sparse";
         /// The type of A and B.
@@ -143,6 +149,7 @@ isa_core::part! { gmma {
         0x9c5 => warpgroup_wait<1> = "WARPGROUP" { syntax head ".WAIT"; },
         0x9c5 => warpgroup_depbar<2> = "WARPGROUP" {
             47 => 1,
+            when (control.wait == 0) "this instruction cannot wait for a scoreboard";
             72..75 => pending: u3,
             syntax head ".DEPBAR.LE gsb0, {pending:#x}";
         },

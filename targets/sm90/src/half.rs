@@ -23,11 +23,11 @@ isa_core::part! { half {
         text part = [".{swizzle}"];
     }
 
-    /// A pair of halves that can only be a register.
+    /// A pair of halves that can only be a register. Without `Abs` it cannot be reused either.
     layout HalfSlot<All = 0, Abs = bool>: 15 {
         case {
             0..8 => value: Reg<1>,
-            use ReuseFlag<bool, 8>;
+            use ReuseFlag<Abs, 8>;
             use Signs<Kind<never, Neg = bool, Abs = Abs>, 10, 11>;
             use Swizzled<All, 12, 14>;
             .. => ignored,

@@ -1,6 +1,6 @@
 //! When nvdisasm calls an `IMAD` a move or a shift.
 //!
-//! The arguments are the form (bits 9 to 11), the first source, the wide source and the third place.
+//! The arguments are the form (bits 9 to 11, and 91), the first source, the wide source and the third place.
 
 const RZ: i64 = 255;
 const REGISTER: i64 = 1;

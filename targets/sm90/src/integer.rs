@@ -71,8 +71,15 @@ isa_core::part! { integer {
     /// `d = (a << shift) + b`. The high forms shift `c:a`, or `a` with its sign extended, and take the high half.
     format Lea<On, K, Extended, High = 0, SignExtends = 0, Swapped = 0>: 128 {
         if (High && SignExtends == 0) {
-            if (Swapped) { use Dabc<K, Plain, Bits, On, 1>; } else { use Dabc<K, K, Plain, On>; }
-            text sources = ", {a}, {b}, {c}";
+            if (Swapped) {
+                use Alu<On>; use D<On>; use A<K, On>;
+                9..12 => 2,
+                64..72 ++ 123 ++ 109 ++ 75 ++ 74 => b: read Slot<Plain, On>,
+                32..64 => c: b32,
+            } else {
+                use Dabc<K, K, Plain, On>;
+            }
+            text sources = ", {a}, {b}, {c:#x}";
         } else {
             use Dab<K, K, On>;
             if (On.uniform) { 64..70 => 63 } else { 64..72 => 255 }
@@ -126,7 +133,7 @@ isa_core::part! { integer {
         if (Extended || On.uniform) {
             text idiom = "";
         } else {
-            9..12 => form: u3 view,
+            9..12 ++ 91 => form: u4 view,
             32..64 => wide: u32 view,
             64..72 => third: u8 view,
             text idiom = (if (crate::idioms::is_move(form, a.value, wide, third)) => ".MOV"

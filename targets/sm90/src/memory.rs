@@ -73,6 +73,7 @@ isa_core::part! { memory {
         /// How many matrices are moved.
         72..74 => matrices: Matrices,
         text start = head ".16.{matrix_layout}" [".{matrices}"];
+        text by_register = (base = RZ, offset = 0 => "[RZ]" | base = RZ => "[{offset:#x}]" | "[{base}" plus "]");
     }
 
     /// Loads matrices from shared memory, a row for each thread's address.
@@ -178,12 +179,13 @@ isa_core::part! { memory {
 
     /// Acts on the cache line of an address.
     format Cctl<Form>: 128 {
-        use Op<Variable, Form, 0>; use Offset<(32 + 8 * Form)>; use Narrow; use WhichCache;
+        use Op<Variable, Form, 0>; use Offset<32>; use Narrow; use WhichCache;
         87..91 => line_operation: LineOperation,
         24..32 => base: read Reg<_> given(2 - narrow),
         if (Form) {
             /// Uniform registers that are added to the address.
             32..38 => uniform: read UReg<_> given(2 - narrow) named,
+            32..64 => offset: none,
             text address = by_uniform;
         } else {
             text address = by_register;
@@ -195,6 +197,7 @@ isa_core::part! { memory {
     /// Acts on the cache line of a local address.
     format Cctll<Form>: 128 {
         use Op<Variable, Form, 0>; use Window<Form, 32>;
+        if (Form) { 40..64 => offset: none }
         87..91 => line_operation: LineOperation only(Pf1, Pf2, Wb, Iv, Rs),
         syntax head ".{line_operation} " address;
     }
@@ -202,7 +205,7 @@ isa_core::part! { memory {
 
     /// Acts on a whole cache.
     format CctlAll<Operations>: 128 {
-        use Op<Variable, 0, 0>;
+        use Op<Variable, 0, 0, 0>;
         24..32 => 255,
         87..91 => cache_operation: Operations,
         syntax head which ".{cache_operation}";

@@ -59,12 +59,12 @@ isa_core::part! { moves {
         /// How the index chooses the bank.
         78..80 => constant_mode: ConstantMode,
         if (Bindless) {
-            38..54 ++ 24..30 => constant: read BindlessConstant,
+            24..30 => buffer: read UReg<2>,
             /// A register that is added to the offset.
             64..72 => index: read Reg<1> = RZ,
-            38..54 => displacement: i16 view,
-            text place = "cx[{constant.buffer}]["
-                (index = RZ => "{constant.offset:#x}" | "{index}" ["+{displacement:#x}"]) "]";
+            /// Bytes that are added to the address.
+            38..54 => offset: i16 = 0,
+            text place = "cx[{buffer}][" (index = RZ => "{offset:u#x}" | "{index}" ["+{offset:#x}"]) "]";
         } else {
             38..59 => constant: Constant,
             /// A register that is added to the offset.
@@ -75,7 +75,7 @@ isa_core::part! { moves {
         }
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
     }
-    Ldc { 0xb82 => ldc<0> = "LDC", 0x582 => ldc<1> = "LDC" }
+    Ldc { 0xb82 => ldc<0> = "LDC", 0x582 => ldc_bindless<1> = "LDC" }
 
     /// Loads from a constant bank into uniform registers.
     format Uldc<Bindless, Indexed>: 128 {

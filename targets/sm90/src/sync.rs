@@ -71,7 +71,7 @@ isa_core::part! { sync {
         text threads = ", {threads:#x}";
         if (Mode == 0 || Mode == 2) {
             if (CountIsNumber) { text threads = [", {threads:#x}"]; }
-            else { if (IdIsNumber) { text threads = (if (threads != 255) => ", {threads}" | exact ", {threads}" | ""); } }
+            else { if (IdIsNumber) { text threads = (exact ", {threads}" | threads = RZ => "" | ", {threads}"); } }
         }
         if (Mode > 1) { 87..91 => condition: read Condition<Pred> }
         if (Mode == 0) { syntax head ".SYNC" deferred " {id:#x}" threads; }

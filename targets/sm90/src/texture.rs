@@ -1,7 +1,7 @@
 //! Textures.
 //!
 //! A result fills `d` with up to two channels, and `d_high` with the rest. `a` holds coordinates and `b` what else the
-//! modifiers need. How many registers each of these spans is not checked.
+//! modifiers need: a handle, a level of detail, offsets, and a depth or a sample. Fields that a form lacks count as 0.
 
 isa_core::part! { texture {
     /// The shape of a texture.
@@ -30,7 +30,7 @@ isa_core::part! { texture {
     format Handle<Form, UniformCount> {
         if (Form == 0) { 40..59 => handle: BoundHandle, text handle = ", {handle}"; }
         if (Form == 1) {
-            40..46 => handle: read UReg<UniformCount>,
+            40..46 => handle: read UReg<UniformCount> except(URZ),
             /// An offset from the handle.
             46..54 => handle_offset: u8 = 0,
             text handle = ", {handle}, {handle_offset:#x}";
@@ -40,9 +40,10 @@ isa_core::part! { texture {
 
     format Texture<Form> {
         use Op<Variable, (Form == 1)>; use Handle<Form, 2>;
-        64..72 => d_high: write Reg<_> given(1) loose,
-        16..24 => d: write Reg<_> given(1) loose,
-        24..32 => a: read Reg<_> given(1) loose,
+        64..72 => d_high: write Reg<_> given(crate::widths::texels(channels, texel_type, 2)),
+        16..24 => d: write Reg<_> given(crate::widths::texels(channels, texel_type, 0)),
+        79..81 => texel_type: none,
+        59 => has_handle: bool view,
         /// The channels that are wanted.
         72..76 => channels: u4 = 15,
         /// Lets helper threads go on.
@@ -58,11 +59,18 @@ isa_core::part! { texture {
         text nodep = no_dependency(".NODEP");
     }
 
-    format Sampled<Form, Dimensions> {
+    format Sampled<Form, Dimensions, HandleInB = 1> {
         use Texture<Form>;
-        32..40 => b: read Reg<_> given(1) loose,
+        60 => scalar: none, 76 => texel_offset: none, 77 => per_texel_offsets: none, 87..90 => lod: none,
+        78 => last: bool view,
+        24..32 => a: read Reg<_> except(RZ) given(crate::widths::texture_sources(
+            dimension, lod, has_handle + texel_offset + 2 * per_texel_offsets + last, scalar).0),
+        32..40 => b: read Reg<_> given(crate::widths::texture_sources(
+            dimension, lod, has_handle + texel_offset + 2 * per_texel_offsets + last, scalar).1),
         61..64 => dimension: Dimensions,
         text b = (input ", {b}" | b = RZ => "" | ", {b}");
+        if (HandleInB && Form == 0) { when (bindless == 0 || b != RZ) "with `.B`, `b` cannot be `RZ`"; }
+        if (HandleInB && Form > 1) { when (b != RZ) "with `.B`, `b` cannot be `RZ`"; }
         text status = "";
         text rest = nodep " " status "{d_high}, {d}, {a}" b handle ", {dimension}" [", {channels:#x}"];
     }
@@ -73,8 +81,8 @@ isa_core::part! { texture {
         text status = ["{p}, "];
     }
 
-    format Fetched<Form, Dimensions> {
-        use Sampled<Form, Dimensions>; use Resident; use Evicted;
+    format Fetched<Form, Dimensions, HandleInB = 1> {
+        use Sampled<Form, Dimensions, HandleInB>; use Resident; use Evicted;
         /// The type of the result.
         79..81 => texel_type: TexelType,
         /// Adds an offset from `b` to the coordinates.
@@ -151,9 +159,12 @@ isa_core::part! { texture {
 
     /// Samples a texture with derivatives from `b`.
     format TxdForm<Form>: 128 {
-        use Fetched<Form, Dimension only(D1, D2, Array1d, Array2d)>;
+        use Fetched<Form, Dimension only(D1, D2, Array1d, Array2d), 0>;
         /// Clamps the level of detail.
         87 => lod_clamp: bool,
+        24..32 => a: read Reg<_> except(RZ)
+            given(crate::widths::texture_coordinates(dimension, texel_offset + lod_clamp > 0) + has_handle),
+        32..40 => b: read Reg<_> given(2 + 2 * (dimension % 2)),
         text b = ", {b}";
         syntax head type lod_clamp(".LC") aoffi eviction rest;
     }
@@ -169,15 +180,16 @@ isa_core::part! { texture {
     format TxqForm<Form>: 128 {
         use Texture<Form>;
         62..64 => query: TextureQuery,
+        24..32 => a: read Reg<_> except(RZ) given(1 + has_handle * (query != TextureQuery::TextureType) as i64),
         syntax head bindless nodep " {d_high}, {d}, {a}, {query}" handle ", {channels:#x}";
     }
     family Txq { TxqForm<0> + 0x800, TxqForm<1> + 0xc00, TxqForm<2> + 0x802, TxqForm<3> + 1 }
     Txq { 0x36f => txq = "TXQ" }
 
     /// Invalidates cached texture headers.
-    format Cctlt<Extended, Mode>: 128 { use Op<Variable, Extended, 0>; 85..87 => (Mode), syntax head ".IVTH {handle}"; }
+    format Cctlt<Extended, Mode>: 128 { use Op<Variable, Extended, 0, (2 - Mode)>; 85..87 => (Mode), syntax head ".IVTH {handle}"; }
     Cctlt {
-        0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> },
+        0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },
         0xb91 => cctlt_ivth<0, 1> = "CCTLT" { 40..59 => handle: BoundHandle },
         0xd91 => cctlt_ivth<1, 1> = "CCTLT" { 32..38 => handle: read UReg<1> },
         0x391 => cctlt_ivall<0, 2> = "CCTLT" { syntax head ".IVALL"; },

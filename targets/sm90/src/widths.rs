@@ -64,3 +64,19 @@ pub(crate) fn dmma_b(shape: i64) -> i64 {
 pub(crate) fn integer_gmma(index: i64) -> i64 {
     if index < 3 { 4 * (index + 1) } else { 8 * (index - 1) }
 }
+
+/// The registers of a texture's result from the channel `first` on. Two 16-bit channels share one.
+pub(crate) fn texels(channels: i64, texel_type: i64, first: i64) -> i64 {
+    if texel_type == 0 { (i64::from(channels.count_ones()) - first).clamp(1, 2) } else { 1 }
+}
+
+/// By `Dimension`. One more value can share the register of an array's index.
+pub(crate) fn texture_coordinates(dimension: i64, has_more: bool) -> i64 {
+    pick(&[1, 2, 3, 3, 2, 3, 1, 4], dimension) + i64::from(has_more && dimension < 4)
+}
+
+/// A texture's two sources, given `Lod` and the count of what else `b` holds.
+pub(crate) fn texture_sources(dimension: i64, lod: i64, others: i64, scalar: i64) -> (i64, i64) {
+    let (a, b): (i64, i64) = (texture_coordinates(dimension, lod >= 4), pick(&[0, 0, 1, 1, 0, 1, 0], lod) + others);
+    if scalar == 0 { (a, b.max(1)) } else { (1 + i64::from(a + b > 2), 1 + i64::from(a + b == 4)) }
+}

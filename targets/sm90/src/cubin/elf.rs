@@ -13,6 +13,7 @@ use object::{Endianness, elf};
 use super::{Entry, PARAMETER_BASE, attributes};
 use crate::{Control, Sm90a, bra};
 
+/// The top byte of the flags is the index of `.note.nv.cuinfo`.
 const HEADER: FileHeader =
     FileHeader { os_abi: 0x41, abi_version: 8, e_type: elf::ET_EXEC, e_machine: 190, e_entry: 0, e_flags: 0x0600_5a04 };
 const CUDA_INFO: u32 = 0x7000_0000;
@@ -106,15 +107,15 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
     let mut contents: Contents = Contents::default();
     let named = |prefix: &str, entry: &Entry<'_>| format!("{prefix}.{}", entry.kernel.name);
     let information = |name: String, flags: u32| Section { link: SYMBOL_TABLE, ..Section::new(name, CUDA_INFO, flags, Vec::new()) };
-    let [tool, architecture, module, compatibility]: [usize; 4] = [0, 1, 2, 3];
+    let [tool, module, architecture, compatibility]: [usize; 4] = [0, 1, 2, 3];
     contents.add([
         Section::new(".note.nv.tkinfo", elf::SHT_NOTE, TOOL_NOTE_FLAG, attributes::tool_note()),
+        information(".nv.info".into(), 0),
         Section {
             link: section_index(tool),
             info: section_index(compatibility),
             ..Section::new(".note.nv.cuinfo", elf::SHT_NOTE, ARCHITECTURE_NOTE_FLAG | elf::SHF_INFO_LINK, attributes::architecture_note())
         },
-        information(".nv.info".into(), 0),
         Section::new(".nv.compat", CUDA_COMPAT, 0, attributes::compatibility(entries)),
     ]);
     let infos: Range<usize> = contents.add(entries.iter().map(|entry| information(named(".nv.info", entry), elf::SHF_INFO_LINK)));

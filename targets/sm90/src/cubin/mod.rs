@@ -134,8 +134,7 @@ impl Kernel {
         self
     }
 
-    /// Sets how many registers each thread starts with. The code decides that otherwise, unless it has texture
-    /// instructions or `USETMAXREG`.
+    /// Sets how many registers each thread starts with. The code decides that otherwise, unless it has `USETMAXREG`.
     pub fn registers(&mut self, count: u8) -> &mut Self {
         self.registers = Some(count);
         self
@@ -183,7 +182,7 @@ struct Entry<'a> {
 ///
 /// # Errors
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
-/// its end, or the number of registers is too small or cannot be told.
+/// its end, or the number of registers is too small or is not given with `USETMAXREG`.
 pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
     let mut names: alloc::collections::BTreeSet<&str> = Default::default();
     let mut entries: Vec<Entry<'_>> = Vec::with_capacity(kernels.len());

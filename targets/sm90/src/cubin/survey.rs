@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use isa_core::{Flow, Instruction, Program};
+use isa_core::{Flow, Instruction, Operand, Program};
 
-use crate::{Encoding, Field, Opcode, Sm90a};
+use crate::{Encoding, Field, Opcode, PT, Sm90a};
 
 /// ptxas asks for two registers more than the code names, and for four at least.
 const SPARE_REGISTERS: u32 = 2;
@@ -32,17 +32,18 @@ pub(super) struct Survey {
 impl Survey {
     pub(super) fn of(program: &Program<Sm90a>, given: Option<u8>) -> Result<Self, String> {
         let mut survey: Self = Self::default();
-        let (mut named, mut uncounted, mut falls_through): (u32, Option<usize>, bool) = (0, None, true);
+        let (mut named, mut falls_through): (u32, bool) = (0, true);
         for decoded in program.instructions() {
             let (offset, instruction): (usize, Instruction<Sm90a>) = decoded.map_err(|error| error.to_string())?;
             for access in instruction.accesses() {
                 if access.registers.file() == "Reg" {
                     named = named.max(access.registers.index() + access.registers.count());
-                    uncounted = uncounted.or((!access.count_is_known).then_some(offset));
                 }
             }
             if instruction.opcode() != Opcode::Nop {
-                falls_through = matches!(instruction.flow(), Flow::Next | Flow::Branch | Flow::Call);
+                let always = |field: Field| instruction.get::<Operand>(field).is_none_or(|it| it.get() == Some(PT));
+                let leaves: bool = matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End);
+                falls_through = !(leaves && [Field::Guard, Field::Condition, Field::UniformCondition].into_iter().all(always));
             }
             survey.note(offset, instruction);
         }
@@ -53,14 +54,11 @@ impl Survey {
             return Err(format!("the code has more than {MAX_EXITS} exits"));
         }
         let needed: u8 = (named + SPARE_REGISTERS).clamp(LEAST_REGISTERS, u8::MAX.into()) as u8;
-        survey.registers = match (given, uncounted) {
-            (Some(given), _) if given >= needed || survey.changes_registers => given,
-            (Some(given), _) => return Err(format!("the code needs {needed} registers, not {given}")),
-            (None, _) if survey.changes_registers => return Err("with `USETMAXREG`, `registers` must be given".into()),
-            (None, Some(offset)) => {
-                return Err(format!("the registers at offset {offset:#x} cannot be counted, so `registers` must be given"));
-            }
-            (None, None) => needed,
+        survey.registers = match given {
+            Some(given) if given >= needed || survey.changes_registers => given,
+            Some(given) => return Err(format!("the code needs {needed} registers, not {given}")),
+            None if survey.changes_registers => return Err("with `USETMAXREG`, `registers` must be given".into()),
+            None => needed,
         };
         Ok(survey)
     }
