@@ -188,6 +188,12 @@ impl<'a> Pass<'a> {
         let listed: Option<u128> = statement.encoding.filter(|_| parsed.defaulted != 0);
         if let Some(listed) = listed {
             (parsed.bits, parsed.warning) = (parsed.bits & !parsed.defaulted | listed & parsed.defaulted, None);
+            if (self.isa.form(parsed.form).shape.check)(parsed.bits) == 0 {
+                return Err(Diagnostic::new(
+                    0..text.len(),
+                    "the encoding in the comment does not suit this instruction",
+                ));
+            }
         }
         let mut instruction: Instruction<T> = Instruction::from_expanded(parsed.bits, parsed.form, parsed.len)
             .map_err(|error| Diagnostic::new(0..text.len(), error.to_string()))?;

@@ -27,7 +27,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut command: Command = Command::new(ptxas);
     command.args(["-arch=sm_90a", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vendor/saxpy.ptx")]);
     command.args(["-o", concat!(env!("CARGO_TARGET_TMPDIR"), "/sm90-saxpy.bench.cubin")]);
-    let theirs: Duration = median(21, || if command.status()?.success() { Ok(()) } else { Err("ptxas failed".into()) })?;
+    let theirs: Duration =
+        median(21, || if command.status()?.success() { Ok(()) } else { Err("ptxas failed".into()) })?;
     println!("ptxas: {theirs:?}, {:.0} times as long", theirs.as_secs_f64() / ours.as_secs_f64());
     Ok(())
 }

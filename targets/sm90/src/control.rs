@@ -39,7 +39,7 @@ isa_core::part! { control {
         12..16 => guard: read Condition<On.Pred> = 7,
         /// The control code.
         105..122 => control: Control
-            named warn("no control code: [B012345:R-:W-:Y:S15] stands in, and such code is not safe to run") = 0x1ffef,
+            named warn("no control code: [B------:R-:W-:-:S11] stands in, and such code is not safe to run") = 0x7fb,
         /// A scheduling hint that nvdisasm does not print.
         122..125 => batch: On.Batch = 0,
         /// The fourth reuse bit, which nvdisasm does not print.

@@ -143,13 +143,14 @@ isa_core::part! { gmma {
     Bgmma { 0x9f2 => bgmma<0> = "BGMMA", 0xdf2 => bgmma_rs<1> = "BGMMA" }
 
     /// Synchronizes a warpgroup with its multiplications.
-    format Warpgroup<Mode>: 128 { use Op<Variable, 0, 0, 0>; 79..81 => (Mode) }
+    format Warpgroup<Mode>: 128 { use Op<Variable, 0, 0, 0>; 79..81 => (Mode),
+        if (Mode > 0) { when (control.wait == 0) "this instruction cannot wait for a scoreboard"; }
+    }
     Warpgroup {
         0x9c5 => warpgroup_arrive<0> = "WARPGROUP" { syntax head ".ARRIVE"; },
         0x9c5 => warpgroup_wait<1> = "WARPGROUP" { syntax head ".WAIT"; },
         0x9c5 => warpgroup_depbar<2> = "WARPGROUP" {
             47 => 1,
-            when (control.wait == 0) "this instruction cannot wait for a scoreboard";
             72..75 => pending: u3,
             syntax head ".DEPBAR.LE gsb0, {pending:#x}";
         },

@@ -136,9 +136,9 @@ isa_core::part! { integer {
             9..12 ++ 91 => form: u4 view,
             32..64 => wide: u32 view,
             64..72 => third: u8 view,
-            text idiom = (if (crate::idioms::is_move(form, a.value, wide, third)) => ".MOV"
-                | if (form == 4 && wide == 1) => ".IADD"
-                | if (crate::idioms::is_shift(form, wide, third)) => ".SHL"
+            text idiom = (if (crate::idioms::is_move(form, a.value, wide, third, hint * control.yields)) => ".MOV"
+                | if (crate::idioms::is_add(form, wide, hint * control.yields)) => ".IADD"
+                | if (crate::idioms::is_shift(form, wide, third, hint * control.yields)) => ".SHL"
                 | "");
         }
         syntax head idiom unsigned extended " {d}, {a}, {b}, {c}" carry_in;

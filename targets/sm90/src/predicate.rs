@@ -137,20 +137,23 @@ isa_core::part! { predicate {
         else { use B<Bits>; text file = "PR"; }
         /// The byte of the register that holds the predicates.
         76..78 => byte: Byte,
+        fix predicates = 0;
     }
 
     /// Copies the predicates in the mask `b` into a byte of `a`.
-    format P2r<On>: 128 {
+    format P2r<On, All>: 128 {
         use PredicateMask<On>; use D<On>;
+        0b000 => predicates: read All,
         syntax head [".{byte}"] " {d}, " file ", {a}, {b}";
     }
-    P2r { 0x003 => p2r<Fixed> = "P2R", 0x083 => up2ur<Uniform> = "UP2UR" }
+    P2r { 0x003 => p2r<Fixed, Pred<7>> = "P2R", 0x083 => up2ur<Uniform, UPred<7>> = "UP2UR" }
 
     /// Sets the predicates in the mask `b` from a byte of `a`.
-    format R2p<On>: 128 {
+    format R2p<On, All>: 128 {
         use PredicateMask<On>;
+        0b000 => predicates: update All,
         // The second choice is the immediate 0xff.
         syntax head " " file ", {a}" [".{byte}"] (input ", {b}" | b = 0x4_0000_00ff => "" | ", {b}");
     }
-    R2p { 0x004 => r2p<Fixed> = "R2P", 0x084 => ur2up<Uniform> = "UR2UP" }
+    R2p { 0x004 => r2p<Fixed, Pred<7>> = "R2P", 0x084 => ur2up<Uniform, UPred<7>> = "UR2UP" }
 } }

@@ -191,7 +191,7 @@ isa_core::part! { texture {
     Cctlt {
         0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },
         0xb91 => cctlt_ivth<0, 1> = "CCTLT" { 40..59 => handle: BoundHandle },
-        0xd91 => cctlt_ivth<1, 1> = "CCTLT" { 32..38 => handle: read UReg<1> },
+        0xd91 => cctlt_ivth<1, 1> = "CCTLT" { 32..38 => handle: read UReg<1> except(URZ) },
         0x391 => cctlt_ivall<0, 2> = "CCTLT" { syntax head ".IVALL"; },
     }
 } }

@@ -59,7 +59,9 @@ fn registers_must_suit_the_shape_and_the_size() {
     let operand = isa_core::IntoOperand::into_operand;
     assert_eq!(exact(multiply(operand(r![24:55]))), "[B------:R-:W-:-:S01] HGMMA.64x64x16.F32 R24, gdesc[UR4], RZ");
     assert!(refusal(multiply(isa_core::IntoOperand::into_operand(r![24:39]))).contains("32 registers"));
-    assert!(refusal(hgmma(HgmmaShape::N8K32, Accumulator::F32, r![24:27], ur![4:7], RZ).control(any())).contains("hgmma"));
+    assert!(
+        refusal(hgmma(HgmmaShape::N8K32, Accumulator::F32, r![24:27], ur![4:7], RZ).control(any())).contains("hgmma")
+    );
     assert!(refusal(lds(r![4:5], r![0]).size(Size::B128).control(any())).contains("4 registers"));
     assert!(Reg::<2>::at(3).is_err());
 }
@@ -84,4 +86,13 @@ fn branches_reach_labels_and_print_absolute_addresses() {
     let program = code.finish().unwrap();
     let texts = program.instructions().map(Result::unwrap).map(|(at, it)| it.display().at(at as u64).to_string());
     assert_eq!(texts.collect::<Vec<_>>(), ["BSSY B0, 0x20", "@!P1 BRA 0x0"]);
+}
+
+#[test]
+fn moves_of_predicates_use_all_of_them() {
+    let names = |ranges: Vec<isa_core::RegisterRange>| ranges.iter().map(ToString::to_string).collect::<Vec<_>>();
+    let save = Instruction::<Sm90a>::new(p2r(r![0], RZ, 0x7f).control(any())).unwrap();
+    assert_eq!((names(save.reads().collect()), names(save.writes().collect())), (vec!["P0..P6".into()], vec!["R0".into()]));
+    let restore = Instruction::<Sm90a>::new(r2p(r![0], 0x7f).control(any())).unwrap();
+    assert_eq!(names(restore.writes().collect()), ["P0..P6"]);
 }

@@ -34,7 +34,10 @@ fn code_must_not_run_past_its_end() {
 
 #[test]
 fn registers_are_counted_or_must_be_given() {
-    assert_eq!(refusal(Kernel::new("k").registers(8), &["LDS.128 R4, [R0]", "EXIT"]), "kernel `k`: the code needs 10 registers, not 8");
+    assert_eq!(
+        refusal(Kernel::new("k").registers(8), &["LDS.128 R4, [R0]", "EXIT"]),
+        "kernel `k`: the code needs 10 registers, not 8"
+    );
     let sample = ["TEX.LL R8, R6, R4, R12, UR4, 0x0, 2D", "EXIT"];
     assert!(refusal(Kernel::new("k").registers(14), &sample).contains("needs 15 registers"));
     assert!(cubin::write(&[(Kernel::new("k").registers(16), &program(&sample))]).is_ok());

@@ -9,7 +9,8 @@ fn bytes(hex: &str) -> Vec<u8> {
 }
 
 fn rows(kind: &str) -> Vec<(Vec<u8>, &'static str)> {
-    let rows = include_str!("vectors.tsv").lines().filter_map(|line| line.strip_prefix(kind)?.trim_start().split_once('\t'));
+    let rows =
+        include_str!("vectors.tsv").lines().filter_map(|line| line.strip_prefix(kind)?.trim_start().split_once('\t'));
     let rows: Vec<_> = rows.map(|(hex, text)| (bytes(hex), text)).collect();
     assert!(!rows.is_empty());
     rows
@@ -87,8 +88,15 @@ fn a_pasted_listing_supplies_what_its_text_drops() {
 }
 
 #[test]
+fn a_comment_cannot_supply_a_control_code_that_the_instruction_may_not_have() {
+    let errors =
+        Assembler::<Sm90a>::new().assemble("EXIT ; /* 0x0000000000007919 */\n/* 0x000e2e0000002100 */").unwrap_err();
+    assert!(errors[0].message().contains("comment"), "{errors:?}");
+}
+
+#[test]
 fn a_line_without_a_control_code_gets_the_default_and_a_warning() {
     let assembly = Assembler::<Sm90a>::new().assemble("NOP ;\nEXIT ;").unwrap();
-    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B012345:R-:W-:Y:S15] NOP");
+    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B------:R-:W-:-:S11] NOP");
     assert_eq!(assembly.warnings().len(), 1);
 }

@@ -120,7 +120,9 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
         let store = sts(place, piece).offset(tile).size(Size::B128);
         code.push(store.guard(p![0]).control(Control::new(2).read_barrier(Scoreboard::Sb2).wait(0b10)))?;
     }
-    code.push(membar(FenceScope::Cta).fence_kind(FenceKind::All).control(Control::new(6).read_barrier(Scoreboard::Sb2)))?;
+    code.push(
+        membar(FenceScope::Cta).fence_kind(FenceKind::All).control(Control::new(6).read_barrier(Scoreboard::Sb2)),
+    )?;
     code.push(fence_view_async(Memory::Shared).control(signals(Scoreboard::Sb2).wait(0b100)))?;
 
     // A descriptor has the address, the step along K and the step down the rows, each in units of 16 bytes.
@@ -141,7 +143,9 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(imad_wide(pointer, place, 8, pointer).unsigned().control(fixed().wait(0b1)))?;
     for half in 0..2 {
         let pair: Reg<2> = product.part(2 * half)?;
-        code.push(stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64).control(Control::new(2)))?;
+        code.push(
+            stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64).control(Control::new(2)),
+        )?;
     }
     code.push(exit().control(Control::new(5)))?;
 

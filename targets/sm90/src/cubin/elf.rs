@@ -106,7 +106,8 @@ fn padded(code: &[u8]) -> Vec<u8> {
 pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
     let mut contents: Contents = Contents::default();
     let named = |prefix: &str, entry: &Entry<'_>| format!("{prefix}.{}", entry.kernel.name);
-    let information = |name: String, flags: u32| Section { link: SYMBOL_TABLE, ..Section::new(name, CUDA_INFO, flags, Vec::new()) };
+    let information =
+        |name: String, flags: u32| Section { link: SYMBOL_TABLE, ..Section::new(name, CUDA_INFO, flags, Vec::new()) };
     let [tool, module, architecture, compatibility]: [usize; 4] = [0, 1, 2, 3];
     contents.add([
         Section::new(".note.nv.tkinfo", elf::SHT_NOTE, TOOL_NOTE_FLAG, attributes::tool_note()),
@@ -114,11 +115,17 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
         Section {
             link: section_index(tool),
             info: section_index(compatibility),
-            ..Section::new(".note.nv.cuinfo", elf::SHT_NOTE, ARCHITECTURE_NOTE_FLAG | elf::SHF_INFO_LINK, attributes::architecture_note())
+            ..Section::new(
+                ".note.nv.cuinfo",
+                elf::SHT_NOTE,
+                ARCHITECTURE_NOTE_FLAG | elf::SHF_INFO_LINK,
+                attributes::architecture_note(),
+            )
         },
         Section::new(".nv.compat", CUDA_COMPAT, 0, attributes::compatibility(entries)),
     ]);
-    let infos: Range<usize> = contents.add(entries.iter().map(|entry| information(named(".nv.info", entry), elf::SHF_INFO_LINK)));
+    let infos: Range<usize> =
+        contents.add(entries.iter().map(|entry| information(named(".nv.info", entry), elf::SHF_INFO_LINK)));
     let call_graph: Range<usize> = contents.add([Section {
         link: SYMBOL_TABLE,
         entry_size: 8,
@@ -127,22 +134,33 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
     let texts: Range<usize> = contents.add(entries.iter().map(|entry| Section {
         link: SYMBOL_TABLE,
         alignment: CODE_ALIGNMENT,
-        ..Section::new(named(".text", entry), elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_EXECINSTR, padded(entry.code))
+        ..Section::new(
+            named(".text", entry),
+            elf::SHT_PROGBITS,
+            elf::SHF_ALLOC | elf::SHF_EXECINSTR,
+            padded(entry.code),
+        )
     }));
     let with_text = || entries.iter().zip(texts.clone().map(section_index));
     let writable: u32 = elf::SHF_ALLOC | elf::SHF_WRITE;
-    let reserved: Section = Section { alignment: 1, ..Section::new(".nv.shared.reserved.0", elf::SHT_NOBITS, writable, Vec::new()) };
+    let reserved: Section =
+        Section { alignment: 1, ..Section::new(".nv.shared.reserved.0", elf::SHT_NOBITS, writable, Vec::new()) };
     let shared: Range<usize> = contents.add([reserved].into_iter().chain(with_text().filter_map(|(entry, info)| {
         let (size, alignment): (u32, u32) = entry.kernel.shared?;
-        let empty: Section = Section::new(named(".nv.shared", entry), elf::SHT_NOBITS, writable | elf::SHF_INFO_LINK, Vec::new());
+        let empty: Section =
+            Section::new(named(".nv.shared", entry), elf::SHT_NOBITS, writable | elf::SHF_INFO_LINK, Vec::new());
         Some(Section { info, alignment: alignment as usize, reserved: size as usize, ..empty })
     })));
     let banks: Range<usize> = contents.add(with_text().map(|(entry, info)| {
         let zeros: Vec<u8> = alloc::vec![0; (PARAMETER_BASE + entry.kernel.parameter_bytes()) as usize];
-        Section { info, ..Section::new(named(".nv.constant0", entry), elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_INFO_LINK, zeros) }
+        Section {
+            info,
+            ..Section::new(named(".nv.constant0", entry), elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_INFO_LINK, zeros)
+        }
     }));
 
-    for section in [tool, architecture].into_iter().chain(texts.clone()).chain(shared.clone().skip(1)).chain(call_graph) {
+    for section in [tool, architecture].into_iter().chain(texts.clone()).chain(shared.clone().skip(1)).chain(call_graph)
+    {
         contents.section_symbol(section);
     }
     for ((entry, text), (info, bank)) in with_text().zip(infos.zip(banks.clone())) {
@@ -154,8 +172,14 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
         contents.sections[text].info = contents.symbol(&entry.kernel.name, Some(text), kind, size);
     }
     contents.symbol(".nv.reservedSmem.offset0", None, [elf::STB_WEAK, elf::STT_OBJECT, 0], 4);
-    contents.symbol("__nv_reservedSMEM_offset_0_alias", Some(shared.start), [elf::STB_WEAK, elf::STT_NOTYPE, RESERVED_SHARED], 0);
-    contents.sections[module].data = attributes::module(entries.iter().zip(contents.sections[texts.clone()].iter().map(|text| text.info)));
+    contents.symbol(
+        "__nv_reservedSMEM_offset_0_alias",
+        Some(shared.start),
+        [elf::STB_WEAK, elf::STT_NOTYPE, RESERVED_SHARED],
+        0,
+    );
+    contents.sections[module].data =
+        attributes::module(entries.iter().zip(contents.sections[texts.clone()].iter().map(|text| text.info)));
 
     serialize(&contents, [(texts, elf::PF_R | elf::PF_X), (shared, elf::PF_R | elf::PF_W), (banks, elf::PF_R)])
 }
@@ -183,7 +207,10 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
     writer.reserve_shstrtab();
     writer.reserve_strtab();
     writer.reserve_symtab();
-    let offsets: Vec<usize> = sections.iter().map(|it| writer.reserve(it.data.len(), if it.data.is_empty() { 1 } else { it.alignment })).collect();
+    let offsets: Vec<usize> = sections
+        .iter()
+        .map(|it| writer.reserve(it.data.len(), if it.data.is_empty() { 1 } else { it.alignment }))
+        .collect();
     writer.reserve_section_headers();
     let segments = segments.into_iter().filter(|(members, _)| !members.is_empty());
     let table_start: usize = writer.reserved_len();
@@ -202,7 +229,9 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
     writer.write_null_section_header();
     writer.write_shstrtab_section_header();
     writer.write_strtab_section_header();
-    writer.write_symtab_section_header(1 + symbols.iter().filter(|symbol| symbol.info >> 4 == elf::STB_LOCAL).count() as u32);
+    writer.write_symtab_section_header(
+        1 + symbols.iter().filter(|symbol| symbol.info >> 4 == elf::STB_LOCAL).count() as u32,
+    );
     for ((section, &offset), name) in sections.iter().zip(&offsets).zip(section_names) {
         writer.write_section_header(&SectionHeader {
             name: Some(name),
@@ -220,7 +249,8 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
     writer.write_program_header(&segment(elf::PT_PHDR, elf::PF_R, table.clone(), 0));
     writer.write_program_header(&segment(elf::PT_LOAD, elf::PF_R, table, 0));
     for (members, flags) in segments {
-        let in_file: Range<usize> = offsets[members.start]..offsets[members.end - 1] + sections[members.end - 1].data.len();
+        let in_file: Range<usize> =
+            offsets[members.start]..offsets[members.end - 1] + sections[members.end - 1].data.len();
         let without_data = sections[members].iter().filter(|section| section.data.is_empty());
         let reserved: usize = without_data.fold(0, |end: usize, it| end.next_multiple_of(it.alignment) + it.reserved);
         writer.write_program_header(&segment(elf::PT_LOAD, flags, in_file, reserved));
@@ -230,5 +260,14 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
 
 fn segment(p_type: u32, p_flags: u32, in_file: Range<usize>, reserved: usize) -> ProgramHeader {
     let (p_offset, p_filesz): (u64, u64) = (in_file.start as u64, in_file.len() as u64);
-    ProgramHeader { p_type, p_flags, p_offset, p_vaddr: 0, p_paddr: 0, p_filesz, p_memsz: p_filesz + reserved as u64, p_align: 8 }
+    ProgramHeader {
+        p_type,
+        p_flags,
+        p_offset,
+        p_vaddr: 0,
+        p_paddr: 0,
+        p_filesz,
+        p_memsz: p_filesz + reserved as u64,
+        p_align: 8,
+    }
 }

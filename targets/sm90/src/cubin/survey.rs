@@ -43,7 +43,8 @@ impl Survey {
             if instruction.opcode() != Opcode::Nop {
                 let always = |field: Field| instruction.get::<Operand>(field).is_none_or(|it| it.get() == Some(PT));
                 let leaves: bool = matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End);
-                falls_through = !(leaves && [Field::Guard, Field::Condition, Field::UniformCondition].into_iter().all(always));
+                falls_through =
+                    !(leaves && [Field::Guard, Field::Condition, Field::UniformCondition].into_iter().all(always));
             }
             survey.note(offset, instruction);
         }
@@ -67,7 +68,9 @@ impl Survey {
         use Encoding as E;
         match instruction.encoding() {
             E::Exit => self.exits.push(offset as u32),
-            E::BarForm => self.barriers = self.barriers.max(instruction.get(Field::Id).map_or(BARRIERS, |id: u8| id + 1)),
+            E::BarForm => {
+                self.barriers = self.barriers.max(instruction.get(Field::Id).map_or(BARRIERS, |id: u8| id + 1))
+            }
             E::Usetmaxreg => self.changes_registers = true,
             E::Utmaldg | E::Utmastg | E::Utmapf => self.uses_tensor_maps = true,
             _ => self.exits_early |= instruction.opcode() == Opcode::Preexit,
