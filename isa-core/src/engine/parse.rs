@@ -64,6 +64,10 @@ struct Seed {
 
 /// Reads a statement that has no comments and no label definitions.
 pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
+    let text: &str = match text.trim_end().strip_suffix("*)").and_then(|text| text.split_once("(*")) {
+        Some((before_note, _)) if isa.syntax.encoding_comments => before_note,
+        _ => text,
+    };
     let word: core::ops::Range<usize> = mnemonic::find(text.as_bytes()).unwrap_or(0..0);
     let Some(forms) = isa.mnemonics.forms(&text.as_bytes()[word.clone()]) else {
         return Err(diagnose::unknown_mnemonic(isa, text, word));

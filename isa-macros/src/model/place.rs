@@ -68,6 +68,7 @@ impl Place {
         for (index, bit) in self.bits.iter().take(64).enumerate().filter(|(index, _)| mask >> index & 1 != 0) {
             let is_set: bool = value >> index & 1 != 0;
             match *bit {
+                Bit::Stored { at, .. } if self.mask >> at & 1 == 0 => {}
                 Bit::Stored { at, inverted } => {
                     word = (word.0 | 1 << at, word.1 | u128::from(is_set != inverted) << at)
                 }

@@ -6,8 +6,10 @@ isa_core::part! { address {
     /// How much each thread loads or stores.
     modifier Size: 3 { U8, S8, U16, S16, #[default] B32 "32", B64 "64", B128 "128" }
 
-    /// When the cache evicts the data: first, normally, last, after this use, as before, or without allocating.
-    modifier Eviction: 3 { First "EF", #[default] Normal "EN", Last "EL", LastUse "LU", Unchanged "EU", NoAllocate "NA" }
+    /// When the cache evicts the data.
+    modifier Eviction: 3 {
+        First "EF", #[default] Normal "EN", Last "EL", LastUse "LU", Unchanged "EU", NoAllocate "NA",
+    }
 
     /// How much the L2 cache fetches around a load.
     modifier Prefetch: 2 { #[default] None "NOLTC", B64 "LTC64B", B128 "LTC128B", B256 "LTC256B" }
@@ -118,7 +120,8 @@ isa_core::part! { address {
         78..80 => stride: Stride,
         text scaled = "{base}" [".{stride}"];
         if (Form == 0) {
-            text address = (input "[" scaled plus "]" | exact if (base == RZ && stride != 0) => "[" scaled plus "]" | by_register);
+            text address = (input "[" scaled plus "]"
+                | exact if (base == RZ && stride != 0) => "[" scaled plus "]" | by_register);
         } else {
             text address = (base = RZ, stride = 0 => "[{uniform}" plus "]" | "[" scaled "+{uniform}" plus "]");
         }

@@ -54,7 +54,9 @@ isa_core::part! { atomic {
         else { use FloatAtomicParts<FloatAtomic except(F32Add), AtomicFloat, Reg<_>, Reg<_>>; }
         syntax head extended ".{operation}" eviction type order " {p}, {d}, " address ", {data}";
     }
-    family Atom<Operations> { AtomForm<0, Operations>, AtomForm<1, Operations> + 0x600, AtomForm<2, Operations> + 0x600 }
+    family Atom<Operations> {
+        AtomForm<0, Operations>, AtomForm<1, Operations> + 0x600, AtomForm<2, Operations> + 0x600,
+    }
     Atom {
         0x38a => atom<Atomic except(SafeAdd)> = "ATOM",
         0x3a2 => atom_float<none> = "ATOM",

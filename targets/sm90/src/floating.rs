@@ -103,7 +103,9 @@ isa_core::part! { floating {
     Fchk { 0x102 => fchk = "FCHK" }
 
     /// A function of the multi-function unit.
-    modifier Function: 4 { Cos "COS", Sin "SIN", Ex2 "EX2", Lg2 "LG2", Rcp "RCP", Rsq "RSQ", Sqrt = 8 "SQRT", Tanh "TANH" }
+    modifier Function: 4 {
+        Cos "COS", Sin "SIN", Ex2 "EX2", Lg2 "LG2", Rcp "RCP", Rsq "RSQ", Sqrt = 8 "SQRT", Tanh "TANH",
+    }
 
     /// Approximates a function.
     format Mufu<K, Type>: 128 {

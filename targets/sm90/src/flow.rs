@@ -176,7 +176,9 @@ isa_core::part! { flow {
     Bssy { 0x945 => bssy = "BSSY" }
 
     /// Waits for the threads of a convergence barrier, or leaves them.
-    format Bsync: 128 { use Branching; 16..20 => barrier: update ConvergenceBarrier, syntax head condition " {barrier}"; }
+    format Bsync: 128 {
+        use Branching; 16..20 => barrier: update ConvergenceBarrier, syntax head condition " {barrier}";
+    }
     Bsync { 0x941 => bsync = "BSYNC", 0x942 => break_barrier = "BREAK" }
 
     /// Waits for the threads in a mask, or for all. A collective section ends at `end`.
@@ -264,7 +266,10 @@ isa_core::part! { flow {
     }
     SetAddress {
         0x154 => rpcmov_64<Fixed, 0> = "RPCMOV" { text which = "Rpc"; },
-        0x157 => bmov_64<Variable, 1> = "BMOV" { text which = "ATEXIT_PC"; when (control.read_barrier == 7 || b >> 32 & 15 == 1); },
+        0x157 => bmov_64<Variable, 1> = "BMOV" {
+            text which = "ATEXIT_PC";
+            when (control.read_barrier == 7 || b >> 32 & 15 == 1);
+        },
     }
 
     /// A word of a warp's state.

@@ -6,7 +6,9 @@
 isa_core::part! { gmma {
     /// M, N and K of an `HGMMA`. A dense one has K = 8 or 16, a sparse one K = 16 or 32.
     modifier HgmmaShape: 7 {
-        for n in 8..=256 step 8, k in [16, 8, 32] { "N{n}K{k}" = (n / 8 - 1 + 32 * (k == 8) + 64 * (k == 32)) "64x{n}x{k}" }
+        for n in 8..=256 step 8, k in [16, 8, 32] {
+            "N{n}K{k}" = (n / 8 - 1 + 32 * (k == 8) + 64 * (k == 32)) "64x{n}x{k}",
+        }
     }
 
     /// M, N and K of a `QGMMA`. A dense one has K = 32, a sparse one K = 64.

@@ -336,7 +336,9 @@ isa_core::part! { integer {
     Bmsk { 0x01b => bmsk<Fixed> = "BMSK", 0x09b => ubmsk<Uniform> = "UBMSK" }
 
     /// How a permutation reads its selector.
-    modifier PermuteMode: 3 { #[default] Index "IDX", F4e "F4E", B4e "B4E", Rc8 "RC8", Ecl "ECL", Ecr "ECR", Rc16 "RC16" }
+    modifier PermuteMode: 3 {
+        #[default] Index "IDX", F4e "F4E", B4e "B4E", Rc8 "RC8", Ecl "ECL", Ecr "ECR", Rc16 "RC16",
+    }
 
     /// Picks bytes of `c:a` by the selector `b`.
     format Prmt<On, Mode, Swapped = 0>: 128 {

@@ -54,3 +54,7 @@ isa_core::isa! {
     /// What nvdisasm prints.
     syntax Nvdisasm = "nvdisasm" comments("//") separator(";") label("`(", ")") encoding_comments;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/targets/sm_90a.md")]
+struct Manual;

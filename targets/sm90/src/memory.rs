@@ -53,7 +53,9 @@ isa_core::part! { memory {
     Stl { 0x387 => stl<0> = "STL", 0x987 => stl<1> = "STL", 0x987 => stl<2> = "STL" }
 
     /// Loads from shared memory.
-    format Lds<Form>: 128 { use Op<Variable, Form>; use Shared<Form, 32>; use Loaded; syntax head size " {d}, " address; }
+    format Lds<Form>: 128 {
+        use Op<Variable, Form>; use Shared<Form, 32>; use Loaded; syntax head size " {d}, " address;
+    }
     Lds { 0x984 => lds<0> = "LDS", 0x984 => lds<1> = "LDS" }
 
     /// Stores to shared memory.

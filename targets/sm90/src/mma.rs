@@ -5,7 +5,9 @@ isa_core::part! { mma {
     modifier HmmaShape: 2 { M16N8K8 "1688", M16N8K16 "16816", M16N8K4 "1684", M16N8K32 "16832" }
 
     /// M, N and K of an `IMMA`.
-    modifier ImmaShape: 3 { M8N8K16 "8816", M8N8K32 = 2 "8832", M16N8K16 = 4 "16816", M16N8K32 "16832", M16N8K64 "16864" }
+    modifier ImmaShape: 3 {
+        M8N8K16 "8816", M8N8K32 = 2 "8832", M16N8K16 = 4 "16816", M16N8K32 "16832", M16N8K64 "16864",
+    }
 
     /// M, N and K of a `BMMA`.
     modifier BmmaShape: 2 { M8N8K128 "88128", M16N8K128 "168128", M16N8K256 "168256" }
@@ -63,8 +65,10 @@ isa_core::part! { mma {
         /// The type of `a` and `b`.
         82..84 => input_type: InputType,
         16..24 => d: write Reg<_> given(2 << accumulator),
-        24..32 ++ 122 ++ 109 ++ 72 ++ 73 => a: read Fragment<Negatable> given(crate::widths::hmma_a(shape, input_type, Sparse)),
-        32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<Negatable> given(crate::widths::hmma_b(shape, input_type, Sparse)),
+        24..32 ++ 122 ++ 109 ++ 72 ++ 73 => a: read Fragment<Negatable>
+            given(crate::widths::hmma_a(shape, input_type, Sparse)),
+        32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<Negatable>
+            given(crate::widths::hmma_b(shape, input_type, Sparse)),
         64..72 => c: read Reg<_> given(2 << accumulator),
         syntax start ".{shape}.{accumulator}" [".{input_type}"] " {d}, {a}, {b}, {c}" rest;
     }

@@ -2,7 +2,9 @@
 
 isa_core::part! { surface {
     /// The shape of a surface.
-    modifier SurfaceDimension: 3 { D1 "1D", Buffer "1D_BUFFER", Array1d "1D_ARRAY", D2 "2D", Array2d "2D_ARRAY", D3 "3D" }
+    modifier SurfaceDimension: 3 {
+        D1 "1D", Buffer "1D_BUFFER", Array1d "1D_ARRAY", D2 "2D", Array2d "2D_ARRAY", D3 "3D",
+    }
 
     /// What an access outside a surface does: nothing, clamp, or trap.
     modifier OutOfBounds: 2 { Ignore "IGN", #[default] Nearest "NEAR", Trap "TRAP" }
@@ -104,7 +106,9 @@ isa_core::part! { surface {
         32..40 => data: read Reg<_> given(2 * crate::widths::atomic(atomic_type)),
         syntax start ".CAS" eviction [".{atomic_type}"] order bounds status "{d}, [{coordinates}], {data}" handle;
     }
-    family SuatomCas { SuatomCasForm<0> + 0x200, SuatomCasForm<1> + 0xc00, SuatomCasForm<2> + 0x400, SuatomCasForm<3> + 1 }
+    family SuatomCas {
+        SuatomCasForm<0> + 0x200, SuatomCasForm<1> + 0xc00, SuatomCasForm<2> + 0x400, SuatomCasForm<3> + 1,
+    }
     SuatomCas { 0x395 => suatom_cas = "SUATOM" }
 
     /// Whether a place in a surface is compressed.

@@ -164,7 +164,8 @@ isa_core::part! { sync {
         75 => opt_out: bool,
         /// What is added to the counts.
         84..87 => arrival: Arrival,
-        syntax head ".ARRIVE.TRANS64" [".{arrival_result}"] opt_out(".OPTOUT") [".{arrival}"] " {d}, " address ", {data}";
+        syntax head ".ARRIVE.TRANS64" [".{arrival_result}"] opt_out(".OPTOUT") [".{arrival}"]
+            " {d}, " address ", {data}";
     }
     SyncsArrive { 0x9a7 => syncs_arrive = "SYNCS" }
 

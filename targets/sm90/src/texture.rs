@@ -187,7 +187,9 @@ isa_core::part! { texture {
     Txq { 0x36f => txq = "TXQ" }
 
     /// Invalidates cached texture headers.
-    format Cctlt<Extended, Mode>: 128 { use Op<Variable, Extended, 0, (2 - Mode)>; 85..87 => (Mode), syntax head ".IVTH {handle}"; }
+    format Cctlt<Extended, Mode>: 128 {
+        use Op<Variable, Extended, 0, (2 - Mode)>; 85..87 => (Mode), syntax head ".IVTH {handle}";
+    }
     Cctlt {
         0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },
         0xb91 => cctlt_ivth<0, 1> = "CCTLT" { 40..59 => handle: BoundHandle },

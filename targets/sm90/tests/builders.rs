@@ -40,6 +40,8 @@ fn one_builder_takes_every_kind_of_source_in_either_place() {
     assert_eq!(text(exact(ffma(r![0], r![1], 2.0, -r![3]).control(any()))), "FFMA R0, R1, 2, -R3");
     assert_eq!(text(exact(ffma(r![0], r![1], r![2].abs(), 0.5).control(any()))), "FFMA R0, R1, |R2|, 0.5");
     assert_eq!(text(exact(ffma(r![0], r![1], r![2], -ur![4]).control(any()))), "FFMA R0, R1, R2, -UR4");
+    let half = (-r![1].swizzle(Swizzle::H0H0).abs()).reuse();
+    assert_eq!(text(exact(hadd2(r![0], half, 1.0).control(any()))), "HADD2 R0, -|R1|.reuse.H0_H0, 1, 1");
     let constant = Constant::new(3, 0x10);
     assert_eq!(text(exact(ffma(r![0], r![1], constant, RZ).control(any()))), "FFMA R0, R1, c[0x3][0x10], RZ");
     assert!(Instruction::<Sm90a>::new(ffma(r![0], r![1], 2.0, 0.5).control(any())).is_err());
@@ -92,7 +94,10 @@ fn branches_reach_labels_and_print_absolute_addresses() {
 fn moves_of_predicates_use_all_of_them() {
     let names = |ranges: Vec<isa_core::RegisterRange>| ranges.iter().map(ToString::to_string).collect::<Vec<_>>();
     let save = Instruction::<Sm90a>::new(p2r(r![0], RZ, 0x7f).control(any())).unwrap();
-    assert_eq!((names(save.reads().collect()), names(save.writes().collect())), (vec!["P0..P6".into()], vec!["R0".into()]));
+    assert_eq!(
+        (names(save.reads().collect()), names(save.writes().collect())),
+        (vec!["P0..P6".into()], vec!["R0".into()])
+    );
     let restore = Instruction::<Sm90a>::new(r2p(r![0], 0x7f).control(any())).unwrap();
     assert_eq!(names(restore.writes().collect()), ["P0..P6"]);
 }

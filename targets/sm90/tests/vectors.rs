@@ -88,6 +88,11 @@ fn a_pasted_listing_supplies_what_its_text_drops() {
 }
 
 #[test]
+fn nvdisasms_notes_are_skipped() {
+    assert_eq!(parse(r#"BRX R4 -0xf0   (*"BRANCH_TARGETS .L_x_1,.L_x_2"*);"#).unwrap().to_string(), "BRX R4 -0xf0");
+}
+
+#[test]
 fn a_comment_cannot_supply_a_control_code_that_the_instruction_may_not_have() {
     let errors =
         Assembler::<Sm90a>::new().assemble("EXIT ; /* 0x0000000000007919 */\n/* 0x000e2e0000002100 */").unwrap_err();

@@ -154,7 +154,7 @@ fn note(kind: u32, words: &[u32], text: &str) -> Vec<u8> {
     note
 }
 
-/// `.note.nv.tkinfo`: a version, and the offsets of an object's name and of the tool's name, version, branch and options.
+/// `.note.nv.tkinfo`: a version, and offsets of strings: an object, a tool, its version, branch and options.
 pub(super) fn tool_note() -> Vec<u8> {
     const STRINGS: &str = concat!("\0", env!("CARGO_PKG_NAME"), "\0", env!("CARGO_PKG_VERSION"), "\0");
     note(2000, &[2, 0, 1, 2 + env!("CARGO_PKG_NAME").len() as u32, 0, 0], STRINGS)
