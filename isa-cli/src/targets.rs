@@ -14,6 +14,12 @@ pub const TARGETS: &[Entry] = &[
     Entry::of::<isa_gfx12::Gfx1200Wave64>("gfx1200", true),
     #[cfg(feature = "sm90")]
     Entry::of::<isa_sm90::Sm90a>("sm_90a", false),
+    #[cfg(feature = "gfx9")]
+    Entry::of::<isa_gfx9::Gfx942>("gfx942", false),
+    #[cfg(feature = "gfx9")]
+    Entry::of::<isa_gfx9::Gfx900>("gfx900", false),
+    #[cfg(feature = "gfx9")]
+    Entry::of::<isa_gfx9::Gfx803>("gfx803", false),
     #[cfg(feature = "xe")]
     Entry::of::<isa_xe::XeHpg>("xe-hpg", false),
 ];

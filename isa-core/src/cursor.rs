@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
                 let next: usize = self.after_blanks(at);
                 if next > at
                     && self.byte(next).eq_ignore_ascii_case(&wanted)
-                    && !(is_word(wanted) && self.follows_word(at))
+                    && !(is_word(wanted) && self.follows_word(at)) && !(wanted == b':' && self.byte(at.wrapping_sub(1)) == b':')
                 {
                     at = next + 1;
                 } else if !(wanted == b',' && next > at && self.syntax.optional_commas) {

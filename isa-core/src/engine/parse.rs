@@ -243,7 +243,9 @@ impl Reader<'_> {
 
     fn alternative(&mut self, it: &'static Alternative, state: &mut State) -> Option<()> {
         if it.mask == 0 && it.when.is_none() {
-            return self.attempt(it.steps, state);
+            let start: usize = self.cursor.at;
+            let needs_text: bool = it.mode == Mode::Input && matches!(it.steps, [Step::AnyOrder(_)]);
+            return self.attempt(it.steps, state).filter(|()| !needs_text || self.cursor.at > start);
         }
         let (start, before): (usize, State) = (self.cursor.at, *state);
         self.attempt(it.steps, state)?;
@@ -347,6 +349,9 @@ impl Reader<'_> {
             return self.defer(state, Pending::Context(field, packed.given, self.span(start)));
         }
         if field.given.is_none() && packed.given != ANY {
+            if state.given != ANY && state.given != packed.given {
+                return self.cursor.refuse(start, "this is written in another way than the operands before it");
+            }
             state.given = packed.given;
         }
         Some(())

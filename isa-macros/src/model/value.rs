@@ -146,8 +146,11 @@ impl<'a> Resolver<'a> {
                 other => other,
             },
             TermKind::Filter { inner, keep, items } => {
-                let mut listed: Vec<(String, Range<i128>)> = Vec::new();
                 let inner: Value = self.evaluate(inner, scope);
+                if matches!(inner, Value::None | Value::Never) {
+                    return Some(inner);
+                }
+                let mut listed: Vec<(String, Range<i128>)> = Vec::new();
                 for (first, end) in items {
                     let item: Value = own_member(&inner, first).unwrap_or_else(|| self.evaluate(first, scope));
                     let (name, start): (String, i128) = match item {

@@ -46,6 +46,7 @@ fn print_inline(kind: Kind, code: u64, text: &mut Text) {
         }
         248 if kind.width() == 64 => text.push("0.15915494309189532"),
         // LLVM would read this back as a literal.
+        _ if kind == Kind::TwiceHalf && text.is_exact() => text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9] * 0x1_0001),
         _ if kind == Kind::Integer16 && !text.is_exact() => text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9]),
         _ => text.push(TEXTS[(code - FIRST_FLOAT) as usize % 9]),
     }
@@ -63,7 +64,10 @@ impl<const K: u8> Custom for Inline<K> {
     }
 
     fn decode(code: u64) -> Operand {
-        operand(inline_number(code))
+        match (Kind::of(K), code.checked_sub(FIRST_FLOAT)) {
+            (Kind::TwiceHalf, Some(at)) => (HALVES[at as usize % 9] * 0x1_0001).into_operand(),
+            _ => operand(inline_number(code)),
+        }
     }
 
     fn print(code: u64, text: &mut Text) {

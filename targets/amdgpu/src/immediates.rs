@@ -66,7 +66,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
             | "vmcnt_sat({vmcnt_sat})" | "expcnt_sat({expcnt_sat})" | "lgkmcnt_sat({lgkmcnt_sat})"
         );
         text another = (("&" | "," | " ") counter | "");
-        syntax (
+        text counters = (
             input counter another another
             | output if (vmcnt == MostVm && expcnt == 7 && lgkmcnt == MostLgkm) => "vmcnt({vmcnt}) expcnt({expcnt}) lgkmcnt({lgkmcnt})"
             | output ["vmcnt({vmcnt})"]

@@ -15,6 +15,8 @@ pub(crate) enum Kind {
     Double,
     PackedHalf,
     PackedBrain,
+    /// Its inline floats fill both halves.
+    TwiceHalf,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +76,7 @@ impl Kind {
     #[inline(always)]
     pub(crate) const fn of(position: u8) -> Self {
         use Kind::*;
-        [Bits32, Integer16, Half, Brain, Integer64, Double, PackedHalf, PackedBrain][position as usize]
+        [Bits32, Integer16, Half, Brain, Integer64, Double, PackedHalf, PackedBrain, TwiceHalf][position as usize]
     }
 
     #[inline(always)]
@@ -89,7 +91,7 @@ impl Kind {
     #[inline(always)]
     fn format(self) -> Format {
         match self {
-            Self::Half | Self::PackedHalf => HALF,
+            Self::Half | Self::PackedHalf | Self::TwiceHalf => HALF,
             Self::Brain | Self::PackedBrain => BRAIN,
             _ => SINGLE,
         }
@@ -138,6 +140,7 @@ impl Kind {
         };
         let floats: [u64; 9] = match self.format() {
             _ if self.width() == 64 => FLOATS.map(f64::to_bits),
+            _ if self == Self::TwiceHalf => HALVES.map(|half| half << 16 | half),
             HALF => HALVES,
             BRAIN => BRAINS,
             _ => SINGLES,

@@ -43,6 +43,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     let F32 = Type<1, 0, bool>;
     let F64 = Type<2, 5, bool>;
     let PackedF16 = Type<1, 6>;
+    let TwiceF16 = Type<1, 8>;
     let PackedBf16 = Type<1, 7>;
 
     let Signs<T> = Like<T, Neg = bool, Abs = bool>;
@@ -55,15 +56,16 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     let Registers<N> = VectorOnly<Type<N, 0>>;
 
     let Sdst<N> = Scalar<N> only(0..128);
-    let Mask = RegisterOnly<ScalarOnly<Type<LaneMask, 0>>>;
+    let Mask = Like<Type<LaneMask, 0>, K = never, Vector = never, Target = Scalar<LaneMask>>;
     let Vcc = Sgpr<LaneMask> only(106);
 
     /// A vector register. `Halves` is where a 16-bit operand says which half it is: bit 7, or a bit of its own.
     layout Register<T, Halves = 7>: (8 + (Halves == 8)) {
         .. => ignored,
         if (T.Half) {
-            case { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))), Halves => hi: bool, syntax "{value}" (hi = 1 => ".h" | hi = 0 => ".l"); }
-            #[input] case { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))) }
+            // The two contexts keep an instruction from having both spellings.
+            case given 1 { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))), Halves => hi: bool, syntax "{value}" (hi = 1 => ".h" | hi = 0 => ".l"); }
+            #[input] case given 2 { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))) }
         } else {
             case { 0..8 => value: T.Vector }
         }
@@ -95,12 +97,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     /// A source `S` of `W` bits with the `neg` and `abs` bits above it. An integer's `neg` bit extends its sign.
     layout Signed<T, S, W>: (W + 2) {
         0..W => value: S,
-        .. => reserved,
-        case {}
+        .. => ignored,
+        case { W..(W + 2) => 0 }
         if (T.Neg) {
             case {
                 W => neg: bool,
-                (W + 1) => abs: T.Abs,
+                if (T.Abs) { (W + 1) => abs: bool } else { 0..0 => abs: none, (W + 1) => 0 }
                 text inner = (abs = 1 => "|{value}|" | input abs = 1 => "abs({value})" | abs = 0 => "{value}");
                 syntax (
                     input neg = 1 => "neg(" inner ")"
@@ -110,7 +112,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
                 );
             }
         } else if (T.Sext) {
-            case { W => sext: bool, syntax (sext = 1 => "sext({value})" | sext = 0 => "{value}"); }
+            case { W => sext: bool, (W + 1) => 0, syntax (sext = 1 => "sext({value})" | sext = 0 => "{value}"); }
         }
     }
 

@@ -32,8 +32,11 @@ isa_core::part! { buffer {
         text format = "";
     }
 
+    custom SplitFormat: 7 = crate::split_format::SplitFormat accepts();
+
     layout FormatOperand: 7 {
         case { 0..7 => value: BufferFormat, syntax "[{value}]"; }
+        #[input] case { 0..7 => value: SplitFormat, syntax "[{value}]"; }
         case { 0..7 => value: u7 }
     }
 

@@ -132,9 +132,9 @@ isa_core::part! { ds {
         0xcd => ds_bpermute_fi_b32<1, 1, 1> { reads M0; },
         0xde => ds_store_b96<none, 1, 3> alias ds_write_b96,
         0xdf => ds_store_b128<none, 1, 4> alias ds_write_b128,
-        0xe0 => ds_bvh_stack_push4_pop1_rtn_b32<1, 1, 4> alias ds_bvh_stack_rtn_b32 { 32..40 => addr: update Vgpr },
-        0xe1 => ds_bvh_stack_push8_pop1_rtn_b32<1, 1, 8> { 32..40 => addr: update Vgpr },
-        0xe2 => ds_bvh_stack_push8_pop2_rtn_b64<2, 1, 8> { 32..40 => addr: update Vgpr },
+        0xe0 => ds_bvh_stack_push4_pop1_rtn_b32<1, 1, 1, 4> alias ds_bvh_stack_rtn_b32 { 32..40 => addr: update Vgpr },
+        0xe1 => ds_bvh_stack_push8_pop1_rtn_b32<1, 1, 1, 8> { 32..40 => addr: update Vgpr },
+        0xe2 => ds_bvh_stack_push8_pop2_rtn_b64<2, 1, 1, 8> { 32..40 => addr: update Vgpr },
         0xfe => ds_load_b96<3, 1> alias ds_read_b96,
         0xff => ds_load_b128<4, 1> alias ds_read_b128,
     }

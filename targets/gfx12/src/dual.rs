@@ -7,7 +7,7 @@ pub(crate) fn collide(x: i64, y: i64, mask: i64) -> bool {
 
 isa_core::part! { dual {
     // `Constant` is where a constant stands among the sources: 1 before the second, 2 after it.
-    let Half<T = B32, Second = Vgpr, Kept = 0, Constant = 0, Vcc = 0> = { T = T, Second = Second, Kept = Kept, Constant = Constant, Vcc = Vcc };
+    let Half<T = B32, Second = Vgpr, Kept = 0, Constant = 0, Vcc = 0> = { T = Like<T, Scalar = Sgpr | Ttmp + 108>, Second = Second, Kept = Kept, Constant = Constant, Vcc = Vcc };
     let Combines = Half;
     let Moves = Half<Second = none>;
     let Chooses = Half<Vcc = 1>;
@@ -47,8 +47,8 @@ isa_core::part! { dual {
         case mul_dx9_zero_f32 { use Second<7, Combines>; text name = "v_dual_mul_dx9_zero_f32"; }
         case mov_b32 { use Second<8, Moves>; text name = "v_dual_mov_b32"; }
         case cndmask_b32 { use Second<9, Chooses>; text name = "v_dual_cndmask_b32"; }
-        case max_num_f32 { use Second<10, Combines>; text name = ("v_dual_max_num_f32" | input "v_dual_max_f32"); }
-        case min_num_f32 { use Second<11, Combines>; text name = ("v_dual_min_num_f32" | input "v_dual_min_f32"); }
+        case max_num_f32 { use Second<10, Combines>; text name = "v_dual_max_num_f32"; }
+        case min_num_f32 { use Second<11, Combines>; text name = "v_dual_min_num_f32"; }
         case dot2acc_f32_f16 { use Second<12, Accumulates<PackedF16>>; text name = "v_dual_dot2acc_f32_f16"; }
         case dot2acc_f32_bf16 { use Second<13, Accumulates<PackedBf16>>; text name = "v_dual_dot2acc_f32_bf16"; }
         case add_nc_u32 { use Second<16, Combines>; text name = "v_dual_add_nc_u32"; }
@@ -81,7 +81,7 @@ isa_core::part! { dual {
         rule (
             let constant = Kind.Constant != 0 || matches!(second.op, 1 | 2);
             let vcc = Kind.Vcc != 0 || second.op == 9;
-            isa_amdgpu::__private::bus_reads([(src0, 1), (second.src0, 1), (255, constant as i64), (VCC_LO, vcc as i64)], FreeRegister) <= 2
+            isa_amdgpu::__private::bus_reads([(src0, 1), (second.src0, 1), (255, constant as i64), (VCC_LO, 2 * vcc as i64)], FreeRegister) <= 2
         ) "it reads more scalars than the constant bus carries";
         syntax "{mnemonic}" sources " :: {second}";
     }
@@ -98,8 +98,8 @@ isa_core::part! { dual {
         7 => v_dual_mul_dx9_zero_f32<Combines>,
         8 => v_dual_mov_b32<Moves>,
         9 => v_dual_cndmask_b32<Chooses>,
-        10 => v_dual_max_num_f32<Combines> alias v_dual_max_f32,
-        11 => v_dual_min_num_f32<Combines> alias v_dual_min_f32,
+        10 => v_dual_max_num_f32<Combines>,
+        11 => v_dual_min_num_f32<Combines>,
         12 => v_dual_dot2acc_f32_f16<Accumulates<PackedF16>>,
         13 => v_dual_dot2acc_f32_bf16<Accumulates<PackedBf16>>,
     }

@@ -14,7 +14,7 @@ isa_core::part! { graphics {
         if (A.Half) { 11..15 => op_sel: [u1; 4] = 0 } else { 0..0 => op_sel: none }
         15 => clamp: bool,
         16..21 => opcode,
-        21..24 => ignored,
+        21..24 | 59..61 => ignored,
         24..32 => 0xcd,
         32..41 ++ 11 ++ 61 ++ 0b0 => src0: read Interpolated<A>,
         41..50 ++ 12 ++ 62 ++ 0b0 => src1: read Interpolated<F32>,

@@ -103,13 +103,13 @@ isa_core::part! { immediates {
             0 => sa_sdst: u1 = 1, 1 => va_vcc: u1 = 1, 2..5 => vm_vsrc: u3 = 7, 5..7 => reserved,
             7 => hold_cnt: u1 = 1, 8 => va_ssrc: u1 = 1, 9..12 => va_sdst: u3 = 7, 12..16 => va_vdst: u4 = 15,
             0..16 => all: u16 view,
-            text one = "depctr_" glued((
-                "hold_cnt({hold_cnt})" | "sa_sdst({sa_sdst})" | "va_vdst({va_vdst})" | "va_sdst({va_sdst})"
-                | "va_ssrc({va_ssrc})" | "va_vcc({va_vcc})" | "vm_vsrc({vm_vsrc})"
-            ));
-            text more = (("&" | "," | " ") one | "");
+            text and = ("&" | "," | " ");
             syntax (
-                input one more more more more more more
+                input any(
+                    [and "depctr_hold_cnt({hold_cnt})"] [and "depctr_sa_sdst({sa_sdst})"] [and "depctr_va_vdst({va_vdst})"]
+                    [and "depctr_va_sdst({va_sdst})"] [and "depctr_va_ssrc({va_ssrc})"] [and "depctr_va_vcc({va_vcc})"]
+                    [and "depctr_vm_vsrc({vm_vsrc})"]
+                )
                 | output if (all == 0xff9f) => "depctr_hold_cnt(1) depctr_sa_sdst(1) depctr_va_vdst(15) depctr_va_sdst(7) "
                     "depctr_va_ssrc(1) depctr_va_vcc(1) depctr_vm_vsrc(7)"
                 | output ["depctr_hold_cnt({hold_cnt})"]
@@ -135,6 +135,7 @@ isa_core::part! { immediates {
             0..3 => expcnt: u3 = 7, 3 => ignored, 4..10 => lgkmcnt: u6 = 63, 10..16 => vmcnt: u6 = 63,
             0..3 => expcnt_sat: Saturated<3> view, 4..10 => lgkmcnt_sat: Saturated<6> view, 10..16 => vmcnt_sat: Saturated<6> view,
             use Counters;
+            syntax counters;
         }
         case { 0..16 => value: b16 }
     }

@@ -22,6 +22,7 @@ mod operands;
 mod packed;
 mod salu;
 mod smem;
+mod split_format;
 mod valu;
 mod vop1;
 mod vop2;

@@ -13,9 +13,11 @@ isa_core::part! { operands {
         SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
         SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
         SRC_SCC = 253 * _ "src_scc" | "scc",
+        /// Only `v_dual_…` instructions take it.
+        SRC_LDS_DIRECT = 254 "src_lds_direct" | "lds_direct",
     }
 
-    let Scalar<N> = Sgpr<N> | Ttmp<N> + 108;
+    let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | Ttmp<N> + 108;
     let Vector<N> = Vgpr<N>;
     let FreeRegister = 124;
     let NotExec<N> = Sdst<N> except(EXEC_LO, EXEC_HI);
@@ -43,6 +45,8 @@ isa_core::part! { operands {
         /// Only with `Scope::Sys`.
         Bypass = 3 "TH_LOAD_BYPASS" given 1,
         NtRt "TH_LOAD_NT_RT", RtNt "TH_LOAD_RT_NT", NtHt "TH_LOAD_NT_HT",
+        /// Decodes, but cannot be built.
+        Reserved "0x7",
     }
 
     /// How long what a store writes should stay in the caches.
@@ -80,6 +84,7 @@ isa_core::part! { operands {
             (At + 2)..(At + 2 + Width) => th: Access.Hint only(0..(4 * (Width - 1))) given(scope == Scope::Sys),
             text hint = [" th:{th}"];
         }
+        if (Access.Hint == LoadHint) { rule (th != LoadHint::Reserved) "a load has no `th` 7"; }
         if (Access == Atomic) {
             // Below device scope, LLVM prints a cascade as a number that it cannot read.
             text hint = (

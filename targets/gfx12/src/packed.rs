@@ -71,8 +71,12 @@ isa_core::part! { packed {
         use PackedWord<C, Selects, Clamp, Negates, Mix, Kept>;
         if (Mix) {
             64..72 ++ 0b0 ++ 61 ++ 8 => src0: read Lane<A>,
-            41..50 ++ 0b0 ++ 62 ++ 9 => src1: read BesideLane<B>,
+            41..50 ++ 0b0 ++ 62 ++ 9 => src1: read BesideLane<VectorOnly<B>>,
             50..59 ++ 0b0 ++ 63 ++ 10 => src2: read BesideLane<C>,
+        } else if (Clamp == none) {
+            64..72 => src0: read Vgpr,
+            41..50 => src1: read Vgpr + 256,
+            50..59 => src2: read Vgpr + 256,
         } else {
             64..72 => src0: read Vgpr,
             41..50 ++ 0b0 => src1: read Source<B, 0>,
@@ -94,8 +98,8 @@ isa_core::part! { packed {
     family Packed<A, B, C, Selects = 1> { Vop3p<A, B, C, Selects> | "_e64" }
     family PackedWithLanes<A, B, C, Selects = 1, Clamp = bool, Negates = 0b111, Mix = 0, Kept = 0> {
         Vop3p<A, B, C, Selects, Clamp, Negates, Mix, Kept> | "_e64",
-        Vop3pDpp<A, B, C, Selects, Clamp, Negates, Mix, Kept> "_e64_dpp" | "_dpp",
-        Vop3pDpp8<A, B, C, Selects, Clamp, Negates, Mix, Kept> "_e64_dpp" | "_dpp",
+        Vop3pDpp<A, B, C, Selects, Clamp, Negates, Mix, Kept> "_e64_dpp",
+        Vop3pDpp8<A, B, C, Selects, Clamp, Negates, Mix, Kept> "_e64_dpp",
     }
     let Either = Like<F16, Half = 0>;
     family Mixed<Kept> { PackedWithLanes<Either, Either, Either, Mix = 1, Kept = Kept> }

@@ -3,7 +3,7 @@
 isa_core::part! { smem {
     // `Base` counts registers: 2 for an address, 4 for a buffer's descriptor.
     format SmemWord<Base> {
-        0b0 ++ 0..6 => sbase: read Sdst<Base>,
+        if (Base == 4) { 0b0 ++ 0..6 => sbase: read Sdst<4> except(NULL) } else { 0b0 ++ 0..6 => sbase: read Sdst<Base> }
         13..19 => opcode,
         26..32 => 0b111101,
         /// A byte offset.

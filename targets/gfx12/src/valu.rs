@@ -3,7 +3,8 @@
 isa_core::part! { valu {
     // What an opcode has beside its operands' types.
     //   Select: what bits 11..15 are. 0 nothing, 1 `op_sel` for the sources and the destination, 2 two flags,
-    //           3 as 1 with three sources, 4 and 5 `byte_sel` for the source and for the destination.
+    //           3 as 1 with three sources, 4 and 5 `byte_sel` for the source and for the destination,
+    //           6 as 3 without the first two sources.
     //   Kept:   the destination is also read.
     //   Bus:    how many scalars it may read, of which `Implicit` is one if it is not zero.
     let Has<Clamp = none, Omod = none, Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0> = {
@@ -123,7 +124,7 @@ isa_core::part! { valu {
         if (Last) { syntax "{mnemonic} {vdst}, {src0}, {src1}, {constant}"; } else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
     }
 
-    format Vop3Word<D, A, B, C, With> {
+    format Vop3Word<D, A, B, C, With, Selects = With.Select> {
         use ReadsExec;
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
         if (D == none && A) {
@@ -135,7 +136,7 @@ isa_core::part! { valu {
         } else {
             if (With.Kept) { 0..8 ++ 14 => vdst: update Register<D, 8> } else { 0..8 ++ 14 => vdst: write Register<D, 8> }
         }
-        8..15 => sdst: write With.Carry.Target,
+        8..15 => sdst: write Sdst<With.Carry.count>,
         /// Keeps the result between 0 and 1, or in the integer's range.
         15 => clamp: With.Clamp,
         16..26 => opcode,
@@ -147,7 +148,7 @@ isa_core::part! { valu {
         if (A == none) { 32..41 => ignored }
         if (B == none) { 41..50 => ignored }
         if (C == none) { 50..59 => ignored }
-        use Select<(1 + (B != none) + (C != none)), With.Select>;
+        use Select<(1 + (B != none) + (C != none)), Selects>;
         text tail = any([" op_sel:{op_sel}"] [" byte_sel:{byte_sel}"] clamp(" clamp") ["{omod}"] lanes);
         syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}") tail;
     }
@@ -159,6 +160,7 @@ isa_core::part! { valu {
         }
         else if (Kind == 2) { 11..13 => op_sel: [u1; 2] = 0 }
         else if (Kind == 3) { 11..15 => op_sel: [u1; 4] = 0 }
+        else if (Kind == 6) { 0b00 ++ 13..15 => op_sel: [u1; 4] = 0 }
         else { 0..0 => op_sel: none }
         if (Kind == 4) {
             /// Which byte is converted, or written.
@@ -195,7 +197,7 @@ isa_core::part! { valu {
     }
 
     format Vop3Lanes<D, A, B, C, With> {
-        use Vop3Word<D, A, B, C, With>;
+        if (D == Mask && With.Select) { use Vop3Word<D, A, B, C, With, 2>; } else { use Vop3Word<D, A, B, C, With>; }
         use Bus<none, B, C, With>;
         if (With.Carry) {
             64..72 ++ 0b000 => src0: read Lane<A>,
@@ -213,7 +215,7 @@ isa_core::part! { valu {
     /// `Vop3`, with the first source from another lane of eight.
     format Vop3Dpp8<D, A, B, C, With>: 96 { use Vop3Lanes<D, A, B, C, With>; use Lanes8<With, 32, 64>; }
 
-    family Long3<D, A, B, C, With> { Vop3Dpp<D, A, B, C, With> "_e64_dpp" | "_dpp", Vop3Dpp8<D, A, B, C, With> "_e64_dpp" | "_dpp" }
+    family Long3<D, A, B, C, With> { Vop3Dpp<D, A, B, C, With> "_e64_dpp", Vop3Dpp8<D, A, B, C, With> "_e64_dpp" }
 
     family Unary<D, A, With = Plain> {
         Vop1<D, A, With> "_e32",
@@ -245,5 +247,7 @@ isa_core::part! { valu {
 
     /// No operands.
     format Vop1Bare: 32 { 0..9 | 17..25 => ignored, 9..17 => opcode, 25..32 => 0b0111111, syntax "{mnemonic}"; }
-    family Bare { Vop1Bare | "_e32", Vop3<none, none, none, none, Plain> + 0x180 | "_e64" }
+    /// No operands, in 64 bits.
+    format Vop3Bare: 64 { 16..26 => opcode, 26..32 => 0b110101, .. => ignored, syntax "{mnemonic}" exact("_e64"); }
+    family Bare { Vop1Bare | "_e32", Vop3Bare + 0x180 | "_e64" }
 } }

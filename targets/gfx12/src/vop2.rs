@@ -69,6 +69,6 @@ isa_core::part! { vop2 {
     }
 
     ShortBinary {
-        0x3c => v_pk_fmac_f16<B32, PackedF16, PackedF16, Plain<Kept = 1>>,
+        0x3c => v_pk_fmac_f16<B32, TwiceF16, TwiceF16, Plain<Kept = 1>>,
     }
 } }

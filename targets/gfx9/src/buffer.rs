@@ -1,0 +1,226 @@
+//! Buffers, untyped and typed.
+
+isa_core::part! { buffer {
+    #[on(gcn)] let Tfe = bool;
+    #[on(cdna)] let Tfe = none;
+
+    // The registers that `N` channels of 16 bits take.
+    #[on(gfx9)] let Halves<N> = ((N + 1) / 2);
+    #[on(Gfx803)] let Halves<N> = N;
+
+    format BufferWord {
+        use ReadsExec;
+        0..12 => offset: u12 = 0,
+        0b00 ++ 48..53 => rsrc: read Sdst<4>,
+        56..64 ++ 0b00 => soffset: read Source<ScalarOnly<B32>, 0>,
+        .. => ignored,
+    }
+
+    format BufferAccess<Access, Count, Status> {
+        use BufferWord;
+        /// The address has a byte offset.
+        12 => offen: bool,
+        /// The address has an index, before any offset.
+        13 => idxen: bool,
+        32..40 => vaddr: read VectorOrOff given(offen + idxen),
+        if (Count == none) { 0..0 => vdata: none }
+        else if (Access.Reads == 0) { 40..48 ++ 55..(55 + Acc) => vdata: write Data<_> given(Count + tfe) }
+        else if (Access.Writes) { 40..48 ++ 55..(55 + Acc) => vdata: update Data<_> given(Count + tfe) }
+        else { 40..48 ++ 55..(55 + Acc) => vdata: read Data<Count> }
+        /// Writes one more register, which says whether the access failed.
+        55 => tfe: Status,
+        text address = any(idxen(" idxen") offen(" offen") [" offset:{offset}"]);
+    }
+
+    format MubufWord<Access, Lds> { use Policy<Access, 14, 17, 15>; 16 => Lds, 18..25 => opcode, 26..32 => 0b111000 }
+
+    /// An access to a buffer.
+    format Buffer<Access, Count>: 64 {
+        use MubufWord<Access, 0>;
+        if (Access == Load || Access == LoadPart) { use BufferAccess<Access, Count, Tfe>; } else { use BufferAccess<Access, Count, none>; }
+        syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, {soffset}" any(address policy tfe(" tfe"));
+    }
+
+    /// A load from a buffer into the data share.
+    format BufferToLds: 64 {
+        use MubufWord<Load, 1>;
+        use BufferAccess<Load, none, none>;
+        reads M0;
+        builder "_lds";
+        syntax "{mnemonic} {vaddr}, {rsrc}, {soffset}" any(address policy " lds");
+    }
+
+    /// A store from the data share into a buffer.
+    format BufferFromLds: 64 {
+        use MubufWord<Store, 1>;
+        use BufferWord;
+        reads M0;
+        syntax "{mnemonic} {rsrc}, {soffset}" any([" offset:{offset}"] " lds" policy);
+    }
+
+    /// A cache operation.
+    format BufferControl<Scoped = none>: 64 {
+        14 => sc0: Scoped,
+        15 => sc1: Scoped,
+        18..25 => opcode,
+        26..32 => 0b111000,
+        .. => ignored,
+        syntax "{mnemonic}" any(sc0(" sc0") sc1(" sc1"));
+    }
+
+    family BufferLoad { Buffer<Load, 1>, BufferToLds }
+    family BufferAtomic<Count> { Buffer<Atomic, Count>, Buffer<Returning, Count> }
+
+    /// The widths of an element's channels.
+    modifier DataFormat: 4 {
+        Invalid "BUF_DATA_FORMAT_INVALID", #[default] Bits8 "BUF_DATA_FORMAT_8", Bits16 "BUF_DATA_FORMAT_16",
+        Bits8x8 "BUF_DATA_FORMAT_8_8", Bits32 "BUF_DATA_FORMAT_32", Bits16x16 "BUF_DATA_FORMAT_16_16",
+        Bits10x11x11 "BUF_DATA_FORMAT_10_11_11", Bits11x11x10 "BUF_DATA_FORMAT_11_11_10",
+        Bits10x10x10x2 "BUF_DATA_FORMAT_10_10_10_2", Bits2x10x10x10 "BUF_DATA_FORMAT_2_10_10_10",
+        Bits8x8x8x8 "BUF_DATA_FORMAT_8_8_8_8", Bits32x32 "BUF_DATA_FORMAT_32_32",
+        Bits16x16x16x16 "BUF_DATA_FORMAT_16_16_16_16", Bits32x32x32 "BUF_DATA_FORMAT_32_32_32",
+        Bits32x32x32x32 "BUF_DATA_FORMAT_32_32_32_32", Reserved15 "BUF_DATA_FORMAT_RESERVED_15",
+    }
+
+    /// What the bits of an element's channels mean.
+    modifier NumberFormat: 3 {
+        #[default] Unorm "BUF_NUM_FORMAT_UNORM", Snorm "BUF_NUM_FORMAT_SNORM", Uscaled "BUF_NUM_FORMAT_USCALED",
+        Sscaled "BUF_NUM_FORMAT_SSCALED", Uint "BUF_NUM_FORMAT_UINT", Sint "BUF_NUM_FORMAT_SINT",
+        Reserved6 "BUF_NUM_FORMAT_RESERVED_6", Float "BUF_NUM_FORMAT_FLOAT",
+    }
+
+    /// An access to a buffer, in a format that the instruction gives.
+    format Tbuffer<Access, Count>: 64 {
+        use Policy<Access, 14, 54, 53>;
+        use BufferAccess<Access, Count, none>;
+        15..19 => opcode,
+        /// The widths of an element's channels.
+        19..23 => dfmt: DataFormat,
+        /// What their bits mean.
+        23..26 => nfmt: NumberFormat,
+        19..23 => dfmt_code: u4 view,
+        23..26 => nfmt_code: u3 view,
+        19..26 => format_code: u7 view,
+        26..32 => 0b111010,
+        text format = (
+            input " format:{format_code}"
+            | input " format:[" ("{dfmt}" (",{nfmt}" | "") | "{nfmt}" (",{dfmt}" | "")) "]"
+            | output [" format:[" ["{dfmt}"] [(if (dfmt != DataFormat::Bits8) => "," | "") "{nfmt}"] "]"]
+            | ""
+        );
+        syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, "
+            (input "dfmt:{dfmt_code}, " ("nfmt:{nfmt_code}, " | "") | input "nfmt:{nfmt_code}, " ("dfmt:{dfmt_code}, " | "") | "")
+            "{soffset}" format any(address policy);
+    }
+
+    BufferLoad {
+        0x00 => buffer_load_format_x,
+        0x10 => buffer_load_ubyte,
+        0x11 => buffer_load_sbyte,
+        0x12 => buffer_load_ushort,
+        0x13 => buffer_load_sshort,
+        0x14 => buffer_load_dword,
+    }
+
+    Buffer {
+        0x01 => buffer_load_format_xy<Load, 2>,
+        0x02 => buffer_load_format_xyz<Load, 3>,
+        0x03 => buffer_load_format_xyzw<Load, 4>,
+        0x04 => buffer_store_format_x<Store, 1>,
+        0x05 => buffer_store_format_xy<Store, 2>,
+        0x06 => buffer_store_format_xyz<Store, 3>,
+        0x07 => buffer_store_format_xyzw<Store, 4>,
+        0x08 => buffer_load_format_d16_x<Load, 1>,
+        0x09 => buffer_load_format_d16_xy<Load, Halves<2>>,
+        0x0a => buffer_load_format_d16_xyz<Load, Halves<3>>,
+        0x0b => buffer_load_format_d16_xyzw<Load, Halves<4>>,
+        0x0c => buffer_store_format_d16_x<Store, 1>,
+        0x0d => buffer_store_format_d16_xy<Store, Halves<2>>,
+        0x0e => buffer_store_format_d16_xyz<Store, Halves<3>>,
+        0x0f => buffer_store_format_d16_xyzw<Store, Halves<4>>,
+        0x15 => buffer_load_dwordx2<Load, 2>,
+        0x16 => buffer_load_dwordx3<Load, 3>,
+        0x17 => buffer_load_dwordx4<Load, 4>,
+        0x18 => buffer_store_byte<Store, 1>,
+        #[on(gfx9)] 0x19 => buffer_store_byte_d16_hi<Store, 1>,
+        0x1a => buffer_store_short<Store, 1>,
+        #[on(gfx9)] 0x1b => buffer_store_short_d16_hi<Store, 1>,
+        0x1c => buffer_store_dword<Store, 1>,
+        0x1d => buffer_store_dwordx2<Store, 2>,
+        0x1e => buffer_store_dwordx3<Store, 3>,
+        0x1f => buffer_store_dwordx4<Store, 4>,
+        #[on(gfx9)] 0x20 => buffer_load_ubyte_d16<LoadPart, 1>,
+        #[on(gfx9)] 0x21 => buffer_load_ubyte_d16_hi<LoadPart, 1>,
+        #[on(gfx9)] 0x22 => buffer_load_sbyte_d16<LoadPart, 1>,
+        #[on(gfx9)] 0x23 => buffer_load_sbyte_d16_hi<LoadPart, 1>,
+        #[on(gfx9)] 0x24 => buffer_load_short_d16<LoadPart, 1>,
+        #[on(gfx9)] 0x25 => buffer_load_short_d16_hi<LoadPart, 1>,
+        #[on(gfx9)] 0x26 => buffer_load_format_d16_hi_x<LoadPart, 1>,
+        #[on(gfx9)] 0x27 => buffer_store_format_d16_hi_x<Store, 1>,
+    }
+
+    #[on(gcn)]
+    BufferFromLds {
+        0x3d => buffer_store_lds_dword,
+    }
+
+    BufferControl {
+        #[on(cdna)] 0x28 => buffer_wbl2<bool>,
+        #[on(cdna)] 0x29 => buffer_inv<bool>,
+        #[on(gcn)] 0x3e => buffer_wbinvl1,
+        #[on(gcn)] 0x3f => buffer_wbinvl1_vol,
+    }
+
+    BufferAtomic {
+        0x40 => buffer_atomic_swap<1>,
+        0x41 => buffer_atomic_cmpswap<2>,
+        0x42 => buffer_atomic_add<1>,
+        0x43 => buffer_atomic_sub<1>,
+        0x44 => buffer_atomic_smin<1>,
+        0x45 => buffer_atomic_umin<1>,
+        0x46 => buffer_atomic_smax<1>,
+        0x47 => buffer_atomic_umax<1>,
+        0x48 => buffer_atomic_and<1>,
+        0x49 => buffer_atomic_or<1>,
+        0x4a => buffer_atomic_xor<1>,
+        0x4b => buffer_atomic_inc<1>,
+        0x4c => buffer_atomic_dec<1>,
+        #[on(cdna)] 0x4d => buffer_atomic_add_f32<1>,
+        #[on(cdna)] 0x4e => buffer_atomic_pk_add_f16<1>,
+        #[on(cdna)] 0x4f => buffer_atomic_add_f64<2>,
+        #[on(cdna)] 0x50 => buffer_atomic_min_f64<2>,
+        #[on(cdna)] 0x51 => buffer_atomic_max_f64<2>,
+        0x60 => buffer_atomic_swap_x2<2>,
+        0x61 => buffer_atomic_cmpswap_x2<4>,
+        0x62 => buffer_atomic_add_x2<2>,
+        0x63 => buffer_atomic_sub_x2<2>,
+        0x64 => buffer_atomic_smin_x2<2>,
+        0x65 => buffer_atomic_umin_x2<2>,
+        0x66 => buffer_atomic_smax_x2<2>,
+        0x67 => buffer_atomic_umax_x2<2>,
+        0x68 => buffer_atomic_and_x2<2>,
+        0x69 => buffer_atomic_or_x2<2>,
+        0x6a => buffer_atomic_xor_x2<2>,
+        0x6b => buffer_atomic_inc_x2<2>,
+        0x6c => buffer_atomic_dec_x2<2>,
+    }
+
+    Tbuffer {
+        0x00 => tbuffer_load_format_x<Load, 1>,
+        0x01 => tbuffer_load_format_xy<Load, 2>,
+        0x02 => tbuffer_load_format_xyz<Load, 3>,
+        0x03 => tbuffer_load_format_xyzw<Load, 4>,
+        0x04 => tbuffer_store_format_x<Store, 1>,
+        0x05 => tbuffer_store_format_xy<Store, 2>,
+        0x06 => tbuffer_store_format_xyz<Store, 3>,
+        0x07 => tbuffer_store_format_xyzw<Store, 4>,
+        0x08 => tbuffer_load_format_d16_x<Load, 1>,
+        0x09 => tbuffer_load_format_d16_xy<Load, Halves<2>>,
+        0x0a => tbuffer_load_format_d16_xyz<Load, Halves<3>>,
+        0x0b => tbuffer_load_format_d16_xyzw<Load, Halves<4>>,
+        0x0c => tbuffer_store_format_d16_x<Store, 1>,
+        0x0d => tbuffer_store_format_d16_xy<Store, Halves<2>>,
+        0x0e => tbuffer_store_format_d16_xyz<Store, Halves<3>>,
+        0x0f => tbuffer_store_format_d16_xyzw<Store, Halves<4>>,
+    }
+} }

@@ -1,0 +1,44 @@
+//! AMD's GCN 3, GCN 5 and CDNA 3 instruction sets, gfx803, gfx900 and gfx942, in LLVM's syntax.
+//!
+//! The builders are the same for all three. One that a generation lacks does not compile for it.
+//!
+//! ```
+//! use isa_gfx9::*;
+//!
+//! let shifted = v_add_f32(v![0], v![1], v![2]).dpp(Dpp::row_shl(1));
+//! let add: Instruction<Gfx900> = shifted.build()?;
+//! assert_eq!(add.to_string(), "v_add_f32_dpp v0, v1, v2 row_shl:1 row_mask:0xf bank_mask:0xf");
+//! # Ok::<(), BuildError>(())
+//! ```
+
+#![no_std]
+
+mod buffer;
+mod ds;
+mod flat;
+mod graphics;
+mod image;
+mod immediates;
+mod operands;
+mod packed;
+mod salu;
+mod smem;
+mod valu;
+mod vop1;
+mod vop2;
+mod vop3;
+mod vopc;
+
+isa_core::isa! {
+    include isa_amdgpu::amdgpu_operands, isa_amdgpu::amdgpu_immediates, isa_amdgpu::amdgpu_scalar;
+    include operands::operands, immediates::immediates, salu::salu, smem::smem;
+    include valu::valu, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed;
+    include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
+
+    /// GCN 3: Fiji and Polaris.
+    target Gfx803 = "gfx803" tags(gcn) padding(0x00, 0x00, 0x80, 0xbf);
+    /// GCN 5: Vega.
+    target Gfx900 = "gfx900" tags(gcn, gfx9) padding(0x00, 0x00, 0x80, 0xbf);
+    /// CDNA 3: MI300.
+    target Gfx942 = "gfx942" tags(gfx9, cdna) padding(0x00, 0x00, 0x80, 0xbf);
+}
