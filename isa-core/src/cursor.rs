@@ -8,6 +8,8 @@ pub struct Cursor<'a> {
     pub(crate) at: usize,
     pub(crate) syntax: &'static SyntaxOptions,
     pub(crate) glued: bool,
+    /// Whether a comma and a blank may stand for each other, which they never do inside an operand.
+    pub(crate) loose_commas: bool,
     pub(crate) failure: Failure,
     pub(crate) warning: Option<&'static str>,
 }
@@ -54,7 +56,7 @@ pub(crate) fn is_blank(byte: u8) -> bool {
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let failure: Failure = Failure { progress: 0, start: 0, end: 0, cause: Cause::End };
-        Self { text, at: 0, syntax, glued: false, failure, warning: None }
+        Self { text, at: 0, syntax, glued: false, loose_commas: false, failure, warning: None }
     }
 
     /// The byte at `at`, or zero past the end.
@@ -103,10 +105,11 @@ impl<'a> Cursor<'a> {
                 let next: usize = self.after_blanks(at);
                 if next > at
                     && self.byte(next).eq_ignore_ascii_case(&wanted)
-                    && !(is_word(wanted) && self.follows_word(at)) && !(wanted == b':' && self.byte(at.wrapping_sub(1)) == b':')
+                    && !(is_word(wanted) && self.follows_word(at))
+                    && !(wanted == b':' && self.byte(at.wrapping_sub(1)) == b':')
                 {
                     at = next + 1;
-                } else if !(wanted == b',' && next > at && self.syntax.optional_commas) {
+                } else if !(wanted == b',' && next > at && self.loose_commas) {
                     return None;
                 }
             }
@@ -117,7 +120,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn gap(&self, at: usize) -> Option<usize> {
         let next: usize = self.after_blanks(at);
-        if self.byte(next) == b',' && self.syntax.optional_commas && self.byte(at.wrapping_sub(1)) != b',' {
+        if self.byte(next) == b',' && self.loose_commas && self.byte(at.wrapping_sub(1)) != b',' {
             return Some(self.after_blanks(next + 1));
         }
         (next > at || !self.splits_word(at)).then_some(next)

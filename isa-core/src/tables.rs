@@ -40,6 +40,7 @@ pub struct SyntaxOptions {
     pub comments: &'static [&'static str],
     pub terminator: &'static str,
     pub separator: &'static str,
+    pub negation: &'static str,
     pub label: [&'static str; 2],
     pub optional_commas: bool,
     pub expressions: bool,

@@ -39,6 +39,7 @@ pub struct Syntax {
     pub comments: Vec<String>,
     pub terminator: String,
     pub separator: String,
+    pub negation: String,
     pub label: [String; 2],
     pub optional_commas: bool,
     pub expressions: bool,

@@ -94,6 +94,7 @@ impl Reader<'_> {
         let frame: &Frame = &form.shape.frame;
         let start: usize = self.cursor.after_blanks(0);
         (self.cursor.at, self.cursor.warning) = (start, None);
+        self.cursor.loose_commas = self.cursor.syntax.optional_commas;
         let mut state: State = State::new(frame, 0, Style::default());
         state.bits |= form.value;
         self.steps(frame.steps, &mut state)?;
@@ -190,6 +191,7 @@ impl Reader<'_> {
                 }
                 Step::Flag(flag) => {
                     if self.alternative(flag, state).is_none() {
+                        self.negated(flag);
                         state.left_out |= flag.mask;
                     }
                 }
@@ -261,6 +263,21 @@ impl Reader<'_> {
         it.when.map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
     }
 
+    /// Reads a flag's word after the syntax's negation, as in `noglc`.
+    #[inline]
+    fn negated(&mut self, flag: &Alternative) {
+        let (start, negation): (usize, &str) = (self.cursor.at, self.cursor.syntax.negation);
+        if let [Step::Text(text)] = flag.steps
+            && !negation.is_empty()
+            && let Some(word) = text.strip_prefix(' ')
+        {
+            let is_next = |part: &str| self.cursor.matches(part).map(|end| self.cursor.at = end).is_some();
+            if ![" ", negation, word].into_iter().all(is_next) || self.cursor.splits_word(self.cursor.at) {
+                self.cursor.at = start;
+            }
+        }
+    }
+
     fn any_order(&mut self, items: &'static [&'static [Step]], state: &mut State) -> Option<()> {
         let (mut done, mut progressed): (u64, bool) = (0, true);
         while core::mem::take(&mut progressed) {
@@ -323,7 +340,12 @@ impl Reader<'_> {
             0 => Seed::default(),
             known => Seed { bits: place.get(state.bits), known: gather(place.pieces, known), conflict: place.conflict },
         };
-        let Some(packed) = self.value(field.ty, style.or(state.style), seed, state.pending) else {
+        // A modifier group may spell the blank before it.
+        let outer: bool = self.cursor.loose_commas;
+        self.cursor.loose_commas &= matches!(field.ty.kind, Kind::Modifier(_));
+        let read: Option<Packed> = self.value(field.ty, style.or(state.style), seed, state.pending);
+        self.cursor.loose_commas = outer;
+        let Some(packed) = read else {
             self.cursor.at = start;
             if let Some(branch) = field.branch
                 && let Some([start, end]) = self.label()

@@ -95,10 +95,19 @@ impl Emitter<'_> {
         }
         let mut nodes: Vec<usize> = Vec::new();
         flatten(tree, &mut nodes, &mut None);
-        let Syntax { comments, terminator, separator, label, optional_commas, expressions, encoding_comments, .. } =
-            &self.declarations.syntaxes[syntax];
+        let Syntax {
+            comments,
+            terminator,
+            separator,
+            negation,
+            label,
+            optional_commas,
+            expressions,
+            encoding_comments,
+            ..
+        } = &self.declarations.syntaxes[syntax];
         let options: String = format!(
-            "&p::SyntaxOptions {{ comments: &{comments:?}, terminator: {terminator:?}, separator: {separator:?}, label: {label:?}, \
+            "&p::SyntaxOptions {{ comments: &{comments:?}, terminator: {terminator:?}, separator: {separator:?}, negation: {negation:?}, label: {label:?}, \
              optional_commas: {optional_commas}, expressions: {expressions}, encoding_comments: {encoding_comments} }}"
         );
         let own_name = |at: usize| match targets.iter().filter(|it| it.text == targets[at].text).count() {

@@ -97,7 +97,7 @@ fn strings<const N: usize>(input: ParseStream<'_>) -> Result<[String; N]> {
 impl Syntax {
     /// A syntax with no options.
     pub fn plain(name: Ident, text: String) -> Self {
-        let (doc, terminator, separator, label, comments) = Default::default();
+        let (doc, terminator, separator, negation, label, comments) = Default::default();
         Self {
             doc,
             name,
@@ -105,6 +105,7 @@ impl Syntax {
             comments,
             terminator,
             separator,
+            negation,
             label,
             optional_commas: false,
             expressions: false,
@@ -122,6 +123,7 @@ fn syntax(input: ParseStream<'_>, doc: String, name: Ident) -> Result<Syntax> {
             "comments" => syntax.comments = commas(input, PARENS, string)?,
             "terminator" => [syntax.terminator] = strings(input)?,
             "separator" => [syntax.separator] = strings(input)?,
+            "negation" => [syntax.negation] = strings(input)?,
             "label" => syntax.label = strings(input)?,
             "optional_commas" => syntax.optional_commas = true,
             "expressions" => syntax.expressions = true,

@@ -46,7 +46,9 @@ fn print_inline(kind: Kind, code: u64, text: &mut Text) {
         }
         248 if kind.width() == 64 => text.push("0.15915494309189532"),
         // LLVM would read this back as a literal.
-        _ if kind == Kind::TwiceHalf && text.is_exact() => text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9] * 0x1_0001),
+        _ if kind == Kind::TwiceHalf && text.is_exact() => {
+            text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9] * 0x1_0001)
+        }
         _ if kind == Kind::Integer16 && !text.is_exact() => text.hex(HALVES[(code - FIRST_FLOAT) as usize % 9]),
         _ => text.push(TEXTS[(code - FIRST_FLOAT) as usize % 9]),
     }
@@ -226,7 +228,8 @@ fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
     let negates: bool = is_call || cursor.eat("-");
     let close: Option<&str> = [("|", "|"), ("abs(", ")")].into_iter().find(|it| cursor.eat(it.0)).map(|it| it.1);
     (is_call || close.is_some()).then_some(())?;
-    let number: Number = Number::parse(cursor)?;
+    let is_forced: bool = cursor.eat("lit(");
+    let number: Number = Number::parse(cursor).filter(|_| !is_forced || cursor.eat(")"))?;
     (close.is_none_or(|close| cursor.eat(close)) && (!is_call || cursor.eat(")"))).then_some(())?;
     let apply =
         |bits: u64, sign: u64| (if close.is_some() { bits & !sign } else { bits }) ^ if negates { sign } else { 0 };
@@ -235,7 +238,9 @@ fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
         Number::Integer(_) if kind.width() == 64 => return None,
         Number::Integer(_) => Number::Integer(apply(kind.bits(number, true).ok()?, 1 << (kind.width() - 1)).into()),
     };
-    kind.inline_in_text(number).or_else(|| Some(LITERAL | literal_in_text(kind, number, start, cursor)? << 9))
+    kind.inline_in_text(number)
+        .filter(|_| !is_forced)
+        .or_else(|| Some(LITERAL | literal_in_text(kind, number, start, cursor)? << 9))
 }
 
 impl<const K: u8> Custom for Folded<K> {

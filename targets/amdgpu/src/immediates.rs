@@ -15,7 +15,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
             11..16 => size: u5 - 1 = 31,
             syntax (
                 "hwreg({id}" [", {offset}, {size}"] ")"
-                | input "{{" member (", " member (", " member | "") | "") "}}"
+                | input "{{" (member (", " member (", " member | "") | "") | "") "}}"
             );
             text member = ("id: {id}" | "offset: {offset}" | "size: {size}");
         }

@@ -1,7 +1,7 @@
 //! Operands. The including crate declares `Sgpr`, `Scalar<N>`, `Vector<N>`, `LaneMask` and `FreeRegister`.
 
 isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
-    syntax Llvm = "llvm" comments("//", ";") optional_commas expressions;
+    syntax Llvm = "llvm" comments("//", ";") optional_commas expressions negation("no");
 
     /// `N` vector registers.
     register Vgpr "v" 0..256 range("[", ":", "]") macro v;

@@ -49,6 +49,10 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_scalar {
         syntax "{mnemonic} {ssrc0}, {ssrc1}";
     }
 
+    // LLVM lets any 32-bit encoding be asked for by its suffix.
+    family ScalarUnary<D, A, Kept = 0> { Sop1<D, A, Kept> | "_e32" }
+    family ScalarBinary<D, A, B, Kept = 0> { Sop2<D, A, B, Kept> | "_e32" }
+
     /// A scalar operation with a 16-bit immediate.
     format Sopk<D, Immediate, Kept = 0>: 32 {
         use ScalarDestination<D, Kept>;

@@ -14,7 +14,7 @@ isa_core::part! { salu {
     /// An operation on a barrier, whose number is a constant or in `m0`.
     format Sop1Barrier<D>: 32 { use Sop1<D, none>; 0..8 ++ 0b0 => ssrc0: read Sgpr only(M0) | Inline<0> }
 
-    Sop1 {
+    ScalarUnary {
         0x00 => s_mov_b32<B32, B32>,
         0x01 => s_mov_b64<B64, B64>,
         0x02 => s_cmov_b32<B32, B32, Kept = 1> { reads SCC; },
@@ -110,7 +110,7 @@ isa_core::part! { salu {
         0x52 => s_barrier_join<none>,
     }
 
-    Sop2 {
+    ScalarBinary {
         0x00 => s_add_co_u32<B32, B32, B32> alias s_add_u32 { writes SCC; },
         0x01 => s_sub_co_u32<B32, B32, B32> alias s_sub_u32 { writes SCC; },
         0x02 => s_add_co_i32<B32, B32, B32> alias s_add_i32 { writes SCC; },

@@ -35,7 +35,9 @@ impl Custom for SplitFormat {
             let word: &str = cursor.word()?;
             let earlier: Option<usize> = match word.strip_prefix("BUF_DATA_FORMAT_") {
                 Some(name) => data.replace(DATA.iter().position(|it| it.0 == name)?),
-                None => number.replace(NUMBERS.iter().position(|&it| word.strip_prefix("BUF_NUM_FORMAT_") == Some(it))?),
+                None => {
+                    number.replace(NUMBERS.iter().position(|&it| word.strip_prefix("BUF_NUM_FORMAT_") == Some(it))?)
+                }
             };
             if earlier.is_some() {
                 return cursor.refuse(start, "a format has one data format and one number format");

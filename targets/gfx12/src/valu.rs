@@ -160,7 +160,7 @@ isa_core::part! { valu {
         }
         else if (Kind == 2) { 11..13 => op_sel: [u1; 2] = 0 }
         else if (Kind == 3) { 11..15 => op_sel: [u1; 4] = 0 }
-        else if (Kind == 6) { 0b00 ++ 13..15 => op_sel: [u1; 4] = 0 }
+        else if (Kind == 6) { 11..13 => ignored, 0b00 ++ 13..15 => op_sel: [u1; 4] = 0 }
         else { 0..0 => op_sel: none }
         if (Kind == 4) {
             /// Which byte is converted, or written.

@@ -109,8 +109,11 @@ isa_core::part! { buffer {
             | ""
         );
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, "
-            (input "dfmt:{dfmt_code}, " ("nfmt:{nfmt_code}, " | "") | input "nfmt:{nfmt_code}, " ("dfmt:{dfmt_code}, " | "") | "")
-            "{soffset}" format any(address policy);
+            (
+                input "dfmt:{dfmt_code}, " ("nfmt:{nfmt_code}, " | "") "{soffset}"
+                | input "nfmt:{nfmt_code}, " ("dfmt:{dfmt_code}, " | "") "{soffset}"
+                | "{soffset}" format
+            ) any(address policy);
     }
 
     BufferLoad {

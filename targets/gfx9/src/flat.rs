@@ -4,7 +4,7 @@ isa_core::part! { flat {
     /// A scalar base address, or `off` for none.
     layout Base<N>: 7 {
         case { 0..0 => value: Off, 0..7 => 127 }
-        case { 0..7 => value: Sdst<N> except(EXEC_HI) }
+        case { 0..7 => value: Sdst<N> except((128 - N)..128) }
     }
 
     // `Result` and `Values` count registers. `Lds` is 1 if a bit sends the result to the data share.
@@ -21,7 +21,7 @@ isa_core::part! { flat {
         else { 56..64 ++ 55..(55 + Acc) => vdst: write Data<Result> }
         .. => ignored,
         if (Lds) { reads M0; builder "_lds"; text lds = " lds"; } else { text lds = ""; }
-        syntax "{mnemonic}" operands("{vdst}" "{vaddr}" "{vdata}" "{saddr}") any([" offset:{offset}"] policy lds);
+        syntax "{mnemonic}" operands("{vdst}" "{vaddr}" "{vdata}" "{saddr}") any([" " ("offset" | input "inst_offset") ":{offset}"] policy lds);
     }
 
     /// An access through an address in any segment.

@@ -17,7 +17,7 @@ isa_core::part! { graphics {
         use ReadsExec;
         use Attribute<10, 8>;
         if (Moves) {
-            0..8 => src0: Vertex | u8,
+            0..8 => src0: Vertex | u8 only(3..256),
             rule (src0 < 3) "the parameter is `p10`, `p20` or `p0`";
             text source = (output if (src0 > 2) => "invalid_param_{src0}" | "{src0}");
         } else { 0..8 => src0: read Vgpr, text source = "{src0}"; }

@@ -10,7 +10,7 @@ isa_core::part! { packed {
 
     /// Two operations at once, or a dot product. A `Mix` has `neg` and `abs` on its sources, and its `op_sel_hi` says
     /// which are 16 bits wide.
-    format Vop3p<D, A, B, C, Selects, Mix, Kept, Sources = (2 + (C != none))>: 64 {
+    format Vop3p<D, A, B, C, Selects, Mix, Kept, Direct = 1, Sources = (2 + (C != none))>: 64 {
         use Vop3pWord;
         use Bus<A, B, C, 0, 0>;
         if (Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
@@ -21,7 +21,7 @@ isa_core::part! { packed {
             50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
             text signs = "";
         } else {
-            32..41 ++ 0b0 => src0: read Source<A, 0>,
+            32..41 ++ 0b0 => src0: read Source<First<A, Plain<Direct = Direct>>, 0>,
             41..50 ++ 0b0 => src1: read Source<B, 0>,
             50..59 ++ 0b0 => src2: read Source<C, 0>,
             /// Negates the low half of each source.
@@ -47,7 +47,7 @@ isa_core::part! { packed {
         syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}") any(halves signs clamp(" clamp"));
     }
 
-    family Packed<D, A, B, C = none, Selects = 1> { Vop3p<D, A, B, C, Selects, 0, 0> | "_e64" }
+    family Packed<D, A, B, C = none, Selects = 1, Direct = 1> { Vop3p<D, A, B, C, Selects, 0, 0, Direct> | "_e64" }
     family Mixed<Kept> { Vop3p<F32, F16, F16, F16, 1, 1, Kept> | "_e64" }
 
     /// A move between a vector register and an accumulator.
@@ -115,9 +115,9 @@ isa_core::part! { packed {
         #[on(gfx9)] 0x01 => v_pk_mul_lo_u16<B32, B32, B32>,
         #[on(gfx9)] 0x02 => v_pk_add_i16<B32, B32, B32>,
         #[on(gfx9)] 0x03 => v_pk_sub_i16<B32, B32, B32>,
-        #[on(gfx9)] 0x04 => v_pk_lshlrev_b16<B32, B32, B32>,
-        #[on(gfx9)] 0x05 => v_pk_lshrrev_b16<B32, B32, B32>,
-        #[on(gfx9)] 0x06 => v_pk_ashrrev_i16<B32, B32, B32>,
+        #[on(gfx9)] 0x04 => v_pk_lshlrev_b16<B32, B32, B32, Direct = 0>,
+        #[on(gfx9)] 0x05 => v_pk_lshrrev_b16<B32, B32, B32, Direct = 0>,
+        #[on(gfx9)] 0x06 => v_pk_ashrrev_i16<B32, B32, B32, Direct = 0>,
         #[on(gfx9)] 0x07 => v_pk_max_i16<B32, B32, B32>,
         #[on(gfx9)] 0x08 => v_pk_min_i16<B32, B32, B32>,
         #[on(gfx9)] 0x09 => v_pk_mad_u16<B32, B32, B32, B32>,

@@ -10,7 +10,7 @@ isa_core::part! { salu {
     /// `s_set_gpr_idx_mode`.
     format SoppIndex: 32 { use Sopp; 0..8 => simm16: GprIdx, 8..16 => reserved }
 
-    Sop1 {
+    ScalarUnary {
         0x00 => s_mov_b32<B32, B32>,
         0x01 => s_mov_b64<B64, B64>,
         0x02 => s_cmov_b32<B32, B32, Kept = 1> { reads SCC; },
@@ -67,7 +67,7 @@ isa_core::part! { salu {
         #[on(gfx9)] 0x37 => s_bitreplicate_b64_b32<B64, B32>,
     }
 
-    Sop2 {
+    ScalarBinary {
         0x00 => s_add_u32<B32, B32, B32> { writes SCC; },
         0x01 => s_sub_u32<B32, B32, B32> { writes SCC; },
         0x02 => s_add_i32<B32, B32, B32> { writes SCC; },

@@ -21,16 +21,19 @@ isa_core::part! { smem {
         syntax "{mnemonic}" operands(data "{sbase}") offsets glc;
     }
 
-    #[on(gfx9)] format SmemOffset<Base, Required> {
-        if (Base == 4) { use Unsigned<Required>; } else if (Required) { 32..53 => offset: i21 named } else { 32..53 => offset: i21 = 0 }
+    #[on(gfx9)] format SmemOffset<Base, Count, Required> {
+        if (Base == 4 && Count != 0) { use Unsigned<Required>; }
+        else if (Required) { 32..53 => offset: i21 named }
+        else { 32..53 => offset: i21 = 0 }
+        if (Base == 4) { rule (offset >= 0) "a buffer's offset cannot be negative"; }
     }
-    #[on(Gfx803)] format SmemOffset<Base, Required> { use Unsigned<Required>; }
+    #[on(Gfx803)] format SmemOffset<Base, Count, Required> { use Unsigned<Required>; }
     format Unsigned<Required> { if (Required) { 32..52 => offset: u20 named } else { 32..52 => offset: u20 = 0 } }
 
     /// A scalar access at a constant offset.
     format Smem<Access, Count, Base>: 64 {
         use SmemWord<Access, Count, Base>;
-        use SmemOffset<Base, 0>;
+        use SmemOffset<Base, Count, 0>;
         #[on(gfx9)] 14 => 0,
         17 => 1,
         text offsets = (", {offset:#x}" | input "");
@@ -49,17 +52,28 @@ isa_core::part! { smem {
     /// A scalar access at the sum of both offsets.
     format SmemBoth<Access, Count, Base>: 64 {
         use SmemWord<Access, Count, Base>;
-        use SmemOffset<Base, 1>;
+        use SmemOffset<Base, Count, 1>;
         14 => 1,
         17 => 1,
         57..64 => soffset: read Sdst<1> named,
         text offsets = ", {soffset} offset:{offset:#x}";
     }
 
+    /// `SmemRegister` with the register where `SmemBoth` has it. It has no text of its own.
+    format SmemSecond<Access, Count, Base>: 64 {
+        use SmemWord<Access, Count, Base>;
+        14 => 1,
+        17 => 0,
+        57..64 => soffset: read Sdst<1> named,
+        lossy (true);
+        text offsets = ", {soffset}";
+    }
+
     family ScalarAccess<Access, Count, Base> {
         Smem<Access, Count, Base>,
         SmemRegister<Access, Count, Base>,
         #[on(gfx9)] SmemBoth<Access, Count, Base>,
+        #[on(gfx9)] SmemSecond<Access, Count, Base>,
     }
     family ScalarAtomic<Count, Base> { ScalarAccess<Atomic, Count, Base>, ScalarAccess<Returning, Count, Base> }
 

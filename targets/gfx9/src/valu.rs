@@ -70,7 +70,7 @@ isa_core::part! { valu {
         32..40 ++ 52..54 => src0: read Signed<A, A.Vector, 8>,
         if (B) { 9..17 ++ 54..56 => src1: read Signed<B, B.Vector, 8> }
         .. => ignored,
-        if (D.count == 2 || A.count == 2) { rule (dpp >> 4 == 0x15) "a 64-bit operation has only `row_newbcast`"; }
+        #[on(cdna)] if (D.count == 2 || A.count == 2) { rule (dpp >> 4 == 0x15) "a 64-bit operation has only `row_newbcast`"; }
         // Old listings write `bound_ctrl:0` for the bit that is set.
         text tail = any(" {dpp}" masks bound_ctrl(" bound_ctrl:" ("1" | input "0")));
     }
@@ -82,7 +82,7 @@ isa_core::part! { valu {
         use Bus<A, B, C, 0, 0>;
         if (With.Sdwa == 0) { 0..0 => sdwa: never }
         0..9 => 0xf9,
-        if (A.Neg) { 32..40 ++ !55 ++ 0b0 ++ 52..54 => src0: read SdwaSource<A> }
+        if (A.Neg || With.Sdwa == 3) { 32..40 ++ !55 ++ 0b0 ++ 52..54 => src0: read SdwaSource<A> }
         else { 32..40 ++ !55 ++ 0b0 ++ 51 ++ 0b0 => src0: read SdwaSource<Extends<A>> }
         /// The part of the first source that is read.
         48..51 => src0_sel: Part,
@@ -99,7 +99,9 @@ isa_core::part! { valu {
     format PartOfResult<D, With> {
         if (With.Sdwa == 3) {
             40..43 => 6,
-            text tail = parts;
+            45 => clamp: bool,
+            46..48 => omod: Omod,
+            text tail = any(clamp(" clamp") ["{omod}"] parts);
         } else {
             /// The part of the destination that is written.
             40..43 => dst_sel: Part only((6 * (With.Sdwa == 2))..7),
@@ -130,7 +132,7 @@ isa_core::part! { valu {
         use ShortDestination<D, With>;
         25..31 => opcode,
         31 => 0,
-        if (With.Carry) { 0b1101010 => sdst: write Vcc, text carry = (", {sdst}" | input ""); } else { text carry = ""; }
+        if (With.Carry) { 0b1101010 => sdst: write Vcc, #[on(gfx9)] text carry = (", {sdst}" | input ""); #[on(Gfx803)] text carry = ", {sdst}"; } else { text carry = ""; }
         if (C) { 0b1101010 => src2: read Vcc, text mask = (", {src2}" | input ""); } else { 0..0 => src2: none, text mask = ""; }
         syntax "{mnemonic} {vdst}" carry ", {src0}, {src1}" mask tail;
     }

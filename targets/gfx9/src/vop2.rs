@@ -67,7 +67,7 @@ isa_core::part! { vop2 {
         #[on(cdna)] 0x39 => v_dot4c_i32_i8<B32, B32, B32, With = Clamps<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3a => v_dot8c_i32_i4<B32, B32, B32, With = Clamps<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3b => v_fmac_f32<F32, F32, F32, With = Scales<Kept = 1, Sdwa = 0>>,
-        #[on(cdna)] 0x3c => v_pk_fmac_f16<B32, Extends<PackedF16>, Extends<PackedF16>, With = Scales<Select = 3, Sdwa = 2>>,
+        #[on(cdna)] 0x3c => v_pk_fmac_f16<Signs<B32>, Signs<PackedF16>, Signs<PackedF16>, With = Scales<Select = 3>>,
         #[on(cdna)] 0x3d => v_xnor_b32<B32, B32, B32>,
     }
 
