@@ -14,7 +14,7 @@ const UNRENAMED: i64 = 3;
 pub(crate) fn is_move(form: i64, a: i64, wide: i64, third: i64, batch: i64) -> bool {
     match form {
         _ if batch == UNRENAMED => false,
-        REGISTER => a == RZ || wide == RZ,
+        REGISTER => a == RZ || wide & RZ == RZ,
         SWAPPED_IMMEDIATE | SWAPPED_CONSTANT => a == RZ || third == RZ,
         IMMEDIATE => a == RZ || wide == 0 || (wide == 1 && third == RZ),
         CONSTANT => a == RZ,

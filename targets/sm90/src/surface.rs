@@ -18,7 +18,7 @@ isa_core::part! { surface {
     }
 
     format SurfacePlace<Form> {
-        use Handle<Form, 1>;
+        use Handle<Form, UReg<1>>;
         if (Form == 3) { 64..72 => handle: read Reg<1> except(RZ), text handle = ", {handle}"; }
         61..64 => dimension: SurfaceDimension,
         24..32 => coordinates: read Reg<_> except(RZ) given(crate::widths::coordinates(dimension)),

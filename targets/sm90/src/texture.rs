@@ -27,10 +27,10 @@ isa_core::part! { texture {
     }
 
     // Form 0 is bound, 1 is in uniform registers, 2 is split, and 3 is in the thread's registers.
-    format Handle<Form, UniformCount> {
+    format Handle<Form, Uniforms> {
         if (Form == 0) { 40..59 => handle: BoundHandle, text handle = ", {handle}"; }
         if (Form == 1) {
-            40..46 => handle: read UReg<UniformCount> except(URZ),
+            40..46 => handle: read Uniforms,
             /// An offset from the handle.
             46..54 => handle_offset: u8 = 0,
             text handle = ", {handle}, {handle_offset:#x}";
@@ -39,7 +39,7 @@ isa_core::part! { texture {
     }
 
     format Texture<Form> {
-        use Op<Variable, (Form == 1)>; use Handle<Form, 2>;
+        use Op<Variable, (Form == 1)>; use Handle<Form, UReg<2> except(URZ)>;
         64..72 => d_high: write Reg<_> given(crate::widths::texels(channels, texel_type, 2)),
         16..24 => d: write Reg<_> given(crate::widths::texels(channels, texel_type, 0)),
         79..81 => texel_type: none,
