@@ -65,8 +65,26 @@ impl<'a> Cursor<'a> {
         self.text.as_bytes().get(at).copied().unwrap_or(0)
     }
 
-    #[inline]
-    pub(crate) fn after_blanks(&self, mut at: usize) -> usize {
+    #[inline(always)]
+    pub(crate) fn after_blanks(&self, at: usize) -> usize {
+        if self.byte(at) > b' ' {
+            at
+        } else if self.byte(at) == b' ' && self.byte(at + 1) > b' ' {
+            at + 1
+        } else {
+            self.after_run(at)
+        }
+    }
+
+    /// Listings align their columns with long runs of spaces, which go eight at a time.
+    fn after_run(&self, mut at: usize) -> usize {
+        while let Some(&word) = self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
+            let spaces: usize = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+            at += spaces;
+            if spaces < 8 {
+                break;
+            }
+        }
         while is_blank(self.byte(at)) {
             at += 1;
         }
@@ -92,8 +110,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// Where `pattern` ends, if it stands at the cursor.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn matches(&self, pattern: &str) -> Option<usize> {
+        match *pattern.as_bytes() {
+            [only] if only != b' ' && self.byte(self.at) == only => Some(self.at + 1),
+            _ => self.matches_loosely(pattern),
+        }
+    }
+
+    fn matches_loosely(&self, pattern: &str) -> Option<usize> {
         let mut at: usize = self.at;
         for &wanted in pattern.as_bytes() {
             let found: u8 = self.byte(at);

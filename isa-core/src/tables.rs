@@ -378,9 +378,9 @@ pub struct Group {
     pub members: &'static [Member],
 }
 
-/// The code, the context, the Rust name and the spelling.
+/// The code, the context, the Rust name, the spelling, and whether another spelling could go on where it ends.
 #[derive(Debug)]
-pub struct Member(pub u32, pub u8, pub &'static str, pub &'static str);
+pub struct Member(pub u32, pub u8, pub &'static str, pub &'static str, pub bool);
 
 impl Group {
     #[inline]
@@ -453,6 +453,7 @@ pub struct Alternative {
     pub value: u128,
     pub when: Option<fn(u128) -> bool>,
     pub mode: Mode,
+    pub starts: [u64; 2],
     pub steps: &'static [Step],
 }
 

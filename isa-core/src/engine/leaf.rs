@@ -52,6 +52,31 @@ impl Reader<'_> {
 
     fn member(&mut self, ty: &Type, group: &'static Group) -> Option<Packed> {
         let start: usize = self.cursor.at;
+        let (end, &Member(code, given, ..)) = self.member_as_printed(group).or_else(|| self.longest_member(group))?;
+        self.cursor.at = end;
+        if (ty.check)(code.into(), given).is_none() {
+            return self.cursor.refuse(start, "");
+        }
+        Some(Packed { bits: code.into(), known: u64::MAX, given })
+    }
+
+    /// Most text is spelled as it is printed, and then the first member that fits is usually the only one.
+    #[inline]
+    fn member_as_printed(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
+        let rest: &[u8] = self.cursor.text.as_bytes().get(self.cursor.at..)?;
+        let first: &u8 = rest.first()?;
+        let is_next = |text: &[u8]| {
+            text.first() == Some(first)
+                && text.len() <= rest.len()
+                && text.iter().zip(rest).all(|(wanted, found)| wanted == found)
+                && !(is_word(text[text.len() - 1]) && rest.get(text.len()).is_some_and(|&next| is_word(next)))
+        };
+        let member: &Member = group.members.iter().find(|member| is_next(member.3.as_bytes()) && !member.4)?;
+        Some((self.cursor.at + member.3.len(), member))
+    }
+
+    fn longest_member(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
+        let start: usize = self.cursor.at;
         let first: u8 = self.cursor.byte(self.cursor.after_blanks(start)) | 0x20;
         let mut longest: Option<(usize, &Member)> = None;
         for member in group.members {
@@ -63,9 +88,7 @@ impl Reader<'_> {
                 longest = Some((end, member));
             }
         }
-        let (end, &Member(code, given, ..)) = longest?;
-        self.cursor.at = end;
-        self.fit(ty, &Operand::__member(group, code, given), start)
+        longest
     }
 
     /// A list of flags may be cut short, or go on with zeros, as vendors' text has it.

@@ -35,7 +35,7 @@ impl Mnemonics {
 
     /// The forms of a spelling, in order of preference.
     #[inline]
-    pub(crate) fn forms(&self, word: &[u8]) -> Option<impl Iterator<Item = u16> + use<>> {
+    pub(crate) fn forms(&self, word: &[u8]) -> Option<impl Iterator<Item = u16> + Clone + use<>> {
         let slots: &[[u8; 4]] = self.slots.as_chunks().0;
         // The macro computes the same hash.
         let hash: u32 = word.iter().fold(0u32, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));

@@ -35,6 +35,9 @@ enum Pending {
 
 const MAX_PENDING: usize = 32;
 
+/// A progress that no failure beats, so that none is recorded.
+const QUIET: usize = usize::MAX;
+
 /// A frame that is being read. Copying it is how a failed choice is undone.
 #[derive(Clone, Copy)]
 struct State {
@@ -75,9 +78,13 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
     let mut reader: Reader<'_> =
         Reader { cursor, address, mnemonic: (word.start, word.end), pending: [None; MAX_PENDING] };
-    for index in forms {
-        if let Some(parsed) = reader.form(&isa.form(index), index) {
-            return Ok(parsed);
+    // Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
+    for progress in [QUIET, 0] {
+        reader.cursor.failure.progress = progress;
+        for index in forms.clone() {
+            if let Some(parsed) = reader.form(&isa.form(index), index) {
+                return Ok(parsed);
+            }
         }
     }
     Err(diagnose::failure(isa, text, word, reader.cursor.failure))
@@ -185,12 +192,12 @@ impl Reader<'_> {
                 }
                 Step::Field(field, style) => self.field(field, style, state)?,
                 Step::Optional(group) => {
-                    if self.attempt(group.steps, state).is_none() {
+                    if !self.may_be(group) || self.attempt(group.steps, state).is_none() {
                         state.left_out |= group.mask;
                     }
                 }
                 Step::Flag(flag) => {
-                    if self.alternative(flag, state).is_none() {
+                    if !self.may_be(flag) || self.alternative(flag, state).is_none() {
                         self.negated(flag);
                         state.left_out |= flag.mask;
                     }
@@ -198,7 +205,7 @@ impl Reader<'_> {
                 Step::Choice(alternatives) => alternatives
                     .iter()
                     .filter(|it| it.mode != Mode::Output)
-                    .find_map(|it| self.alternative(it, state))?,
+                    .find_map(|it| if self.may_be(it) { self.alternative(it, state) } else { None })?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::List(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {
@@ -210,6 +217,18 @@ impl Reader<'_> {
             }
         }
         Some(())
+    }
+
+    /// Whether the next character can start an alternative. A failure that is to be recorded has to happen.
+    #[inline(always)]
+    fn may_be(&self, it: &Alternative) -> bool {
+        can_start(&it.starts, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)))
+            || self.cursor.failure.progress != QUIET
+    }
+
+    #[inline(always)]
+    fn may_be_item(&self, item: &[Step]) -> bool {
+        if let [Step::Optional(it) | Step::Flag(it)] = item { self.may_be(it) } else { true }
     }
 
     #[inline]
@@ -285,7 +304,7 @@ impl Reader<'_> {
                 if self.cursor.at == self.cursor.text.len() {
                     break;
                 }
-                if done >> at & 1 != 0 {
+                if done >> at & 1 != 0 || !self.may_be_item(item) {
                     continue;
                 }
                 let (start, before): (usize, State) = (self.cursor.at, *state);
@@ -306,6 +325,9 @@ impl Reader<'_> {
             let (before, end): (State, usize) = (*state, self.cursor.at);
             let found: Option<usize> = (0..list.items.len()).filter(|at| done >> at & 1 == 0).find(|&at| {
                 self.cursor.at = start;
+                if !self.may_be_item(list.items[at]) {
+                    return false;
+                }
                 let is_read: bool = self.attempt(list.items[at], state).is_some() && self.cursor.at > start;
                 if !is_read {
                     *state = before;
@@ -382,6 +404,9 @@ impl Reader<'_> {
     /// Puts a field's name to a failure at its start. The outermost field wins, and then the one that takes most.
     #[inline]
     fn blame(&mut self, field: &'static Field, start: usize) {
+        if self.cursor.failure.progress == QUIET {
+            return;
+        }
         let start: usize = self.cursor.after_blanks(start);
         let failure: &mut Failure = &mut self.cursor.failure;
         let is_wider = |other: &Field| field.place.expected.len() >= other.place.expected.len();

@@ -73,6 +73,24 @@ fn spread(field: &Field, variable: &str) -> String {
     format!("(0{})", join(field.place.pieces(), "", piece))
 }
 
+fn is_word(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// A spelling without what the parser lets vary.
+fn squashed(text: &str) -> String {
+    text.to_ascii_lowercase().split([' ', ',']).fold(String::new(), |all, word| {
+        if all.ends_with(is_word) && word.starts_with(is_word) { all + " " + word } else { all + word }
+    })
+}
+
+/// Whether text that has this spelling, as a whole word, could also be read as another.
+fn is_continued(text: &str, all: &[String]) -> bool {
+    let own: String = squashed(text);
+    let is_open = |rest: &&str| !(own.ends_with(is_word) && rest.starts_with(is_word));
+    own.is_empty() || all.iter().filter_map(|other| other.strip_prefix(&own)).filter(is_open).count() > 1
+}
+
 /// Whether a type can leave some of its bits to other fields.
 fn is_partial(ty: &Ty) -> bool {
     match &ty.kind {
@@ -88,8 +106,9 @@ impl Emitter<'_> {
             let printed = group.members.iter().map(|member| (member, &member.spellings[0]));
             let read =
                 group.members.iter().flat_map(|member| member.spellings[1..].iter().map(move |text| (member, text)));
+            let all: Vec<String> = group.members.iter().flat_map(|it| &it.spellings).map(|it| squashed(it)).collect();
             let members: String = join(printed.chain(read), ",", |(it, text)| {
-                format!("p::Member({}, {}, {:?}, {text:?})", it.code, it.given, it.name)
+                format!("p::Member({}, {}, {:?}, {text:?}, {})", it.code, it.given, it.name, is_continued(text, &all))
             });
             this.identity(group.id, &group.name, &members)
         })

@@ -176,9 +176,9 @@ impl Emitter<'_> {
         let (when, steps): (String, String) =
             (option(self.predicate(it.when.as_slice(), "")), self.steps(&it.steps, frame));
         let Alternative { mask, value, mode, .. }: &Alternative = it;
-        let mode: Mode = *mode;
+        let (mode, starts): (Mode, String) = (*mode, Starts::steps(&it.steps).code());
         format!(
-            "p::Alternative {{ mask: {mask:#x}, value: {value:#x}, when: {when}, mode: p::Mode::{mode:?}, steps: {steps} }}"
+            "p::Alternative {{ mask: {mask:#x}, value: {value:#x}, when: {when}, mode: p::Mode::{mode:?}, starts: {starts}, steps: {steps} }}"
         )
     }
 
