@@ -76,10 +76,21 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The next eight bytes as a word, with zeros past the end.
+    #[inline(always)]
+    pub(crate) fn next_eight(&self) -> u64 {
+        let rest: &[u8] = self.text.as_bytes().get(self.at..).unwrap_or_default();
+        match rest.first_chunk() {
+            Some(&word) => u64::from_le_bytes(word),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        }
+    }
+
     /// Listings align their columns with long runs of spaces, which go eight at a time.
     fn after_run(&self, mut at: usize) -> usize {
         while let Some(&word) = self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
-            let spaces: usize = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+            let spaces: usize =
+                (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
             at += spaces;
             if spaces < 8 {
                 break;
@@ -113,6 +124,7 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn matches(&self, pattern: &str) -> Option<usize> {
         match *pattern.as_bytes() {
+            [b' '] if self.byte(self.at) == b' ' && !self.loose_commas => Some(self.after_blanks(self.at)),
             [only] if only != b' ' && self.byte(self.at) == only => Some(self.at + 1),
             _ => self.matches_loosely(pattern),
         }
@@ -198,6 +210,14 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn styled_integer(&mut self, style: Style) -> Option<i128> {
         let start: usize = self.at;
+        let (first, next): (u8, u8) = (self.byte(start), self.byte(start + 1));
+        if first.is_ascii_digit()
+            && !is_word(next)
+            && (!self.syntax.expressions || matches!(next, 0 | b',' | b']' | b':'))
+        {
+            self.at += 1;
+            return Some((first - b'0').into());
+        }
         let is_bare_hex: bool = style.has(Style::HEX) && !style.has(Style::PREFIX);
         let value: Option<i128> = if self.syntax.expressions && !is_bare_hex && !self.glued {
             self.skip_blanks();
@@ -213,7 +233,11 @@ impl<'a> Cursor<'a> {
         value
     }
 
+    #[inline]
     fn sign(&mut self) -> bool {
+        if self.byte(self.at).is_ascii_digit() {
+            return false;
+        }
         let mut negative: bool = false;
         for sign in [b'+', b'-'] {
             let next: usize = self.after_blanks(self.at);

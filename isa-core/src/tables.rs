@@ -1,6 +1,7 @@
 //! The tables that the macro emits and the engine reads.
 #![allow(missing_docs)]
 
+pub use crate::engine::print::Printer;
 use crate::{Cursor, Flow, Operand, Role, Text};
 
 /// The context of a value that needs none, or suits all.
@@ -119,6 +120,8 @@ pub struct Frame {
     /// Arguments come first, in their order.
     pub fields: &'static [&'static Field],
     pub steps: &'static [Step],
+    /// Prints the word, in a context and a style, and returns the bits that the text accounts for.
+    pub print: fn(&mut Printer<'_>, &[&Field], u128, u8, Style) -> u128,
     /// Numbers, reserved bits and the opcode.
     pub fixed: u128,
     /// The fixed bits and every field's default.
@@ -164,6 +167,9 @@ pub(crate) fn gather(pieces: &[Piece], bits: u128) -> u64 {
 
 #[inline(always)]
 pub fn scatter(pieces: &[Piece], value: u64) -> u128 {
+    if let [Piece(low, width, at)] = *pieces {
+        return u128::from(value >> at & u64::MAX >> (64 - width)) << low;
+    }
     let mut bits: u128 = 0;
     for &Piece(low, width, at) in pieces {
         bits |= u128::from(value >> at & u64::MAX >> (64 - width)) << low;
@@ -212,7 +218,7 @@ pub struct Counts {
 
 impl Field {
     #[inline]
-    pub(crate) fn context(&self, bits: u128, inherited: u8) -> u8 {
+    pub fn context(&self, bits: u128, inherited: u8) -> u8 {
         self.given.map_or(inherited, |given| given(bits))
     }
 }
@@ -275,8 +281,13 @@ pub struct Type {
     pub check: fn(u64, u8) -> Match,
     pub encode: fn(&Operand) -> Result<Packed, Why>,
     pub kind: Kind,
-    /// The characters that its text can start with, in lower case, as a set of ASCII codes.
+    /// The characters that its text can start with, as a set of ASCII codes.
     pub starts: [u64; 2],
+}
+
+#[inline(always)]
+pub(crate) fn can_start(starts: &[u64; 2], byte: u8) -> bool {
+    starts[usize::from(byte >> 6 & 1)] >> (byte & 63) & 1 != 0
 }
 
 pub enum Kind {
@@ -376,17 +387,32 @@ pub struct Group {
     pub name: &'static str,
     /// Spellings that are only read come last.
     pub members: &'static [Member],
+    /// For each small code, the index of its first member.
+    pub by_code: &'static [u8],
 }
 
-/// The code, the context, the Rust name, the spelling, and whether another spelling could go on where it ends.
+/// The code, the context, the Rust name, and the spelling.
 #[derive(Debug)]
-pub struct Member(pub u32, pub u8, pub &'static str, pub &'static str, pub bool);
+pub struct Member(pub u32, pub u8, pub &'static str, pub &'static str, pub Head);
+
+/// The first eight bytes of a spelling as a word, their mask, and whether another spelling could go on where it ends.
+#[derive(Debug)]
+pub struct Head(pub u64, pub u64, pub bool);
+
+impl Head {
+    /// Whether text that starts with these eight bytes can only be this spelling, if it is this one.
+    #[inline(always)]
+    pub(crate) fn decides(&self, word: u64) -> bool {
+        word & self.1 == self.0 && !self.2
+    }
+}
 
 impl Group {
     #[inline]
     pub(crate) fn member(&self, code: u64, given: u8) -> Option<&Member> {
         let is_it = |member: &&Member| u64::from(member.0) == code && (member.1 == ANY || member.1 == given);
-        self.members.iter().find(is_it)
+        let first: u8 = self.by_code.get(code as usize).copied().unwrap_or(0);
+        self.members.get(usize::from(first)).filter(is_it).or_else(|| self.members.iter().find(is_it))
     }
 }
 
@@ -412,6 +438,7 @@ pub struct RegisterName {
     pub constant: bool,
     pub name: &'static str,
     pub text: &'static str,
+    pub head: Head,
 }
 
 impl PartialEq for Group {

@@ -20,10 +20,17 @@ impl Text {
         Self { bytes: [0; CAPACITY], len: 0, exact: false, lossy: false }
     }
 
+    #[inline]
     pub(crate) fn clear(&mut self) {
         (self.len, self.lossy) = (0, false);
     }
 
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
     pub(crate) fn truncate(&mut self, len: usize) {
         self.len = len;
     }
@@ -32,6 +39,7 @@ impl Text {
         self.len -= usize::from(self.as_bytes().ends_with(b" "));
     }
 
+    #[inline]
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
@@ -57,6 +65,7 @@ impl Text {
     }
 
     /// Says that what was printed would not assemble to the same bits.
+    #[inline]
     pub fn mark_lossy(&mut self) {
         self.lossy = true;
     }
@@ -65,6 +74,27 @@ impl Text {
     #[inline]
     pub fn push(&mut self, text: &str) {
         self.push_bytes(text.as_bytes());
+    }
+
+    /// As [`push`](Self::push), for text whose length the compiler knows.
+    #[inline(always)]
+    pub(crate) fn push_constant(&mut self, text: &str) {
+        match self.bytes.get_mut(self.len..).and_then(|free| free.get_mut(..text.len())) {
+            Some(to) => {
+                to.copy_from_slice(text.as_bytes());
+                self.len += text.len();
+            }
+            None => self.lossy = true,
+        }
+    }
+
+    /// Appends the first `len` bytes of a word.
+    #[inline(always)]
+    pub(crate) fn push_word(&mut self, word: u64, len: usize) {
+        match self.bytes.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
+            Some(to) => (*to, self.len) = (word.to_le_bytes(), self.len + len),
+            None => self.lossy = true,
+        }
     }
 
     #[inline]
@@ -85,11 +115,23 @@ impl Text {
     /// Appends a number in decimal.
     #[inline]
     pub fn decimal(&mut self, value: u64) {
-        let digit = |value: u64| b'0' + (value % 10) as u8;
-        match value {
-            0..10 => self.push_bytes(&[digit(value)]),
-            10..100 => self.push_bytes(&[digit(value / 10), digit(value)]),
-            100..1000 => self.push_bytes(&[digit(value / 100), digit(value / 10), digit(value)]),
+        // The digits of each small number, with their count in the highest byte.
+        static SMALL: [u32; 256] = {
+            let (mut table, mut value): ([u32; 256], usize) = ([0; 256], 0);
+            while value < 256 {
+                let (hundreds, tens, units) =
+                    (b'0' + value as u8 / 100, b'0' + value as u8 / 10 % 10, b'0' + value as u8 % 10);
+                table[value] = u32::from_le_bytes(match value {
+                    0..10 => [units, 0, 0, 1],
+                    10..100 => [tens, units, 0, 2],
+                    _ => [hundreds, tens, units, 3],
+                });
+                value += 1;
+            }
+            table
+        };
+        match SMALL.get(value as usize).filter(|_| value < 256) {
+            Some(&digits) => self.push_word(digits.into(), (digits >> 24) as usize),
             _ => self.digits::<10>(value, 1, b'a'),
         }
     }

@@ -6,10 +6,20 @@ use crate::tables::*;
 use crate::{IntoOperand, Operand, RegisterRange};
 
 impl Reader<'_> {
+    /// The common kinds have small functions of their own, which are cheap to call.
+    #[inline(always)]
     pub(super) fn leaf(&mut self, ty: &'static Type, style: Style) -> Option<Packed> {
+        match ty.kind {
+            Kind::Modifier(group) => self.member(ty, group),
+            Kind::Register { file, count, .. } => self.register(ty, file, count),
+            _ => self.number(ty, style),
+        }
+    }
+
+    #[inline(never)]
+    fn number(&mut self, ty: &'static Type, style: Style) -> Option<Packed> {
         let start: usize = self.cursor.at;
         let operand: Operand = match ty.kind {
-            Kind::Register { file, count, .. } => return self.register(ty, file, count),
             Kind::Integer { width, signed: true, .. } if style.has(Style::UNSIGNED) => {
                 Operand::integer(as_signed(self.cursor.styled_integer(style)?, width))
             }
@@ -26,7 +36,6 @@ impl Reader<'_> {
                 }
                 Operand::integer(if style.has(Style::UNSIGNED) { as_signed(number, offset.width) } else { number })
             }
-            Kind::Modifier(group) => return self.member(ty, group),
             Kind::Custom(custom) => {
                 self.cursor.skip_blanks();
                 let bits: u64 = (custom.parse)(&mut self.cursor)?;
@@ -37,7 +46,7 @@ impl Reader<'_> {
                     Some(Packed { bits, known: found.used, given: ANY })
                 };
             }
-            Kind::Union(_) | Kind::Layout(..) => return None,
+            Kind::Union(_) | Kind::Layout(..) | Kind::Modifier(_) | Kind::Register { .. } => return None,
         };
         self.fit(ty, &operand, start)
     }
@@ -50,6 +59,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn member(&mut self, ty: &Type, group: &'static Group) -> Option<Packed> {
         let start: usize = self.cursor.at;
         let (end, &Member(code, given, ..)) = self.member_as_printed(group).or_else(|| self.longest_member(group))?;
@@ -63,18 +73,20 @@ impl Reader<'_> {
     /// Most text is spelled as it is printed, and then the first member that fits is usually the only one.
     #[inline]
     fn member_as_printed(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
-        let rest: &[u8] = self.cursor.text.as_bytes().get(self.cursor.at..)?;
-        let first: &u8 = rest.first()?;
-        let is_next = |text: &[u8]| {
-            text.first() == Some(first)
-                && text.len() <= rest.len()
-                && text.iter().zip(rest).all(|(wanted, found)| wanted == found)
-                && !(is_word(text[text.len() - 1]) && rest.get(text.len()).is_some_and(|&next| is_word(next)))
-        };
-        let member: &Member = group.members.iter().find(|member| is_next(member.3.as_bytes()) && !member.4)?;
-        Some((self.cursor.at + member.3.len(), member))
+        let word: u64 = self.cursor.next_eight();
+        group.members.iter().filter(|it| it.4.decides(word)).find_map(|it| Some((self.end_of(it.3)?, it)))
     }
 
+    /// Where a spelling ends whose first eight bytes are next, if the rest is too, and ends a word.
+    #[inline(always)]
+    fn end_of(&self, spelling: &str) -> Option<usize> {
+        let (start, end): (usize, usize) = (self.cursor.at, self.cursor.at + spelling.len());
+        let is_whole: bool =
+            spelling.len() <= 8 || self.cursor.text.as_bytes().get(start..end) == Some(spelling.as_bytes());
+        (is_whole && !(is_word(self.cursor.byte(end)) && is_word(self.cursor.byte(end - 1)))).then_some(end)
+    }
+
+    #[inline(never)]
     fn longest_member(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
         let start: usize = self.cursor.at;
         let first: u8 = self.cursor.byte(self.cursor.after_blanks(start)) | 0x20;
@@ -111,7 +123,7 @@ impl Reader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn register(&mut self, ty: &Type, file: &'static File, count: u8) -> Option<Packed> {
         self.cursor.skip_blanks();
         let start: usize = self.cursor.at;
@@ -151,7 +163,17 @@ impl Reader<'_> {
             }
             self.cursor.at = start;
         }
-        let first: u8 = self.cursor.byte(start) | 0x20;
+        self.register_name(file)
+    }
+
+    fn register_name(&mut self, file: &'static File) -> Option<RegisterRange> {
+        let word: u64 = self.cursor.next_eight();
+        let mut as_printed = file.names.iter().filter(|name| name.head.decides(word));
+        if let Some((end, name)) = as_printed.find_map(|name| Some((self.end_of(name.text)?, name))) {
+            self.cursor.at = end;
+            return Some(RegisterRange { file, index: name.index, count: name.count });
+        }
+        let first: u8 = word as u8 | 0x20;
         let names =
             file.names.iter().filter(|name| name.text.as_bytes().first().is_some_and(|byte| byte | 0x20 == first));
         let found = names.filter_map(|name| Some((self.cursor.matches(name.text)?, name)));

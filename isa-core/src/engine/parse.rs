@@ -90,12 +90,6 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
     Err(diagnose::failure(isa, text, word, reader.cursor.failure))
 }
 
-#[inline]
-fn can_start(starts: &[u64; 2], byte: u8) -> bool {
-    let byte: u8 = byte.to_ascii_lowercase();
-    starts[usize::from(byte >> 6 & 1)] >> (byte & 63) & 1 != 0
-}
-
 impl Reader<'_> {
     fn form(&mut self, form: &Form, index: u16) -> Option<Parsed> {
         let frame: &Frame = &form.shape.frame;
@@ -228,7 +222,11 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn may_be_item(&self, item: &[Step]) -> bool {
-        if let [Step::Optional(it) | Step::Flag(it)] = item { self.may_be(it) } else { true }
+        match item {
+            [Step::Optional(it)] => self.may_be(it),
+            [Step::Flag(it)] => self.may_be(it) || !self.cursor.syntax.negation.is_empty(),
+            _ => true,
+        }
     }
 
     #[inline]
@@ -243,7 +241,7 @@ impl Reader<'_> {
     }
 
     /// Reads the steps, or leaves everything as it was.
-    #[inline]
+    #[inline(never)]
     fn attempt(&mut self, steps: &'static [Step], state: &mut State) -> Option<()> {
         let at: usize = self.cursor.at;
         let rest: &[Step] = match steps {
@@ -262,8 +260,12 @@ impl Reader<'_> {
         None
     }
 
+    #[inline]
     fn alternative(&mut self, it: &'static Alternative, state: &mut State) -> Option<()> {
         if it.mask == 0 && it.when.is_none() {
+            if it.steps.is_empty() {
+                return Some(());
+            }
             let start: usize = self.cursor.at;
             let needs_text: bool = it.mode == Mode::Input && matches!(it.steps, [Step::AnyOrder(_)]);
             return self.attempt(it.steps, state).filter(|()| !needs_text || self.cursor.at > start);
@@ -297,6 +299,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn any_order(&mut self, items: &'static [&'static [Step]], state: &mut State) -> Option<()> {
         let (mut done, mut progressed): (u64, bool) = (0, true);
         while core::mem::take(&mut progressed) {
@@ -318,6 +321,7 @@ impl Reader<'_> {
         self.leave_out(items, done, state)
     }
 
+    #[inline(never)]
     fn list_of_items(&mut self, list: &'static List, state: &mut State) -> Option<()> {
         let Some(opened) = self.cursor.matches(list.open) else { return self.leave_out(list.items, 0, state) };
         let (mut done, mut next): (u64, Option<usize>) = (0, Some(opened));
@@ -356,6 +360,7 @@ impl Reader<'_> {
         Some(())
     }
 
+    #[inline(never)]
     fn field(&mut self, field: &'static Field, style: Style, state: &mut State) -> Option<()> {
         let (start, place): (usize, &Place) = (self.cursor.at, &field.place);
         let seed: Seed = match state.known & field.mask {
@@ -365,7 +370,7 @@ impl Reader<'_> {
         // A modifier group may spell the blank before it.
         let outer: bool = self.cursor.loose_commas;
         self.cursor.loose_commas &= matches!(field.ty.kind, Kind::Modifier(_));
-        let read: Option<Packed> = self.value(field.ty, style.or(state.style), seed, state.pending);
+        let read: Option<Packed> = self.value(field.ty, style.or(state.style), &seed, state.pending);
         self.cursor.loose_commas = outer;
         let Some(packed) = read else {
             self.cursor.at = start;
@@ -402,7 +407,7 @@ impl Reader<'_> {
     }
 
     /// Puts a field's name to a failure at its start. The outermost field wins, and then the one that takes most.
-    #[inline]
+    #[cold]
     fn blame(&mut self, field: &'static Field, start: usize) {
         if self.cursor.failure.progress == QUIET {
             return;
@@ -424,28 +429,46 @@ impl Reader<'_> {
         }
     }
 
-    fn value(&mut self, ty: &'static Type, style: Style, seed: Seed, pending: u8) -> Option<Packed> {
-        let start: usize = self.cursor.at;
-        let first: u8 = self.cursor.byte(self.cursor.after_blanks(start));
+    #[inline(always)]
+    fn value(&mut self, ty: &'static Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         match ty.kind {
-            Kind::Union(alternatives) => alternatives.iter().filter(|it| can_start(&it.starts, first)).find_map(|it| {
-                self.cursor.at = start;
-                self.value(it, style, seed, pending)
-            }),
-            // A case without text would match anything, so it comes last.
-            Kind::Layout(_, cases) => (cases.iter())
-                .filter(|it| can_start(&it.starts, first) && !it.frame.steps.is_empty())
-                .chain(cases.iter().filter(|it| it.frame.steps.is_empty()))
-                .find_map(|case| {
-                    self.cursor.at = start;
-                    self.case(case, style, seed, pending)
-                }),
+            Kind::Union(alternatives) => self.union(alternatives, style, seed, pending),
+            Kind::Layout(_, cases) => self.layout(cases, style, seed, pending),
             _ => self.leaf(ty, style),
         }
     }
 
-    #[inline]
-    fn case(&mut self, case: &'static Case, style: Style, seed: Seed, pending: u8) -> Option<Packed> {
+    #[inline(never)]
+    fn union(&mut self, alternatives: &[&'static Type], style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+        let (start, first): (usize, u8) = (self.cursor.at, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)));
+        for alternative in alternatives.iter().filter(|it| can_start(&it.starts, first)) {
+            self.cursor.at = start;
+            if let found @ Some(_) = self.value(alternative, style, seed, pending) {
+                return found;
+            }
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn layout(&mut self, cases: &[&'static Case], style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+        let (start, first): (usize, u8) = (self.cursor.at, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)));
+        // A case without text would match anything, so it comes last.
+        for is_textless in [false, true] {
+            for case in
+                cases.iter().filter(|it| it.frame.steps.is_empty() == is_textless && can_start(&it.starts, first))
+            {
+                self.cursor.at = start;
+                if let found @ Some(_) = self.case(case, style, seed, pending) {
+                    return found;
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn case(&mut self, case: &'static Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start: usize = self.cursor.at;
         let mut state: State = State::new(&case.frame, pending, style);
         self.steps(case.frame.steps, &mut state)?;

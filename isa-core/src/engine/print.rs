@@ -1,10 +1,12 @@
 //! From a form and its bits to text, noting which bits the text loses.
+#![allow(missing_docs)]
 
 use crate::tables::*;
 use crate::writer::Labels;
 use crate::{RegisterRange, Text};
 
-pub(crate) struct Printer<'a> {
+/// What a template's generated `print` function writes to.
+pub struct Printer<'a> {
     isa: &'static Isa,
     address: u64,
     labels: Labels<'a>,
@@ -12,15 +14,9 @@ pub(crate) struct Printer<'a> {
     text: &'a mut Text,
 }
 
-/// A frame that is being printed.
-struct Scope {
-    bits: u128,
-    context: u8,
-    style: Style,
-    /// The bits that parsing the text would restore.
-    shown: u128,
-    /// The bits of printed fields, for which the frame's default no longer counts.
-    touched: u128,
+#[inline(never)]
+fn partly(field: &Field, accounted: u64) -> u128 {
+    scatter(field.place.pieces, accounted)
 }
 
 impl<'a> Printer<'a> {
@@ -40,104 +36,99 @@ impl<'a> Printer<'a> {
     /// Returns the bits that the text accounts for.
     #[inline(always)]
     fn frame(&mut self, frame: &Frame, bits: u128, context: u8, style: Style) -> u128 {
-        let mut scope: Scope = Scope { bits, context, style, shown: frame.fixed, touched: 0 };
-        self.steps(frame.steps, &mut scope);
         if self.text.exact
             && (frame.rules.is_some_and(|rules| rules(bits).is_some()) || frame.lossy.is_some_and(|lossy| lossy(bits)))
         {
             self.text.mark_lossy();
         }
-        scope.shown | !(scope.touched | bits ^ frame.default)
-    }
-
-    fn steps(&mut self, steps: &[Step], scope: &mut Scope) {
-        for step in steps {
-            match *step {
-                Step::Text(text) => self.text.push(text),
-                Step::Mnemonic => self.text.push(self.mnemonic),
-                Step::Field(field, style) => self.field(field, style, scope),
-                Step::Optional(group) => {
-                    if scope.bits & group.mask != group.value {
-                        self.steps(group.steps, scope);
-                    }
-                }
-                Step::Flag(flag) => {
-                    if scope.bits & flag.mask == flag.value {
-                        scope.shown |= flag.mask;
-                        self.steps(flag.steps, scope);
-                    }
-                }
-                Step::Choice(alternatives) => {
-                    let holds = |it: &&Alternative| {
-                        scope.bits & it.mask == it.value
-                            && it.mode != Mode::Input
-                            && (it.mode != Mode::Exact || self.text.exact)
-                            && it.when.is_none_or(|when| when(scope.bits))
-                    };
-                    match alternatives.iter().find(holds) {
-                        Some(chosen) => {
-                            scope.shown |= chosen.mask;
-                            if !chosen.steps.is_empty() {
-                                self.steps(chosen.steps, scope);
-                            }
-                        }
-                        None => self.text.mark_lossy(),
-                    }
-                }
-                Step::AnyOrder(items) => {
-                    for item in items {
-                        match item {
-                            [Step::Optional(group)] if scope.bits & group.mask == group.value => {}
-                            [Step::Flag(flag)] if scope.bits & flag.mask != flag.value => {}
-                            _ => self.steps(item, scope),
-                        }
-                    }
-                }
-                Step::List(list) => self.list(list, scope),
-                Step::Glued(steps) => self.steps(steps, scope),
-            }
-        }
-    }
-
-    fn list(&mut self, list: &List, scope: &mut Scope) {
-        let start: usize = self.text.as_bytes().len();
-        for item in list.items {
-            match item {
-                [Step::Optional(group)] if scope.bits & group.mask == group.value => continue,
-                [Step::Flag(flag)] if scope.bits & flag.mask != flag.value => continue,
-                _ => {}
-            }
-            let before: usize = self.text.as_bytes().len();
-            self.text.push(if before == start { list.open } else { list.separator });
-            let opened: usize = self.text.as_bytes().len();
-            self.steps(item, scope);
-            if self.text.as_bytes().len() == opened {
-                self.text.truncate(before);
-            }
-        }
-        if self.text.as_bytes().len() > start {
-            self.text.push(list.close);
-        }
+        (frame.print)(self, frame.fields, bits, context, style)
     }
 
     #[inline(always)]
-    fn field(&mut self, field: &Field, style: Style, scope: &mut Scope) {
-        let was_lossy: bool = self.text.lossy;
-        let context: u8 = field.context(scope.bits, scope.context);
-        let accounted: u64 = self.value(field.ty, field.place.get(scope.bits), context, style.or(scope.style));
-        if matches!(field.usage, Usage::View) {
-            // A view that loses bits does no harm, as long as something else shows them.
-            if core::mem::replace(&mut self.text.lossy, was_lossy) {
-                return;
-            }
+    pub fn push(&mut self, text: &str) {
+        self.text.push_constant(text);
+    }
+
+    pub fn mnemonic(&mut self) {
+        self.text.push(self.mnemonic);
+    }
+
+    #[inline(always)]
+    pub fn is_exact(&self) -> bool {
+        self.text.exact
+    }
+
+    #[inline(always)]
+    pub fn lose(&mut self) {
+        self.text.mark_lossy();
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> usize {
+        self.text.len()
+    }
+
+    /// Prints what goes before an item of the list that starts at `list`, and returns where that starts and ends.
+    #[inline(always)]
+    pub fn open_item(&mut self, list: usize, open: &str, separator: &str) -> (usize, usize) {
+        let start: usize = self.position();
+        if start == list {
+            self.push(open)
         } else {
-            scope.touched |= field.mask;
+            self.push(separator)
         }
-        scope.shown |= if accounted == u64::MAX { field.mask } else { scatter(field.place.pieces, accounted) };
+        (start, self.position())
+    }
+
+    /// Takes back what [`open_item`](Self::open_item) printed, if the item had no text.
+    #[inline(always)]
+    pub fn close_item(&mut self, (start, end): (usize, usize)) {
+        if self.position() == end {
+            self.text.truncate(start);
+        }
+    }
+
+    pub fn unsigned(&mut self, value: u64, style: Style) {
+        if style == Style::default() { self.text.decimal(value) } else { self.text.integer(value.into(), style) }
+    }
+
+    pub fn member(&mut self, field: &Field, value: u64, context: u8) {
+        let Kind::Modifier(group) = field.ty.kind else { return };
+        match group.member(value, context) {
+            Some(member) if member.3.len() <= 8 => self.text.push_word(member.4.0, member.3.len()),
+            Some(member) => self.text.push(member.3),
+            None => self.text.mark_lossy(),
+        }
+    }
+
+    /// Returns the bits of the word that the text accounts for.
+    pub fn field(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
+        let accounted: u64 = self.value(field.ty, value, context, style);
+        if accounted == u64::MAX { field.mask } else { partly(field, accounted) }
+    }
+
+    /// As [`field`](Self::field), for a layout.
+    pub fn layout(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
+        let Kind::Layout(_, cases) = field.ty.kind else { return 0 };
+        let Some(case) = cases.get(usize::from((field.ty.check)(value, context).case)) else { return 0 };
+        let accounted: u64 = self.frame(&case.frame, value.into(), context, style) as u64;
+        if accounted == u64::MAX { field.mask } else { partly(field, accounted) }
+    }
+
+    /// A view that loses bits does no harm, as long as something else shows them.
+    pub fn view(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
+        let was_lossy: bool = self.text.lossy;
+        let shown: u128 = self.field(field, value, context, style);
+        if core::mem::replace(&mut self.text.lossy, was_lossy) { 0 } else { shown }
     }
 
     /// Returns the bits of the value that the text accounts for.
-    pub(crate) fn value(&mut self, ty: &Type, value: u64, context: u8, style: Style) -> u64 {
+    #[inline(always)]
+    pub(crate) fn value(&mut self, mut ty: &Type, value: u64, context: u8, style: Style) -> u64 {
+        while let Kind::Union(alternatives) = ty.kind {
+            let Some(chosen) = alternatives.get(usize::from((ty.check)(value, context).case)) else { return 0 };
+            ty = chosen;
+        }
         match ty.kind {
             Kind::Flag => self.text.decimal(value),
             Kind::Integer { width, signed, bias } => {
@@ -163,10 +154,7 @@ impl<'a> Printer<'a> {
                 }
                 range.write(self.text);
             }
-            Kind::Union(alternatives) => {
-                let chosen = alternatives.get(usize::from((ty.check)(value, context).case));
-                return chosen.map_or(0, |chosen| self.value(chosen, value, context, style));
-            }
+            Kind::Union(_) => return 0,
             Kind::Layout(_, cases) => {
                 let chosen = cases.get(usize::from((ty.check)(value, context).case));
                 return chosen.map_or(0, |case| self.frame(&case.frame, value.into(), context, style) as u64);

@@ -112,7 +112,7 @@ impl Emitter<'_> {
 
     fn layout(&mut self, ty: &Ty, about: &str) {
         let Kind::Layout { id, name, cases, .. } = &ty.kind else { return };
-        let group: String = self.identity(*id, name, "");
+        let group: String = self.identity(*id, name);
         let _ = write!(
             self.public,
             "::isa_core::__layout! {{ {} {name} __isa::{group} }}",

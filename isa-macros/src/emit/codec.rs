@@ -91,6 +91,11 @@ fn is_continued(text: &str, all: &[String]) -> bool {
     own.is_empty() || all.iter().filter_map(|other| other.strip_prefix(&own)).filter(is_open).count() > 1
 }
 
+fn head(text: &str, all: &[String]) -> String {
+    let word = |byte: fn(u8) -> u8| text.bytes().take(8).rev().fold(0u64, |word, it| word << 8 | u64::from(byte(it)));
+    format!("p::Head({}, {}, {})", word(|byte| byte), word(|_| 0xff), is_continued(text, all))
+}
+
 /// Whether a type can leave some of its bits to other fields.
 fn is_partial(ty: &Ty) -> bool {
     match &ty.kind {
@@ -108,22 +113,30 @@ impl Emitter<'_> {
                 group.members.iter().flat_map(|member| member.spellings[1..].iter().map(move |text| (member, text)));
             let all: Vec<String> = group.members.iter().flat_map(|it| &it.spellings).map(|it| squashed(it)).collect();
             let members: String = join(printed.chain(read), ",", |(it, text)| {
-                format!("p::Member({}, {}, {:?}, {text:?}, {})", it.code, it.given, it.name, is_continued(text, &all))
+                format!("p::Member({}, {}, {:?}, {text:?}, {})", it.code, it.given, it.name, head(text, &all))
             });
-            this.identity(group.id, &group.name, &members)
+            let codes: u32 = group.members.iter().map(|it| it.code.min(511) + 1).max().unwrap_or(0);
+            let first = |code: u32| group.members.iter().take(256).position(|it| it.code == code).unwrap_or(0) as u8;
+            let (id, name, by_code): (u32, &str, String) =
+                (group.id, &group.name, super::bytes(&(0..codes).map(first).collect::<Vec<u8>>()));
+            this.constant(
+                "&p::Group",
+                format!("&p::Group {{ id: {id}, name: {name:?}, members: &[{members}], by_code: {by_code} }}"),
+            )
         })
     }
 
-    pub(super) fn identity(&mut self, id: u32, name: &str, members: &str) -> String {
-        self.constant("&p::Group", format!("&p::Group {{ id: {id}, name: {name:?}, members: &[{members}] }}"))
+    pub(super) fn identity(&mut self, id: u32, name: &str) -> String {
+        self.constant("&p::Group", format!("&p::Group {{ id: {id}, name: {name:?}, members: &[], by_code: &[] }}"))
     }
 
     pub(super) fn file(&mut self, file: &Rc<File>) -> String {
         self.remember("file", Rc::as_ptr(file).addr(), |this| {
             let printed = file.names.iter().map(|name| (name, &name.spellings[0]));
             let read = file.names.iter().flat_map(|name| name.spellings[1..].iter().map(move |text| (name, text)));
+            let all: Vec<String> = file.names.iter().flat_map(|it| &it.spellings).map(|it| squashed(it)).collect();
             let names: String = join(printed.chain(read), ",", |(it, text)| {
-                format!("p::RegisterName {{ index: {}, count: {}, constant: {}, name: {:?}, text: {text:?} }}", it.index, it.count, it.is_constant, it.name)
+                format!("p::RegisterName {{ index: {}, count: {}, constant: {}, name: {:?}, text: {text:?}, head: {} }}", it.index, it.count, it.is_constant, it.name, head(text, &all))
             });
             let File { id, name, prefix, macro_name, numbered, align, range, .. } = &**file;
             let fields: String = format!("id: {id}, name: {name:?}, prefix: {prefix:?}, macro_name: {macro_name:?}, numbered: {numbered}, align: {align}");

@@ -8,6 +8,7 @@ mod builders;
 mod codec;
 mod docs;
 mod index;
+mod printer;
 mod tables;
 
 use std::collections::{BTreeMap, HashMap};

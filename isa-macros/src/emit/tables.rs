@@ -44,8 +44,11 @@ impl Starts {
                 group.members.iter().flat_map(|member| &member.spellings).fold(Self::NOTHING, texts)
             }
             Kind::Register { file, .. } => {
-                let numbered: Self =
-                    if file.prefix.is_empty() { Self::one_of("0123456789") } else { Self::text(&file.prefix) };
+                let numbered: Self = match (file.numbered, &*file.prefix) {
+                    (0, _) => Self::NOTHING,
+                    (_, "") => Self::one_of("0123456789"),
+                    (_, prefix) => Self::text(prefix),
+                };
                 let listed: Self = file
                     .range
                     .as_ref()
@@ -83,7 +86,7 @@ impl Starts {
     }
 
     fn code(self) -> String {
-        let set: u128 = if self.1 { u128::MAX } else { self.0 };
+        let set: u128 = if self.1 { u128::MAX } else { self.0 | (self.0 >> b'a' & ((1 << 26) - 1)) << b'A' };
         format!("[{:#x}, {:#x}]", set as u64, (set >> 64) as u64)
     }
 }
@@ -111,7 +114,7 @@ impl Emitter<'_> {
                 Kind::Layout { id, name, cases, .. } => {
                     format!(
                         "Layout({}, &[{}])",
-                        this.identity(*id, name, ""),
+                        this.identity(*id, name),
                         join(cases, ",", |case| format!("&{}", this.case_table(case)))
                     )
                 }
@@ -139,7 +142,7 @@ impl Emitter<'_> {
         self.table("p::Case", format!("p::Case {{ frame: {frame}, usage: p::CaseUsage::{usage}, given: {given}, when: {when}, starts: {starts} }}"))
     }
 
-    fn field_table(&mut self, field: &Field, in_shape: bool) -> String {
+    pub(super) fn field_table(&mut self, field: &Field, in_shape: bool) -> String {
         let usage: String = match &field.usage {
             Usage::Argument => "Argument".into(),
             Usage::Required(warning) => {
@@ -227,8 +230,9 @@ impl Emitter<'_> {
 
     fn frame(&mut self, frame: &Frame, in_shape: bool) -> String {
         let fields: Fields<'_> = frame.fields.iter().map(|field| (field, self.field_table(field, in_shape))).collect();
+        let print: String = self.printer(frame);
         format!(
-            "p::Frame {{ fields: &[{}], steps: {}, fixed: {:#x}, default: {:#x}, rules: {}, lossy: {} }}",
+            "p::Frame {{ fields: &[{}], steps: {}, print: {print}, fixed: {:#x}, default: {:#x}, rules: {}, lossy: {} }}",
             join(&fields, ",", |field| format!("&{}", field.1)),
             self.steps(&frame.steps, &fields),
             frame.fixed,
