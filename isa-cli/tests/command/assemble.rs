@@ -1,0 +1,92 @@
+//! Sources as people have them.
+
+use pretty_assertions::assert_eq;
+
+use crate::{assembled, assert_has, hex, isa};
+
+const LOOP: &str =
+    "top:\n  s_cbranch_scc1 done // out\n  s_add_co_i32 s0, s0, 1 ; step\n  s_branch top\ndone: s_endpgm\n";
+const LOOP_BYTES: &str = "0200a2bf00810081fdffa0bf0000b0bf";
+
+#[test]
+fn labels_go_forward_and_backward() {
+    assert_eq!(assembled("gfx1200", LOOP), LOOP_BYTES);
+}
+
+#[test]
+fn the_way_a_file_is_saved_changes_nothing() {
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| format!("\u{feff}{LOOP}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    let variants: [Vec<u8>; 10] = [
+        LOOP.replace('\n', "\r\n").into(),
+        LOOP.replace('\n', "\r").into(),
+        format!("\u{feff}{LOOP}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        LOOP.replace(' ', "\t").into(),
+        LOOP.replace(' ', "\u{a0}").into(),
+        LOOP.trim_end().to_uppercase().into(),
+        LOOP.replace("s0, s0", "s0, /* two\n lines; */ s0").into(),
+        [LOOP.as_bytes(), b"// caf\xe9"].concat(),
+    ];
+    for source in variants {
+        assert_eq!(assembled("gfx1200", source), LOOP_BYTES);
+    }
+}
+
+#[test]
+fn data_and_alignment() {
+    let source =
+        ".text\n.byte 1, -1\n.short 0x302\n.p2align 3\n.long 2*3\n.fill 2, 2, 7\n.quad -2\n.zero 1\n.balign 4, 9";
+    assert_eq!(assembled("gfx1200", source), "01ff0203000080bf0600000007000700feffffffffffffff00090909");
+}
+
+#[test]
+fn llvm_listings_can_be_pasted() {
+    let objdump = "k.co:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\n0000000000001800 <one>:
+\ts_cbranch_scc1 17       // 000000001810: BFA20011 <one+0x58>\n\ts_branch one // 000000001814: BFA0FFFE\n";
+    assert_eq!(assembled("gfx1200", objdump), "1100a2bffeffa0bf");
+    assert_eq!(assembled("gfx1200", "\t.text\n\ts_endpgm     ; encoding: [0x00,0x00,0xb0,0xbf]\n"), "0000b0bf");
+}
+
+#[test]
+fn nvidia_listings_give_their_control_codes_and_addresses() {
+    let nvdisasm = "\t.target\tsm_90a\n\t.section\t.text.one,\"ax\",@progbits\n\t.align\t128\none:\n.L_x_1:
+  /*0070*/  BRA `(.L_x_1);  /* 0xfffffffc00fc7947 */\n    /* 0x000fc0000383ffff */\n";
+    assert_eq!(assembled("sm_90a", nvdisasm), "4779fc00fcffffffffff830300c00f00");
+    let cuobjdump = "\tcode for sm_90a\n\t\tFunction : one
+  /*0050*/  @!P0 BRA 0x30 ;  /* 0xfffffffc00f48947 */\n    /* 0x000fea000383ffff */\n\t\t..........\n";
+    assert_eq!(assembled("sm_90a", cuobjdump), "4789f400fcffffffffff830300ea0f00");
+}
+
+#[test]
+fn a_missing_control_code_warns_once() {
+    let run = isa("asm -t sm_90a -o -", "NOP;\nNOP;\n");
+    assert_eq!((run.status, run.bytes.len(), run.err.matches("warning").count()), (0, 32, 1));
+}
+
+#[test]
+fn intel_listings_can_be_pasted() {
+    let bytes = "2e00030000c0000020000000100000002f000300004000000000000010000000";
+    let iga = "L0:\n/* [0000] */   goto (8|M0)   L16   L32   // out\nL16:\n   join (8|M0)   L32\nL32:\n";
+    assert_eq!(assembled("xe-hpg --syntax iga", iga), bytes);
+    let brw =
+        "goto(8) JIP: LABEL0\n  UIP: LABEL1 { align1 1Q };\nLABEL0:\njoin(8) JIP: LABEL1 { align1 1Q };\nLABEL1:\n";
+    assert_eq!(assembled("xe-hpg", brw), bytes);
+}
+
+#[test]
+fn without_an_output_it_lists_text_and_bytes() {
+    let run = isa("asm -t gfx1200", LOOP);
+    assert_has(&run.out, "// 000008: fdffa0bf\ndone:\n");
+    assert_eq!(hex(&isa("asm -t gfx1200 -o -", run.out).bytes), LOOP_BYTES);
+}
+
+#[test]
+fn batch_answers_every_line() {
+    let run = isa("asm -t gfx1200 --batch", "s_endpgm\r\n\n\"\n.long 1, 2");
+    let lines: Vec<&str> = run.out.lines().collect();
+    assert_eq!((run.status, lines.len()), (1, 4));
+    assert_eq!([lines[0], lines[3]], [r#"{"hex":"0000b0bf"}"#, r#"{"hex":"0100000002000000"}"#]);
+    assert!(lines[1..3].iter().all(|line| line.starts_with(r#"{"error":""#)));
+}
