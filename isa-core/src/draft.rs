@@ -211,6 +211,17 @@ pub fn register(
     if valid(bits, if count == 0 { found.count } else { count }) { whole(bits, given) } else { Err("") }
 }
 
+/// The index of an entry in a compaction table. Inlined, the search would be unrolled for every table.
+#[inline(never)]
+pub fn position(table: &[u128], wanted: u128) -> Option<u128> {
+    table.iter().position(|&entry| entry == wanted).map(|index| index as u128)
+}
+
+/// The encoder of a union or a layout that is only ever encoded as a part of another.
+pub fn not_built(_: &Operand) -> Result<Packed, Why> {
+    Err("")
+}
+
 /// Keeps the first reason that a union's alternatives give.
 #[inline(always)]
 pub fn first_reason(earlier: Why, later: Why) -> Why {

@@ -103,7 +103,7 @@ impl Compaction {
         let value: TokenStream = match self.entries(mapping) {
             Some(entries) => {
                 let index: TokenStream = moved(&quote!(index), 0..128, short);
-                quote!({ let index: u128 = #entries.iter().position(|&entry| entry == long & #covered)? as u128; #index })
+                quote!({ let index: u128 = p::position(#entries, long & #covered)?; #index })
             }
             None => moved(&quote!(long), mapping.long[0].iter().copied(), short),
         };

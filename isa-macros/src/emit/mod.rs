@@ -11,7 +11,7 @@ mod index;
 mod printer;
 mod tables;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Write;
 
 use crate::ast::Declarations;
@@ -38,12 +38,26 @@ struct Emitter<'a> {
     opcodes: BTreeMap<&'a str, usize>,
     /// The methods that are called without a value.
     flags: HashMap<&'a str, bool>,
+    /// The types of instructions' fields in the first syntax, which are those that `Dynamic` encodes.
+    built_types: HashSet<usize>,
 }
 
 pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: &mut Errors) -> String {
-    let (public, private, pool, memo, fields, field_ids, encodings, opcodes, flags) = Default::default();
-    let mut emitter: Emitter<'_> =
-        Emitter { declarations, model, public, private, pool, memo, fields, field_ids, encodings, opcodes, flags };
+    let (public, private, pool, memo, fields, field_ids, encodings, opcodes, flags, built_types) = Default::default();
+    let mut emitter: Emitter<'_> = Emitter {
+        declarations,
+        model,
+        public,
+        private,
+        pool,
+        memo,
+        fields,
+        field_ids,
+        encodings,
+        opcodes,
+        flags,
+        built_types,
+    };
     emitter.number();
     emitter.targets(trees, errors);
     emitter.types();
@@ -59,7 +73,7 @@ pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: 
 impl<'a> Emitter<'a> {
     fn number(&mut self) {
         let model: &'a Model = self.model;
-        let mut seen: std::collections::HashSet<usize> = std::collections::HashSet::new();
+        let mut seen: HashSet<usize> = HashSet::new();
         let mut frames: Vec<&'a crate::model::Frame> = Vec::new();
         for form in model.variants.iter().flatten().flatten() {
             self.opcodes.insert(&form.builder, 0);
@@ -70,6 +84,8 @@ impl<'a> Emitter<'a> {
                 }
             }
         }
+        let built = model.variants.iter().flat_map(|syntaxes| &syntaxes[0]).flat_map(|form| &form.shape.frame.fields);
+        self.built_types = built.map(|field| field.ty.id).collect();
         self.encodings.sort_unstable();
         self.opcodes.values_mut().enumerate().for_each(|(at, number)| *number = at);
         for field in frames.into_iter().flat_map(|frame| &frame.fields).filter(|field| field.is_method()) {

@@ -120,8 +120,11 @@ impl Emitter<'_> {
                 }
                 Kind::Custom { path, .. } => format!("Custom(&p::CustomType::of::<{path}>())"),
             };
-            let (check, encode, starts): (String, String, String) =
-                (this.checker(ty), this.encoder(ty), Starts::ty(ty).code());
+            // An encoder holds those of its parts, so one for each level and syntax would be most of the crate's code.
+            let is_unused: bool =
+                matches!(ty.kind, Kind::Union(_) | Kind::Layout { .. }) && !this.built_types.contains(&ty.id);
+            let encode: String = if is_unused { "p::not_built".into() } else { this.encoder(ty) };
+            let (check, starts): (String, String) = (this.checker(ty), Starts::ty(ty).code());
             this.table(
                 "p::Type",
                 format!("p::Type {{ check: {check}, encode: {encode}, kind: p::Kind::{kind}, starts: {starts} }}"),

@@ -39,6 +39,7 @@ isa_core::part! { send {
         64..66 ++ 96..98 ++ 124..128 => table_index: u8 view,
         99..104 ++ 35..48 ++ 64..66 ++ 96..98 ++ 124..128 => state_index: u26 view,
 
+        shared 81 "the description contradicts the descriptor";
         reads A0 if (desc_in_a0 == 1 || ex_desc_in_a0 == 1);
         flow End if (eot == 1);
         when (desc_in_a0 == 0 || desc == 0);
