@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use crate::draft::Encoded;
-use crate::error::Problem;
 use crate::{BuildError, Instruction, IntoOperand, Named, Operand, Target, engine, kind};
 
 /// Something that becomes one instruction of the target `T`: a builder, or an [`Instruction`].
@@ -82,44 +81,6 @@ impl<const N: usize> Arguments<N> {
     }
 }
 
-/// The search for the first encoding that holds a builder's operands.
-pub struct Choice {
-    given: u64,
-    encoding: Option<u16>,
-    tried: bool,
-    /// Later encodings are more general, so the last refusal says most.
-    pub error: BuildError,
-}
-
-impl Choice {
-    /// `given` has a bit for each method that was called.
-    #[inline(always)]
-    pub fn new(given: u64, encoding: Option<u16>) -> Self {
-        let message: &str = match encoding {
-            Some(_) => "that encoding does not exist for it, or lacks one of these modifiers",
-            None => "no encoding has all of these modifiers",
-        };
-        Self { given, encoding, tried: false, error: BuildError::message(message) }
-    }
-
-    /// Whether an encoding with these methods is worth trying. `names` are those of the slots.
-    #[inline(always)]
-    pub fn admits(&mut self, encoding: u16, allowed: u64, required: u64, names: &[&'static str]) -> bool {
-        if self.encoding.is_some_and(|forced| forced != encoding) || self.given & !allowed != 0 {
-            return false;
-        }
-        let missing: u64 = required & !self.given;
-        if missing != 0 && !self.tried {
-            self.error = BuildError::new(Problem::Field {
-                name: names[missing.trailing_zeros() as usize],
-                why: "must be given",
-            });
-        }
-        self.tried = true;
-        missing == 0
-    }
-}
-
 /// A builder whose opcode is chosen at run time. It follows the same rules as the typed ones.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -152,7 +113,7 @@ impl<T: Target> Dynamic<T> {
 impl<T: Target> Build<T> for Dynamic<T> {
     fn encoded(self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError> {
         let isa = T::tables(T::Syntax::default());
-        engine::encode::build(isa, self.opcode.index(), &self.operands, &self.named, self.encoding)
+        engine::encode::build(T::encoders(), isa, self.opcode.index(), &self.operands, &self.named, self.encoding)
             .and_then(|encoded| Ok((encoded.instruction()?, encoded.fixups)))
             .map_err(|error| error.of(self.opcode.name()))
     }

@@ -72,12 +72,6 @@ impl Draft {
     pub fn packed(self, mask: u64, given: u8) -> Packed {
         Packed { bits: self.bits as u64, known: self.known as u64 | mask, given }
     }
-
-    /// `size` is the length without trailing words.
-    #[inline(always)]
-    pub fn finish(self, form: u32, size: u8, fixups: Fixups) -> Encoded {
-        Encoded { bits: self.bits, form: (form >> 16) as u16, len: length(self.known, size), fixups }
-    }
 }
 
 /// The bytes that an instruction takes: its size, and the trailing words that it uses.
@@ -215,11 +209,6 @@ pub fn register(
 #[inline(never)]
 pub fn position(table: &[u128], wanted: u128) -> Option<u128> {
     table.iter().position(|&entry| entry == wanted).map(|index| index as u128)
-}
-
-/// The encoder of a union or a layout that is only ever encoded as a part of another.
-pub fn not_built(_: &Operand) -> Result<Packed, Why> {
-    Err("")
 }
 
 /// Keeps the first reason that a union's alternatives give.

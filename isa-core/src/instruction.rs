@@ -181,7 +181,7 @@ impl<T: Target> Instruction<T> {
     /// Its fields with their values, the builder's arguments first.
     pub fn fields(&self) -> impl Iterator<Item = (T::Field, Operand)> + use<T> {
         let bits: u128 = self.expanded();
-        let fields = inspect::own_fields(&self.form().shape.frame);
+        let fields = inspect::own_fields(self.form().shape.frame);
         fields.map(move |field| (T::Field::ALL[usize::from(field.id)], inspect::field(field, bits, crate::tables::ANY)))
     }
 
@@ -192,7 +192,7 @@ impl<T: Target> Instruction<T> {
 
     /// As [`get`](Self::get), for a field of a layout: each name in `path` lies inside the one before.
     pub fn get_part<V: FromOperand>(&self, path: &[T::Field]) -> Option<V> {
-        inspect::part(&self.form().shape.frame, self.expanded(), &mut path.iter().map(|field| field.index()))?.get()
+        inspect::part(self.form().shape.frame, self.expanded(), &mut path.iter().map(|field| field.index()))?.get()
     }
 
     /// The same instruction, in the same encoding, with one field changed.
@@ -202,10 +202,17 @@ impl<T: Target> Instruction<T> {
     pub fn with(&self, field: T::Field, value: impl IntoOperand) -> Result<Self, BuildError> {
         let missing: BuildError =
             BuildError::new(Problem::Field { name: field.name(), why: "is not a field that can be set" });
-        engine::encode::change(&self.form(), self.form, self.expanded(), field.index(), value.into_operand())
-            .unwrap_or(Err(missing))
-            .and_then(|encoded| encoded.instruction())
-            .map_err(|error| error.of(self.opcode().name()))
+        engine::encode::change(
+            T::encoders(),
+            &self.form(),
+            self.form,
+            self.expanded(),
+            field.index(),
+            value.into_operand(),
+        )
+        .unwrap_or(Err(missing))
+        .and_then(|encoded| encoded.instruction())
+        .map_err(|error| error.of(self.opcode().name()))
     }
 
     /// Every use of a register, implicit ones included.
@@ -232,7 +239,7 @@ impl<T: Target> Instruction<T> {
     /// The places that it names, as distances in bytes from its own start.
     pub fn targets(&self) -> impl Iterator<Item = i64> + use<T> {
         let bits: u128 = self.expanded();
-        inspect::own_fields(&self.form().shape.frame).filter_map(move |field| match field.ty.kind {
+        inspect::own_fields(self.form().shape.frame).filter_map(move |field| match field.ty.kind {
             Kind::Offset(offset) => Some(offset.distance(field.place.get(bits))),
             _ => None,
         })
@@ -247,7 +254,7 @@ impl<T: Target> Instruction<T> {
     /// The same instruction in the compact encoding where one fits, and unchanged otherwise.
     #[must_use]
     pub fn compact_if_possible(&self) -> Self {
-        let (Some(packing), frame): (_, &Frame) = (T::PACKING, &self.form().shape.frame) else { return *self };
+        let (Some(packing), frame): (_, &Frame) = (T::PACKING, self.form().shape.frame) else { return *self };
         let bits: u128 = self.expanded() | packing.flag;
         let is_allowed: bool = frame.fields.iter().any(|field| field.mask == packing.flag)
             && frame.rules.is_none_or(|rules| rules(bits).is_none());
@@ -259,7 +266,7 @@ impl<T: Target> Instruction<T> {
         let form: Form = self.form();
         let same = |encoded: &crate::draft::Encoded| encoded.instruction::<T>().is_ok_and(|built| built == *self);
         let names: [&str; 2] = [self.opcode().name(), self.encoding().name()];
-        engine::rust::expression(Self::isa(), &form, self.expanded(), names, &same)
+        engine::rust::expression(T::encoders(), Self::isa(), &form, self.expanded(), names, &same)
     }
 
     /// A drawing of its bits, field by field.

@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+mod attempt;
 mod builder;
 mod code;
 mod cursor;
@@ -43,7 +44,8 @@ pub use writer::Display;
 /// What the generated code needs. It changes with the macro, and is not for other use.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::builder::{Accepts, Arguments, Choice, Class, Encode};
+    pub use crate::attempt::Attempt;
+    pub use crate::builder::{Accepts, Arguments, Class, Encode};
     pub use crate::draft::*;
     pub use crate::tables::*;
     pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, Role, Target, kind};

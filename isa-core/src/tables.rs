@@ -99,7 +99,9 @@ impl Isa {
 
 /// A format with its arguments filled in.
 pub struct Shape {
-    pub frame: Frame,
+    pub frame: &'static Frame,
+    /// A copy of the frame's, which saves decoding a load.
+    pub fixed: u128,
     /// The length in bytes, or zero if a field is invalid.
     pub check: fn(u128) -> u8,
     /// The length without trailing words.
@@ -208,6 +210,8 @@ pub struct Field {
     pub loose: bool,
     /// Its index in the `Field` enum.
     pub id: u16,
+    /// Its index in [`Encoders`], if it is a field of a shape.
+    pub encoder: u16,
 }
 
 /// Makes builders fill a field with the register count of an argument.
@@ -277,9 +281,15 @@ impl Match {
     }
 }
 
+pub type Encoder = fn(&Operand) -> Result<Packed, Why>;
+
+/// The encoders of the shapes' fields. They are a constant, so that only programs that use them compile them.
+pub type Encoders = &'static [Encoder];
+
 pub struct Type {
     pub check: fn(u64, u8) -> Match,
-    pub encode: fn(&Operand) -> Result<Packed, Why>,
+    /// Only for the types whose text is read as an operand. Those of fields are in [`Encoders`].
+    pub encode: Option<Encoder>,
     pub kind: Kind,
     /// The characters that its text can start with, as a set of ASCII codes.
     pub starts: [u64; 2],

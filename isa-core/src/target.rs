@@ -3,7 +3,7 @@
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use crate::tables::{Isa, Packing};
+use crate::tables::{Encoders, Isa, Packing};
 
 /// One generation and mode of an instruction set. [`isa!`](crate::isa) implements it.
 pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
@@ -25,6 +25,8 @@ pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
     const PADDING: &'static [u8];
     #[doc(hidden)]
     const PACKING: Option<Packing> = None;
+    #[doc(hidden)]
+    fn encoders() -> Encoders;
     #[doc(hidden)]
     fn tables(syntax: Self::Syntax) -> &'static Isa;
 }

@@ -13,16 +13,18 @@ pub struct Text {
     len: usize,
     pub(crate) exact: bool,
     pub(crate) lossy: bool,
+    /// Whether it has a branch target, so that it may read differently at another address.
+    pub(crate) is_placed: bool,
 }
 
 impl Text {
     pub(crate) const fn new() -> Self {
-        Self { bytes: [0; CAPACITY], len: 0, exact: false, lossy: false }
+        Self { bytes: [0; CAPACITY], len: 0, exact: false, lossy: false, is_placed: false }
     }
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        (self.len, self.lossy) = (0, false);
+        (self.len, self.lossy, self.is_placed) = (0, false, false);
     }
 
     #[inline(always)]

@@ -22,7 +22,7 @@ fn candidates(isa: &Isa, bits: u128) -> impl Iterator<Item = u16> {
 pub(crate) fn find(isa: &Isa, bits: u128) -> Option<(u16, u8)> {
     for index in candidates(isa, bits) {
         let form: Form = isa.form(index);
-        if bits & form.shape.frame.fixed == form.value {
+        if bits & form.shape.fixed == form.value {
             let len: u8 = (form.shape.check)(bits);
             if len != 0 {
                 return Some((index, len));
@@ -49,7 +49,7 @@ pub(crate) fn flaw(isa: &Isa, bits: u128, available: u8) -> Flaw {
     if wrong(&form) != 0 {
         return Flaw::Bit { mnemonic, bit: wrong(&form).trailing_zeros() as u8 };
     }
-    own_fields(&form.shape.frame)
+    own_fields(form.shape.frame)
         .find(|field| (field.ty.check)(field.place.get(bits), field.context(bits, ANY)).is_none())
         .map_or(Flaw::Combination { mnemonic }, |field| Flaw::Field {
             mnemonic,

@@ -18,6 +18,7 @@ fn is_method(field: &Field) -> bool {
 
 /// The first form of an opcode that holds the operands.
 pub(crate) fn build(
+    encoders: Encoders,
     isa: &Isa,
     opcode: u16,
     operands: &[Operand],
@@ -33,7 +34,7 @@ pub(crate) fn build(
     for index in (first..isa.form_count()).take_while(|&index| isa.form(index).opcode == opcode) {
         let form: Form = isa.form(index);
         let (rank, refusal): (u8, BuildError) = match bind(&form, operands, settings, encoding) {
-            Ok(values) => match fill(&form, index, form.value | form.shape.frame.default, &values) {
+            Ok(values) => match fill(encoders, &form, index, form.value | form.shape.frame.default, &values) {
                 Ok(encoded) => return Ok(encoded),
                 Err(refusal) => (4, refusal),
             },
@@ -53,7 +54,7 @@ fn bind(
     settings: &[Setting],
     encoding: Option<u16>,
 ) -> Result<Vec<(&'static Field, Operand)>, (u8, BuildError)> {
-    let frame: &Frame = &form.shape.frame;
+    let frame: &Frame = form.shape.frame;
     let about = |name: &'static str, why: &'static str| BuildError::new(Problem::Field { name, why });
     if encoding.is_some_and(|forced| forced != form.shape.encoding) {
         return Err((1, BuildError::message("that encoding does not exist for it")));
@@ -72,12 +73,18 @@ fn bind(
     own_fields(frame).find(is_missing).map_or(Ok(values), |field| Err((3, about(field.place.name, "must be given"))))
 }
 
-fn fill(form: &Form, index: u16, start: u128, values: &[(&'static Field, Operand)]) -> Result<Encoded, BuildError> {
+fn fill(
+    encoders: Encoders,
+    form: &Form,
+    index: u16,
+    start: u128,
+    values: &[(&'static Field, Operand)],
+) -> Result<Encoded, BuildError> {
     let shape: &Shape = form.shape;
     let mut draft: Draft = Draft { bits: start, known: shape.frame.fixed };
     let (mut contexts, mut fixups): (Vec<u8>, Fixups) = (Vec::with_capacity(values.len()), [None; 2]);
     for (field, operand) in values {
-        contexts.push(draft.argument(&field.place, operand, (field.ty.encode)(operand))?);
+        contexts.push(draft.argument(&field.place, operand, encoders[usize::from(field.encoder)](operand))?);
         if let (Value::Label(label), Some(branch)) = (operand.value, field.branch) {
             fixups[usize::from(fixups[0].is_some())] = Some((label, branch));
         }
@@ -87,7 +94,7 @@ fn fill(form: &Form, index: u16, start: u128, values: &[(&'static Field, Operand
             let argument: u16 = shape.frame.fields[usize::from(counts.argument)].id;
             let given: u8 = values.iter().position(|it| it.0.id == argument).map_or(ANY, |at| contexts[at]);
             let count: Operand = draft::count(given);
-            draft.argument(&field.place, &count, (field.ty.encode)(&count))?;
+            draft.argument(&field.place, &count, encoders[usize::from(field.encoder)](&count))?;
         }
     }
     for ((field, operand), given) in values.iter().zip(contexts) {
@@ -104,13 +111,14 @@ fn fill(form: &Form, index: u16, start: u128, values: &[(&'static Field, Operand
 
 /// Changes one field, if the form has it.
 pub(crate) fn change(
+    encoders: Encoders,
     form: &Form,
     index: u16,
     bits: u128,
     id: u16,
     value: Operand,
 ) -> Option<Result<Encoded, BuildError>> {
-    let frame: &Frame = &form.shape.frame;
+    let frame: &Frame = form.shape.frame;
     let settable = || own_fields(frame).filter(|field| !matches!(field.usage, Usage::Fixed));
     let changed: &Field = settable().find(|field| field.id == id)?;
     if matches!(value.value, Value::Label(_)) {
@@ -121,5 +129,5 @@ pub(crate) fn change(
     let mut values: Vec<(&Field, Operand)> =
         settable().filter(is_kept).map(|field| (field, inspect::field(field, bits, ANY))).collect();
     values.push((changed, value));
-    Some(fill(form, index, bits & !changed.mask | frame.default & changed.mask | form.value, &values))
+    Some(fill(encoders, form, index, bits & !changed.mask | frame.default & changed.mask | form.value, &values))
 }

@@ -58,7 +58,7 @@ fn draw(out: &mut String, rows: &[Row], bits: Option<u128>, len: u8) {
 fn fixed_rows(form: &Form) -> Vec<Row> {
     let opcode: u128 = scatter(form.shape.opcode, u64::MAX);
     let fixed: u128 =
-        own_fields(&form.shape.frame).fold(form.shape.frame.fixed & !opcode, |mask, field| mask & !field.mask);
+        own_fields(form.shape.frame).fold(form.shape.frame.fixed & !opcode, |mask, field| mask & !field.mask);
     let rows: [Row; 2] = [
         (opcode, "opcode".into(), format!("{:#x}", gather(form.shape.opcode, form.value))),
         (fixed, "fixed".into(), "the format's mark, and reserved bits".into()),
@@ -100,7 +100,7 @@ fn value_rows(
 
 pub(crate) fn instruction(isa: &'static Isa, form: &Form, encoding: &str, bits: u128, len: u8) -> String {
     let mut rows: Vec<Row> = fixed_rows(form);
-    value_rows(isa, &form.shape.frame, (bits, ANY), "", &|mask: u128| mask, &mut rows);
+    value_rows(isa, form.shape.frame, (bits, ANY), "", &|mask: u128| mask, &mut rows);
     let mut text: Text = Text::new();
     Printer::new(isa, 0, None, &mut text).instruction(form, bits);
     let mut out: String = format!("{}\n{encoding}, {len} bytes\n\n", text.as_str());
@@ -146,7 +146,7 @@ pub(crate) fn mnemonic(isa: &'static Isa, word: &str, encoding: &dyn Fn(u16) -> 
     let mut out: String = String::new();
     for form in isa.mnemonics.forms(word.as_bytes())?.map(|index| isa.form(index)) {
         let mut rows: Vec<Row> = fixed_rows(&form);
-        rows.extend(own_fields(&form.shape.frame).map(|field| (field.mask, field.place.name.into(), describe(field))));
+        rows.extend(own_fields(form.shape.frame).map(|field| (field.mask, field.place.name.into(), describe(field))));
         let syntax: String = template(form.shape.frame.steps, isa.mnemonic(&form));
         let gap: &str = if out.is_empty() { "" } else { "\n" };
         let _ = writeln!(out, "{gap}{syntax}\n{}, {} bytes\n", encoding(form.shape.encoding), form.shape.size);

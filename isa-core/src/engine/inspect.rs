@@ -151,7 +151,7 @@ fn walk(field: &Field, bits: u128, inherited: u8, outer: Option<u8>, visit: &mut
 
 pub(crate) fn accesses(shape: &Shape, bits: u128) -> Vec<Access> {
     let mut found: Vec<Access> = Vec::new();
-    for field in own_fields(&shape.frame) {
+    for field in own_fields(shape.frame) {
         leaves(field, bits, ANY, &mut |Leaf { mut range, role, mut loose, covers, .. }: Leaf| {
             let name: Option<&RegisterName> = range.file.name_of(range.index, range.count);
             let is_constant: bool = name.is_some_and(|name| name.constant);

@@ -53,7 +53,7 @@ impl Reader<'_> {
 
     #[inline]
     fn fit(&mut self, ty: &Type, operand: &Operand, start: usize) -> Option<Packed> {
-        match (ty.encode)(operand) {
+        match ty.encode?(operand) {
             Ok(packed) => Some(packed),
             Err(why) => self.cursor.refuse(start, why),
         }

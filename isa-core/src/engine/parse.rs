@@ -16,6 +16,8 @@ pub(crate) struct Parsed {
     pub(crate) warning: Option<&'static str>,
     /// The bits of fields that `warn`, and that the text left out.
     pub(crate) defaulted: u128,
+    /// Whether it has a branch target, so that the same text may give other bits at another address.
+    pub(crate) is_placed: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +56,7 @@ pub(crate) struct Reader<'a> {
     pub(super) cursor: Cursor<'a>,
     pub(super) address: u64,
     mnemonic: (usize, usize),
+    is_placed: bool,
     pending: [Option<Pending>; MAX_PENDING],
 }
 
@@ -77,7 +80,7 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
     };
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
     let mut reader: Reader<'_> =
-        Reader { cursor, address, mnemonic: (word.start, word.end), pending: [None; MAX_PENDING] };
+        Reader { cursor, address, mnemonic: (word.start, word.end), is_placed: false, pending: [None; MAX_PENDING] };
     // Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
     for progress in [QUIET, 0] {
         reader.cursor.failure.progress = progress;
@@ -92,7 +95,7 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
 
 impl Reader<'_> {
     fn form(&mut self, form: &Form, index: u16) -> Option<Parsed> {
-        let frame: &Frame = &form.shape.frame;
+        let frame: &Frame = form.shape.frame;
         let start: usize = self.cursor.after_blanks(0);
         (self.cursor.at, self.cursor.warning) = (start, None);
         self.cursor.loose_commas = self.cursor.syntax.optional_commas;
@@ -119,6 +122,7 @@ impl Reader<'_> {
             labels: [None; LABELS],
             warning: self.cursor.warning,
             defaulted: 0,
+            is_placed: self.is_placed,
         };
         for pending in &self.pending[..state.pending.into()] {
             if let Some(Pending::Label(branch, [start, end])) = *pending {
@@ -367,6 +371,7 @@ impl Reader<'_> {
             0 => Seed::default(),
             known => Seed { bits: place.get(state.bits), known: gather(place.pieces, known), conflict: place.conflict },
         };
+        self.is_placed |= field.branch.is_some();
         // A modifier group may spell the blank before it.
         let outer: bool = self.cursor.loose_commas;
         self.cursor.loose_commas &= matches!(field.ty.kind, Kind::Modifier(_));

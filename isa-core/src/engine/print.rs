@@ -27,7 +27,7 @@ impl<'a> Printer<'a> {
 
     pub(crate) fn instruction(&mut self, form: &Form, bits: u128) {
         self.mnemonic = self.isa.mnemonic(form);
-        if self.frame(&form.shape.frame, bits, ANY, Style::default()) != u128::MAX {
+        if self.frame(form.shape.frame, bits, ANY, Style::default()) != u128::MAX {
             self.text.mark_lossy();
         }
         self.text.trim_end();
@@ -168,6 +168,7 @@ impl<'a> Printer<'a> {
     }
 
     fn offset(&mut self, offset: Offset, value: u64, style: Style) {
+        self.text.is_placed = true;
         let target: u64 = self.address.wrapping_add_signed(offset.distance(value));
         if let Some(number) = self.labels.and_then(|labels| labels(target)) {
             self.text.push(self.isa.syntax.label[0]);

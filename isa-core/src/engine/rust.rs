@@ -35,18 +35,20 @@ fn methods(frame: &Frame, bits: u128) -> impl Iterator<Item = &'static Field> {
 
 /// `names` are the builder's and the encoding's.
 pub(crate) fn expression(
+    encoders: Encoders,
     isa: &Isa,
     form: &Form,
     bits: u128,
     names: [&str; 2],
     same: &dyn Fn(&Encoded) -> bool,
 ) -> Option<String> {
-    let frame: &Frame = &form.shape.frame;
+    let frame: &Frame = form.shape.frame;
     let operands: Vec<Operand> = arguments(frame).map(|field| inspect::field(field, bits, ANY)).collect();
     let settings: Vec<Setting> =
         methods(frame, bits).map(|it| (it.id, it.place.name, inspect::field(it, bits, ANY))).collect();
-    let works =
-        |encoding: &Option<u16>| build(isa, form.opcode, &operands, &settings, *encoding).is_ok_and(|it| same(&it));
+    let works = |encoding: &Option<u16>| {
+        build(encoders, isa, form.opcode, &operands, &settings, *encoding).is_ok_and(|it| same(&it))
+    };
     let forced: Option<u16> = [None, Some(form.shape.encoding)].into_iter().find(works)?;
     let text: String = call(&identifier(names[0]), frame, bits, ANY)?;
     Some(if forced.is_some() { format!("{text}.encoding(Encoding::{})", names[1]) } else { text })

@@ -9,7 +9,7 @@ const TRIES: usize = 40;
 pub(crate) fn form(form: &Form, random: &mut dyn FnMut() -> u64) -> Option<(u128, u8)> {
     let mut valid: Option<(u128, u8)> = None;
     for _ in 0..TRIES {
-        let bits: u128 = frame(&form.shape.frame, ANY, random) | form.value;
+        let bits: u128 = frame(form.shape.frame, ANY, random) | form.value;
         let len: u8 = (form.shape.check)(bits);
         if len != 0 {
             valid = Some((bits, len));

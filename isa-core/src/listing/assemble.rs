@@ -10,6 +10,7 @@ use super::MAX_ERRORS;
 use super::diagnostic::{Diagnostic, locate};
 use super::directive::{self, Output};
 use super::labels::Labels;
+use super::memo::{self, Memo};
 use super::scan::{Item, Scanner, Statement, is_name_byte, with_plain_blanks};
 use crate::engine::parse::{self, Parsed};
 use crate::tables::{Branch, Isa};
@@ -79,6 +80,7 @@ impl<T: Target> Assembler<T> {
             errors: Vec::new(),
             warnings: Vec::new(),
             statements: Vec::new(),
+            memo: Memo::default(),
         };
         pass.read::<T>();
         let Pass { output, mut errors, mut warnings, statements, .. } = pass;
@@ -104,6 +106,16 @@ struct Pass<'a> {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     statements: Vec<[u32; 3]>,
+    memo: Memo<Known>,
+}
+
+/// A statement that gives the same bytes wherever it stands: its place in the source, and the bytes.
+#[derive(Clone)]
+struct Known {
+    start: u32,
+    len: u32,
+    bytes: [u8; 16],
+    size: u8,
 }
 
 impl<'a> Pass<'a> {
@@ -182,6 +194,15 @@ impl<'a> Pass<'a> {
             ));
         }
         let offset: usize = self.output.bytes.len();
+        let hash: Option<u64> =
+            (!statement.is_broken && statement.encoding.is_none()).then(|| memo::hash(text.as_bytes()));
+        if let Some(Some(known)) = hash.and_then(|hash| self.memo.slot(hash))
+            && self.source.as_bytes()[known.start as usize..][..known.len as usize] == *text.as_bytes()
+        {
+            self.output.bytes.extend_from_slice(&known.bytes);
+            self.output.bytes.truncate(offset + usize::from(known.size));
+            return Ok(());
+        }
         let address: u64 = statement.address.unwrap_or((offset - self.output.origin) as u64);
         let mut parsed: Parsed =
             parse::instruction(self.isa, text, address).map_err(|error| Diagnostic::new(error.span, error.message))?;
@@ -212,7 +233,11 @@ impl<'a> Pass<'a> {
         {
             self.warnings.push(Diagnostic::new(statement.span.clone(), warning));
         }
-        self.output.bytes.extend_from_slice(&instruction.stored().to_le_bytes());
+        let bytes: [u8; 16] = instruction.stored().to_le_bytes();
+        if let Some(slot) = hash.filter(|_| !parsed.is_placed).and_then(|hash| self.memo.slot(hash)) {
+            *slot = Some(Known { start: start as u32, len: text.len() as u32, bytes, size: instruction.size() as u8 });
+        }
+        self.output.bytes.extend_from_slice(&bytes);
         self.output.bytes.truncate(offset + instruction.size());
         Ok(())
     }

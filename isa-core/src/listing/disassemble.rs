@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::memo::{Memo, mix};
 use super::scan::is_name_byte;
 use crate::tables::Isa;
 use crate::writer::{Labels, write_raw};
@@ -77,6 +78,19 @@ pub struct Disassembler<T: Target> {
     done: u64,
     pending: Vec<u8>,
     names: BTreeSet<String>,
+    memo: Memo<Line<T>>,
+    /// The text of the memo's lines.
+    remembered: Vec<u8>,
+}
+
+/// How much text is remembered before the memo starts anew.
+const REMEMBERED: usize = 1 << 21;
+
+#[derive(Clone, Debug)]
+struct Line<T: Target> {
+    instruction: Instruction<T>,
+    start: u32,
+    len: u16,
 }
 
 impl<T: Target> Disassembler<T> {
@@ -88,13 +102,13 @@ impl<T: Target> Disassembler<T> {
     /// Sets the syntax.
     #[must_use]
     pub fn syntax(self, syntax: T::Syntax) -> Self {
-        Self { syntax, ..self }
+        Self { syntax, memo: Memo::default(), ..self }
     }
 
     /// Writes the vendor's text, which may lose bits.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
-        Self { plain, ..self }
+        Self { plain, memo: Memo::default(), ..self }
     }
 
     /// Makes [`write_section`](Self::write_section) give labels to the targets of branches.
@@ -116,18 +130,20 @@ impl<T: Target> Disassembler<T> {
 
     fn drain(&mut self, least: usize, out: &mut Vec<u8>) {
         let (mut text, mut offset): (Text, usize) = (Text::new(), 0);
-        while let Some(rest) = self.pending.get(offset..).filter(|rest| rest.len() >= least) {
+        let pending: Vec<u8> = core::mem::take(&mut self.pending);
+        while let Some(rest) = pending.get(offset..).filter(|rest| rest.len() >= least) {
             let (instruction, len) = first::<T>(rest);
             self.line(&rest[..len], instruction, self.done + offset as u64, None, &mut text, out);
             offset += len;
         }
+        self.pending = pending;
         self.pending.drain(..offset);
         self.done += offset as u64;
     }
 
     #[inline]
     fn line(
-        &self,
+        &mut self,
         bytes: &[u8],
         instruction: Option<Instruction<T>>,
         address: u64,
@@ -135,6 +151,13 @@ impl<T: Target> Disassembler<T> {
         text: &mut Text,
         out: &mut Vec<u8>,
     ) {
+        let stored: u128 = instruction.map_or(0, |instruction| instruction.stored());
+        let slot: Option<&mut Option<Line<T>>> = self.memo.slot(mix(mix(0, stored as u64), (stored >> 64) as u64));
+        if let Some(Some(line)) = &slot
+            && Some(line.instruction) == instruction
+        {
+            return out.extend_from_slice(&self.remembered[line.start as usize..][..line.len.into()]);
+        }
         let isa: &Isa = T::tables(self.syntax);
         text.clear();
         text.exact = !self.plain;
@@ -144,6 +167,14 @@ impl<T: Target> Disassembler<T> {
         }
         text.push("\n");
         out.extend_from_slice(text.as_bytes());
+        if let (Some(slot), Some(instruction), false) = (slot, instruction, text.is_placed) {
+            *slot = Some(Line { instruction, start: self.remembered.len() as u32, len: text.as_bytes().len() as u16 });
+            self.remembered.extend_from_slice(text.as_bytes());
+            if self.remembered.len() > REMEMBERED {
+                self.remembered.clear();
+                self.memo.clear();
+            }
+        }
     }
 
     /// Appends the text of a whole section. The addresses of a named one start at zero.

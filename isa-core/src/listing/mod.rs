@@ -8,6 +8,7 @@ mod directive;
 mod disassemble;
 mod input;
 mod labels;
+mod memo;
 mod rust;
 pub(crate) mod scan;
 

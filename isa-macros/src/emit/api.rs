@@ -161,12 +161,14 @@ impl Emitter<'_> {
             "",
             |(at, _)| format!(".min(g{at})"),
         );
+        let (variables, puts): (String, String) = self.put_fields(&frame.arguments().collect::<Vec<&Field>>(), true);
         let body: String = format!(
-            "({}) -> Result<p::Packed, p::BuildError> {{ let mut d = p::Draft {{ bits: {:#x}, known: {:#x} }}; {} Ok(d.packed({:#x}, {}u8{inherited})) }}",
+            "({}) -> Result<p::Packed, p::BuildError> {{
+                {variables} let mut d = p::Attempt::part({:#x}, {:#x}); let ok = true{puts}; d.finish_part(ok, {:#x}, {}u8{inherited})
+            }}",
             join(0..count, ",", |at| format!("a{at}: &p::Operand")),
             frame.default,
             frame.fixed,
-            self.put_fields(frame.arguments()),
             Self::defaulted(frame),
             case.given,
         );

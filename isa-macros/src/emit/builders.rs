@@ -107,46 +107,34 @@ impl<'a> Emitter<'a> {
                 first + at
             );
         }
-        let given: String =
-            join(0..methods.len().min(63), "", |at| format!(" | (p::is_given(&o[{}]) as u64) << {at}", first + at));
+        let names: String = self.constant("&[&str]", format!("&{:?}", methods.keys().collect::<Vec<&&str>>()));
         for (target, declared) in self.declarations.targets.iter().enumerate() {
-            let attempts: String = join(
-                forms.iter().enumerate().filter(|it| it.1.0 == target),
-                "",
-                |(at, (_, _, form))| {
-                    let own = || form.shape.frame.fields.iter().filter(|field| field.is_method());
-                    let mask = |fields: &mut dyn Iterator<Item = &Field>| {
-                        fields.fold(0u64, |mask, field| mask | 1 << (slot(&field.name) % 64))
-                    };
-                    let (allowed, required): (u64, u64) =
-                        (mask(&mut own()), mask(&mut own().filter(|it| matches!(it.usage, Usage::Required(_)))));
-                    let operands: String =
-                        join((0..first).chain(own().map(|field| first + slot(&field.name))), "", |at| {
-                            format!(", &o[{at}]")
-                        });
-                    let (encoding, encoder): (usize, String) =
-                        (self.encoding_id(&form.shape.encoding), self.shape_encoder(&form.shape));
-                    format!(
-                        "if c.admits({encoding}, {allowed}, {required}, n) {{ match {encoder}(a.forms[{at}]{operands}) {{ Ok(e) => return Ok(e), Err(e) => c.error = e }} }}"
-                    )
-                },
+            let Some(start) = forms.iter().position(|it| it.0 == target) else { continue };
+            let attempts: String = join(forms.iter().filter(|it| it.0 == target), " || ", |(_, _, form)| {
+                let own = || form.shape.frame.fields.iter().filter(|field| field.is_method());
+                let bit = |field: &Field| 1u64 << (slot(&field.name) % 64);
+                let allowed: u64 = own().map(bit).fold(0, |all, it| all | it);
+                let required: u64 =
+                    own().filter(|it| matches!(it.usage, Usage::Required(_))).map(bit).fold(0, |all, it| all | it);
+                let operands: String =
+                    join((0..first).chain(own().map(|it| first + slot(&it.name))), "", |at| format!(", o{at}"));
+                let (encoding, encoder): (usize, String) =
+                    (self.encoding_id(&form.shape.encoding), self.shape_encoder(&form.shape));
+                format!("d.admits({encoding}, {allowed}, {required}) && {encoder}(d{operands})")
+            });
+            let encode: String = self.function(format!(
+                "(a: &p::Arguments<{slots}>, first: usize) -> Result<p::Encoded, p::BuildError> {{
+                    let [{}] = &a.operands; let d = &mut p::Attempt::new(a, first, {names}); let ok = {attempts}; d.finish(ok)
+                }}",
+                join(0..slots, ",", |at| format!("o{at}")),
+            ));
+            let _ = write!(
+                impls,
+                "impl p::Encode<super::{}, {slots}> for \0 {{
+                    #[inline(always)] fn encode(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{ {encode}(a, {start}) }}
+                }}",
+                declared.name,
             );
-            if !attempts.is_empty() {
-                let names: Vec<&&str> = methods.keys().collect();
-                let encode: String = self.function(format!(
-                    "(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{
-                        let (o, n): (_, &[&str]) = (&a.operands, &{names:?});
-                        let mut c = p::Choice::new(0{given}, a.encoding); {attempts} Err(c.error)
-                    }}"
-                ));
-                let _ = write!(
-                    impls,
-                    "impl p::Encode<super::{}, {slots}> for \0 {{
-                        #[inline(always)] fn encode(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{ {encode}(a) }}
-                    }}",
-                    declared.name,
-                );
-            }
         }
         let fresh: String = format!("Signature{}", self.pool.len());
         let marker: String = self.pool.entry(impls.clone()).or_insert_with(|| fresh.clone()).clone();

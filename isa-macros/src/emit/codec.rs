@@ -155,8 +155,9 @@ impl Emitter<'_> {
         )
     }
 
-    pub(super) fn pieces(place: &crate::model::Place) -> String {
-        format!("&[{}]", join(place.pieces(), ",", |(low, width, at)| format!("p::Piece({low}, {width}, {at})")))
+    pub(super) fn pieces(&mut self, place: &crate::model::Place) -> String {
+        let pieces: String = join(place.pieces(), ",", |(low, width, at)| format!("p::Piece({low}, {width}, {at})"));
+        self.constant("&[p::Piece]", format!("&[{pieces}]"))
     }
 
     pub(super) fn place(&mut self, field: &Field) -> String {
@@ -167,7 +168,7 @@ impl Emitter<'_> {
                 let _ = write!(expected, ", at a multiple of {}", 1u128 << constant_mask.trailing_ones());
             }
             let bits: String = format!("constant_mask: {constant_mask}, constant: {constant}, invert: {}", field.place.inverted());
-            let pieces: String = Self::pieces(&field.place);
+            let pieces: String = this.pieces(&field.place);
             this.constant("p::Place", format!("p::Place {{ name: {name:?}, expected: {expected:?}, conflict: {conflict:?}, pieces: {pieces}, {bits} }}"))
         })
     }
@@ -242,7 +243,10 @@ impl Emitter<'_> {
                 Kind::Custom { path, .. } => format!("p::CustomType::check::<{path}>(v)"),
                 _ => format!("p::Match::leaf({})", validity(ty)),
             };
-            this.item("#[inline] pub(super) fn", "__f", format!("(v: u64, g: u8) -> p::Match {{ {body} }}"))
+            // Builders call only the checkers of leaves and of layouts with constructors. Copying the rest into every caller
+            // would double the build time.
+            let is_folded: bool = !is_partial(ty) || matches!(&ty.kind, Kind::Layout { name, .. } if ty.accepts.contains(name));
+            this.item(if is_folded { "#[inline] pub(super) fn" } else { "fn" }, "__f", format!("(v: u64, g: u8) -> p::Match {{ {body} }}"))
         })
     }
 
@@ -347,68 +351,71 @@ impl Emitter<'_> {
         ))
     }
 
-    /// Statements that put the operands `a0`, `a1`, … into the draft `d`, and check their contexts.
-    pub(super) fn put_fields<'f>(&mut self, fields: impl Iterator<Item = &'f Field>) -> String {
-        let (mut code, mut counts, mut contexts): (String, String, String) = Default::default();
-        for (at, field) in fields.enumerate() {
+    /// Declarations, and then a condition that puts the operands `a0`, `a1`, … into the attempt `d` and checks their
+    /// contexts. It leaves their own contexts in `g0`, `g1`, … where they matter, or where `keep_all` says so.
+    pub(super) fn put_fields(&mut self, fields: &[&Field], keep_all: bool) -> (String, String) {
+        let (mut variables, mut code, mut counts, mut contexts): (String, String, String, String) = Default::default();
+        for (at, field) in fields.iter().enumerate() {
             let place: String = self.place(field);
-            let put: String = format!("d.argument(&{place}, a{at}, {}(a{at}))?", self.encoder(&field.ty));
-            let _ = match field.usage {
-                Usage::Optional => write!(code, "let g{at} = if p::is_given(a{at}) {{ {put} }} else {{ p::ANY }};"),
-                _ => write!(code, "let g{at} = {put};"),
-            };
-            if let Some((argument, when)) = &field.counts {
-                let _ = write!(
-                    counts,
-                    "if !p::is_given(a{at}) && {{ let b = d.bits; {when} }} {{ let a{at} = &p::count(g{argument}); {put}; }}"
-                );
+            let put: String = format!("d.put(&{place}, a{at}, {}(a{at}))", self.encoder(&field.ty));
+            let is_optional: bool = matches!(field.usage, Usage::Optional);
+            let _ = if is_optional { write!(code, " && (d.skips(a{at}) || {put})") } else { write!(code, " && {put}") };
+            let needed: Option<String> = self.context(field).filter(|_| !field.loose);
+            if keep_all
+                || needed.is_some()
+                || fields.iter().any(|it| it.counts.as_ref().is_some_and(|counts| counts.0 == at))
+            {
+                let _ = write!(variables, "let mut g{at} = p::ANY;");
+                let _ = write!(code, " && d.keep(&mut g{at})");
             }
-            if let Some(needed) = self.context(field).filter(|_| !field.loose) {
-                let _ = write!(contexts, "p::context(&{place}, a{at}, g{at}, {needed}(d.bits))?;");
-                if matches!(field.usage, Usage::Optional) {
-                    let check: String = format!("{}({place}.get(d.bits), {needed}(d.bits))", self.checker(&field.ty));
+            if let Some((argument, when)) = &field.counts {
+                let is_wanted: String = format!("!p::is_given(a{at}) && {{ let b = d.draft.bits; {when} }}");
+                let _ = write!(counts, " && (!({is_wanted}) || {{ let a{at} = &p::count(g{argument}); {put} }})");
+            }
+            if let Some(needed) = needed {
+                let _ = write!(contexts, " && d.context(&{place}, a{at}, g{at}, {needed}(d.draft.bits))");
+                if is_optional {
+                    let check: String =
+                        format!("{}({place}.get(d.draft.bits), {needed}(d.draft.bits))", self.checker(&field.ty));
                     let _ = write!(
                         contexts,
-                        "p::rule({check}.is_none().then_some({:?}))?;",
+                        " && d.require(!{check}.is_none(), {:?})",
                         format!("`{}` must be given here", field.name)
                     );
                 }
             }
         }
-        code + &counts + &contexts
+        (variables, code + &counts + &contexts)
     }
 
-    /// `fn(form, operands…) -> Result<Encoded, BuildError>`, which takes the arguments and then the methods' values.
+    /// `fn(&mut Attempt, operands…) -> bool`, which takes the arguments and then the methods' values.
     pub(super) fn shape_encoder(&mut self, shape: &Shape) -> String {
         self.remember("shape encoder", shape.id, |this| {
-            let frame: &Frame = &shape.frame;
-            let fields =
-                || frame.fields.iter().filter(|field| matches!(field.usage, Usage::Argument) || field.is_method());
-            let parameters: String = join(0..fields().count(), "", |at| format!(", a{at}: &p::Operand"));
-            let opcode: String = format!(
-                "p::scatter({}, (form as u16 ^ {}) as u64)",
-                Self::pieces(&frame.opcode),
-                frame.opcode.inverted()
+            let Frame { default, fixed, opcode, .. } = &shape.frame;
+            let fields: Vec<&Field> =
+                shape.frame.fields.iter().filter(|it| matches!(it.usage, Usage::Argument) || it.is_method()).collect();
+            let parameters: String = join(0..fields.len(), "", |at| format!(", a{at}: &p::Operand"));
+            let (variables, puts): (String, String) = this.put_fields(&fields, false);
+            let pieces: String = this.pieces(opcode);
+            let mut code: String = format!(
+                "{variables} d.start({default:#x}, {fixed:#x}, {pieces}, {}, {}){puts}",
+                opcode.inverted(),
+                shape.size
             );
-            let mut code: String =
-                format!("let mut d = p::Draft {{ bits: {:#x} | {opcode}, known: {:#x} }};", frame.default, frame.fixed);
-            code += &this.put_fields(fields());
-            if let Some(rules) = this.rules(frame) {
-                let _ = write!(code, "p::rule({rules}(d.bits))?;");
+            if let Some(rules) = this.rules(&shape.frame) {
+                let _ = write!(code, " && d.rules({rules})");
             }
-            if let Some(holds) = this.predicate(&frame.when, "&&") {
+            if let Some(holds) = this.predicate(&shape.frame.when, "&&") {
                 let _ = write!(
                     code,
-                    "p::rule((!{holds}(d.bits)).then_some(\"these operands and modifiers do not go together\"))?;"
+                    " && d.require({holds}(d.draft.bits), \"these operands and modifiers do not go together\")"
                 );
             }
-            let mut fixups: Vec<String> = fields()
-                .enumerate()
-                .filter_map(|(at, field)| Some(format!("p::fixup(a{at}, {})", this.branch(field)?)))
-                .collect();
-            fixups.resize(2, "None".into());
-            let result: String = format!("Ok(d.finish(form, {}, [{}]))", shape.size, fixups.join(","));
-            this.function(format!("(form: u32{parameters}) -> Result<p::Encoded, p::BuildError> {{ {code} {result} }}"))
+            let branches = fields.iter().enumerate().filter_map(|(at, field)| Some((at, this.branch(field)?)));
+            code += &join(branches.enumerate(), "", |(slot, (at, branch))| {
+                format!(" && {{ d.fixups[{slot}] = p::fixup(a{at}, {branch}); true }}")
+            });
+            this.function(format!("(d: &mut p::Attempt{parameters}) -> bool {{ {code} }}"))
         })
     }
 }

@@ -173,10 +173,12 @@ impl Emitter<'_> {
                     const PATH: [&'static str; 2] = [env!(\"CARGO_CRATE_NAME\"), \"{name}\"];
                     const PADDING: &'static [u8] = &{padding:?};
                     const PACKING: Option<p::Packing> = {packing};
+                    #[inline] fn encoders() -> p::Encoders {{ ENCODERS }}
                     #[inline] fn tables(syntax: super::Syntax) -> &'static p::Isa {{ match syntax {{ {arms} }} }}
                 }}"
             );
         }
+        let _ = write!(self.private, "const ENCODERS: p::Encoders = &[{}];", self.encoders.join(","));
         Some(())
     }
 }

@@ -11,7 +11,7 @@ mod index;
 mod printer;
 mod tables;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use crate::ast::Declarations;
@@ -34,16 +34,16 @@ struct Emitter<'a> {
     /// The variants of `Field`, in the order of their first use.
     fields: Vec<String>,
     field_ids: HashMap<String, usize>,
+    /// The encoders that building at run time needs.
+    encoders: Vec<String>,
     encodings: Vec<(&'a str, &'a str)>,
     opcodes: BTreeMap<&'a str, usize>,
     /// The methods that are called without a value.
     flags: HashMap<&'a str, bool>,
-    /// The types of instructions' fields in the first syntax, which are those that `Dynamic` encodes.
-    built_types: HashSet<usize>,
 }
 
 pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: &mut Errors) -> String {
-    let (public, private, pool, memo, fields, field_ids, encodings, opcodes, flags, built_types) = Default::default();
+    let (public, private, pool, memo, fields, field_ids, encoders, encodings, opcodes, flags) = Default::default();
     let mut emitter: Emitter<'_> = Emitter {
         declarations,
         model,
@@ -53,10 +53,10 @@ pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: 
         memo,
         fields,
         field_ids,
+        encoders,
         encodings,
         opcodes,
         flags,
-        built_types,
     };
     emitter.number();
     emitter.targets(trees, errors);
@@ -73,7 +73,7 @@ pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: 
 impl<'a> Emitter<'a> {
     fn number(&mut self) {
         let model: &'a Model = self.model;
-        let mut seen: HashSet<usize> = HashSet::new();
+        let mut seen: std::collections::HashSet<usize> = std::collections::HashSet::new();
         let mut frames: Vec<&'a crate::model::Frame> = Vec::new();
         for form in model.variants.iter().flatten().flatten() {
             self.opcodes.insert(&form.builder, 0);
@@ -84,8 +84,6 @@ impl<'a> Emitter<'a> {
                 }
             }
         }
-        let built = model.variants.iter().flat_map(|syntaxes| &syntaxes[0]).flat_map(|form| &form.shape.frame.fields);
-        self.built_types = built.map(|field| field.ty.id).collect();
         self.encodings.sort_unstable();
         self.opcodes.values_mut().enumerate().for_each(|(at, number)| *number = at);
         for field in frames.into_iter().flat_map(|frame| &frame.fields).filter(|field| field.is_method()) {
@@ -131,6 +129,15 @@ impl<'a> Emitter<'a> {
             self.fields.push(name.into());
         }
         self.field_ids[name]
+    }
+
+    fn encoder_id(&mut self, ty: &crate::model::Ty) -> String {
+        self.remember("encoder id", ty.id, |this| {
+            let name: String = this.encoder(ty);
+            let known: Option<usize> = this.encoders.iter().position(|it| *it == name);
+            this.encoders.extend(known.is_none().then_some(name));
+            known.unwrap_or(this.encoders.len() - 1).to_string()
+        })
     }
 
     fn encoding_id(&self, name: &str) -> usize {

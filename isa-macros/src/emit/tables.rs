@@ -120,11 +120,10 @@ impl Emitter<'_> {
                 }
                 Kind::Custom { path, .. } => format!("Custom(&p::CustomType::of::<{path}>())"),
             };
-            // An encoder holds those of its parts, so one for each level and syntax would be most of the crate's code.
-            let is_unused: bool =
-                matches!(ty.kind, Kind::Union(_) | Kind::Layout { .. }) && !this.built_types.contains(&ty.id);
-            let encode: String = if is_unused { "p::not_built".into() } else { this.encoder(ty) };
-            let (check, starts): (String, String) = (this.checker(ty), Starts::ty(ty).code());
+            let is_leaf: bool =
+                !matches!(ty.kind, Kind::Union(_) | Kind::Layout { .. } | Kind::Custom { .. } | Kind::List { .. });
+            let (check, encode, starts): (String, String, String) =
+                (this.checker(ty), option(is_leaf.then(|| this.encoder(ty))), Starts::ty(ty).code());
             this.table(
                 "p::Type",
                 format!("p::Type {{ check: {check}, encode: {encode}, kind: p::Kind::{kind}, starts: {starts} }}"),
@@ -160,7 +159,7 @@ impl Emitter<'_> {
             Usage::View => "View".into(),
         };
         let value: String = format!(
-            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {} }}",
+            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {}, encoder: {} }}",
             self.place(field),
             field.place.mask,
             self.type_table(&field.ty),
@@ -174,6 +173,7 @@ impl Emitter<'_> {
             option(self.branch(field)),
             field.loose,
             self.field_id(&field.name),
+            if in_shape { self.encoder_id(&field.ty) } else { "0".into() },
         );
         self.table("p::Field", value)
     }
@@ -248,16 +248,18 @@ impl Emitter<'_> {
     pub(super) fn shape_table(&mut self, shape: &Shape) -> String {
         self.remember("shape", shape.id, |this| {
             let frame: &Frame = &shape.frame;
+            let shared: String = this.frame(frame, true);
+            let shared: String = this.table("p::Frame", shared);
             let value: String = format!(
-                "p::Shape {{ frame: {}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, flow_when: {}, warns: {}, opcode: {}, implicit: &[{}] }}",
-                this.frame(frame, true),
+                "p::Shape {{ frame: &{shared}, fixed: {:#x}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, flow_when: {}, warns: {}, opcode: {}, implicit: &[{}] }}",
+                frame.fixed,
                 this.shape_checker(shape),
                 shape.size,
                 this.encoding_id(&shape.encoding),
                 frame.flow.as_deref().unwrap_or("Next"),
                 option(this.predicate(frame.flow_when.as_slice(), "")),
                 frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
-                Self::pieces(&frame.opcode),
+                this.pieces(&frame.opcode),
                 join(&frame.implicit, ",", |(role, file, index, count, when)| {
                     let when: String = option(this.predicate(when.as_slice(), ""));
                     format!("(p::Role::{role:?}, {}, {index}, {count}, {when})", this.file(file))

@@ -1,0 +1,155 @@
+//! The time that one instruction takes to encode, decode, print and parse. `docs/performance.md` has the method.
+//!
+//! `ISA_CORPUS` names a folder with real code as `TARGET.bin`. Without it, only encoding is measured.
+
+use std::fmt::Write;
+use std::hint::black_box;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use isa_core::{Build, Instruction, IntoOperand, Operand, Target};
+use isa_tests::Random;
+
+const COUNT: usize = 4096;
+
+/// The best of several passes, in nanoseconds for each of `count` items.
+fn time(count: usize, mut pass: impl FnMut()) -> f64 {
+    let passes: usize = (3_000_000 / count).clamp(7, 700);
+    let once = |_| {
+        let start: Instant = Instant::now();
+        pass();
+        start.elapsed().as_secs_f64() * 1e9 / count as f64
+    };
+    (0..passes).map(once).fold(f64::MAX, f64::min)
+}
+
+fn time_encoding<I: Copy>(inputs: &[I], encode: impl Fn(I, &mut [u8; 16])) -> f64 {
+    let mut out: Vec<[u8; 16]> = vec![[0; 16]; inputs.len()];
+    time(inputs.len(), || {
+        black_box(inputs).iter().zip(&mut out).for_each(|(&input, slot)| encode(input, slot));
+        black_box(&mut out);
+    })
+}
+
+#[inline(always)]
+fn store<T: Target>(builder: impl Build<T>, slot: &mut [u8; 16]) {
+    match Instruction::new(builder) {
+        Ok(instruction) => slot[..instruction.size()].copy_from_slice(&instruction.bytes()),
+        Err(_) => unreachable!("the operands are valid"),
+    }
+}
+
+/// Both encoders get register numbers that are known only at run time, and both check their range.
+fn compare(name: &str, built: impl Fn([u32; 3], &mut [u8; 16]), by_hand: impl Fn([u32; 3], &mut [u8; 16])) {
+    let mut random: Random = Random::seeded();
+    let inputs: Vec<[u32; 3]> = (0..COUNT).map(|_| [0; 3].map(|_| random.bits() as u32 % 48 * 2)).collect();
+    for &input in &inputs {
+        let (mut one, mut other): ([u8; 16], [u8; 16]) = Default::default();
+        built(input, &mut one);
+        by_hand(input, &mut other);
+        assert_eq!(one, other, "{name}");
+    }
+    let (built, by_hand): (f64, f64) = (time_encoding(&inputs, built), time_encoding(&inputs, by_hand));
+    println!("encode {name:28} {built:6.2} ns, by hand {by_hand:5.2} ns: {:.2}x", built / by_hand);
+}
+
+#[inline(always)]
+fn valid<V, E>(made: Result<V, E>) -> V {
+    made.unwrap_or_else(|_| unreachable!("the register exists"))
+}
+
+fn encode_amd() {
+    use isa_gfx12::*;
+    let v = |index: u32| valid(Vgpr::new(index));
+    compare(
+        "gfx1200 v_add_f32",
+        |[d, a, b], slot| store::<Gfx1200>(v_add_f32(v(d), v(a), v(b)), slot),
+        |[d, a, b], slot| {
+            assert!(d < 256 && a < 256 && b < 256);
+            slot[..4].copy_from_slice(&(3 << 25 | d << 17 | b << 9 | 256 | a).to_le_bytes());
+        },
+    );
+    compare(
+        "gfx1200 v_fma_f32",
+        |[d, a, b], slot| store::<Gfx1200>(v_fma_f32(v(d), -v(a), v(b), 1.0), slot),
+        |[d, a, b], slot| {
+            assert!(d < 256 && a < 256 && b < 256);
+            let high: u64 = (1 << 29 | 242 << 18 | (256 | b) << 9 | 256 | a).into();
+            slot[..8].copy_from_slice(&(high << 32 | 0xd613_0000 | u64::from(d)).to_le_bytes());
+        },
+    );
+    compare(
+        "gfx1200 s_load_b32",
+        |[d, a, b], slot| store::<Gfx1200>(s_load_b32(valid(Sgpr::new(d)), valid(Sgpr::<2>::at(a))).offset(b), slot),
+        |[d, a, b], slot| {
+            assert!(d < 106 && a < 105 && a % 2 == 0 && b < 1 << 23);
+            slot[..8].copy_from_slice(
+                &(u64::from(124 << 25 | b) << 32 | u64::from(0xf400_0000 | d << 6 | a >> 1)).to_le_bytes(),
+            );
+        },
+    );
+
+    // As in compiled code, most sources are vector registers.
+    let mut random: Random = Random::seeded();
+    let mut source = || match random.bits() as u32 {
+        drawn @ ..0xc000_0000 => v(drawn % 256).into_operand(),
+        drawn @ ..0xe000_0000 => valid(Sgpr::new(drawn % 106)).into_operand(),
+        drawn => (drawn % 128).into_operand(),
+    };
+    let inputs: Vec<(Operand, Vgpr)> = (0..COUNT as u32).map(|at| (source(), v(at % 256))).collect();
+    let nanoseconds: f64 = time_encoding(&inputs, |(a, b), slot| store::<Gfx1200>(v_add_nc_u32(b, a, b), slot));
+    println!("encode {:28} {nanoseconds:6.2} ns", "gfx1200, kinds at run time");
+}
+
+fn encode_others() {
+    let inputs: Vec<[u32; 3]> = (0..COUNT as u32).map(|at| [at % 120, at * 7 % 120, at * 13 % 120]).collect();
+    let hopper: f64 = time_encoding(&inputs, |[d, a, b], slot| {
+        use isa_sm90::*;
+        let r = |index: u32| valid(Reg::new(index));
+        store::<Sm90a>(fadd(r(d), r(a), r(b)).control(Control::new(4)), slot);
+    });
+    let xe: f64 = time_encoding(&inputs, |[d, a, b], slot| {
+        use isa_xe::*;
+        let r = |index: u32| valid(Grf::new(index)).ty(Type::F);
+        store::<XeHpg>(add(Simd::S8, r(d), r(a), r(b)), slot);
+    });
+    println!("encode {:28} {hopper:6.2} ns\nencode {:28} {xe:6.2} ns", "sm_90a FADD", "xe-hpg add");
+}
+
+fn read_real_code<T: Target>(folder: &std::path::Path) {
+    let file: Vec<u8> = std::fs::read(folder.join(format!("{}.bin", T::NAME))).expect("the corpus has every target");
+    let (mut instructions, mut rest): (Vec<Instruction<T>>, &[u8]) = (Vec::new(), &file);
+    while instructions.len() < 200_000 && rest.len() >= 16 {
+        let decoded: Option<Instruction<T>> = Instruction::decode(rest).ok();
+        rest = &rest[decoded.map_or(4, |instruction| instruction.size())..];
+        instructions.extend(decoded);
+    }
+    let code: Vec<u8> = instructions.iter().flat_map(|instruction| instruction.bytes().to_vec()).collect();
+    let lines: Vec<String> = instructions.iter().map(|instruction| format!("{instruction:#}")).collect();
+    let mut text: String = String::new();
+    let decode: f64 = time(lines.len(), || {
+        assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), lines.len())
+    });
+    let print: f64 = time(lines.len(), || {
+        for instruction in &instructions {
+            text.clear();
+            write!(text, "{instruction}").expect("a string grows");
+        }
+    });
+    let parse: f64 =
+        time(lines.len(), || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
+    println!("{:8} decode {decode:5.1} ns, print {print:4.0} ns, parse {parse:4.0} ns", T::NAME);
+}
+
+fn main() {
+    encode_amd();
+    encode_others();
+    if let Some(folder) = std::env::var_os("ISA_CORPUS").map(PathBuf::from) {
+        read_real_code::<isa_gfx12::Gfx1200>(&folder);
+        read_real_code::<isa_gfx9::Gfx942>(&folder);
+        read_real_code::<isa_gfx9::Gfx900>(&folder);
+        read_real_code::<isa_gfx9::Gfx803>(&folder);
+        read_real_code::<isa_sm90::Sm90a>(&folder);
+        read_real_code::<isa_xe::XeHpg>(&folder);
+    }
+}

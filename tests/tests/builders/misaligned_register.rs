@@ -1,0 +1,6 @@
+use isa_gfx12::*;
+
+fn main() {
+    let _ = s![3:4];
+    let _ = v![256];
+}
