@@ -124,10 +124,13 @@ pub(crate) fn change(
     if matches!(value.value, Value::Label(_)) {
         return Some(Err(BuildError::message("a label cannot be patched in")));
     }
-    // A modifier that only repeats bits of the changed field follows it; every other field must keep its value.
-    let is_kept = |field: &&Field| field.id != id && (field.mask & changed.mask == 0 || !is_method(field));
+    let old: Match = (changed.ty.check)(changed.place.get(bits), changed.context(bits, ANY));
+    let used: u128 = scatter(changed.place.pieces, old.used);
+    // A list of flags that repeats a bit of the changed field follows it; every other field must keep its value.
+    let is_kept =
+        |field: &&Field| field.id != id && (field.mask & used == 0 || !matches!(field.ty.kind, Kind::List { .. }));
     let mut values: Vec<(&Field, Operand)> =
         settable().filter(is_kept).map(|field| (field, inspect::field(field, bits, ANY))).collect();
     values.push((changed, value));
-    Some(fill(encoders, form, index, bits & !changed.mask | frame.default & changed.mask | form.value, &values))
+    Some(fill(encoders, form, index, bits & !used | frame.default & used | form.value, &values))
 }
