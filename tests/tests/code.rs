@@ -26,8 +26,14 @@ fn labels_reach_forward_and_backward() {
     let program = code.finish().unwrap();
     assert_eq!(hex(program.bytes()), "0300a2bfff02007ee8030000fcffa0bf0000b0bf");
     assert_eq!(program.offset_of(end), Some(16));
-    let flows = program.instructions().map(Result::unwrap).map(|(at, it)| (it.flow(), it.targets().next().map(|by| at as i64 + by)));
-    assert_eq!(flows.collect::<Vec<_>>(), [(Flow::Branch, Some(16)), (Flow::Next, None), (Flow::Jump, Some(0)), (Flow::End, None)]);
+    let flows = program
+        .instructions()
+        .map(Result::unwrap)
+        .map(|(at, it)| (it.flow(), it.targets().next().map(|by| at as i64 + by)));
+    assert_eq!(
+        flows.collect::<Vec<_>>(),
+        [(Flow::Branch, Some(16)), (Flow::Next, None), (Flow::Jump, Some(0)), (Flow::End, None)]
+    );
 }
 
 #[test]
@@ -107,7 +113,9 @@ fn opcodes_and_widths_can_be_chosen_at_run_time() {
     let sources = [v![0].into_operand(), v![1].into_operand(), s![2].into_operand()];
     assert_eq!(Instruction::new(build(Opcode::VAddF32, &sources)).unwrap(), decode("000003d501050000"));
     assert_eq!(message(Instruction::new(build(Opcode::VAddF32, &sources[..2]))), "v_add_f32: takes 3 operands, not 2");
-    assert!(message(Instruction::new(build(Opcode::VAndB32, &sources).with(Field::Omod, Omod::Mul2))).contains("`omod`"));
+    assert!(
+        message(Instruction::new(build(Opcode::VAndB32, &sources).with(Field::Omod, Omod::Mul2))).contains("`omod`")
+    );
 
     let scalars = [v![0].into_operand(), s![1].into_operand(), s![2].into_operand(), s![3].into_operand()];
     let typed = message(v_fma_f32(v![0], s![1], s![2], s![3]).build::<Gfx1200>());

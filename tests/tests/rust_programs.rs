@@ -26,13 +26,19 @@ fn every_builder_agrees_with_the_decoder<T: Target>() {
     let (scratch, short) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-programs"), &krate["isa_".len()..]);
     let (package, root) = (scratch.join(name), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
     let dependency = format!("isa-{short} = {{ path = {:?} }}", root.join("targets").join(short));
-    let manifest = format!("[package]\nname = \"{}\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n[profile.dev]\ndebug = false\n[workspace]\n", name.to_lowercase());
+    let manifest = format!(
+        "[package]\nname = \"{}\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n[profile.dev]\ndebug = false\n[workspace]\n",
+        name.to_lowercase()
+    );
     std::fs::create_dir_all(package.join("src")).unwrap();
     std::fs::write(package.join("Cargo.toml"), manifest).unwrap();
     std::fs::copy(root.join("Cargo.lock"), package.join("Cargo.lock")).unwrap();
     std::fs::write(package.join("src/main.rs"), program).unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    let run = cargo.args(["run", "--quiet", "--offline"]).current_dir(&package).env("CARGO_TARGET_DIR", scratch.join("target"));
+    let run = cargo
+        .args(["run", "--quiet", "--offline"])
+        .current_dir(&package)
+        .env("CARGO_TARGET_DIR", scratch.join("target"));
     let output = run.env("CARGO_INCREMENTAL", "0").output().unwrap();
     assert!(output.status.success(), "{:.4000}", String::from_utf8_lossy(&output.stderr));
     assert!(output.stdout == code, "the program in {} writes other bytes", package.display());
