@@ -10,9 +10,9 @@ mod emit;
 mod model;
 mod parse;
 mod parts;
+mod pipeline;
 
-use proc_macro2::Span;
-use syn::{Error, Ident};
+use syn::Error;
 
 /// Declares an instruction set, and generates its builders, encoder, decoder, printer and parser.
 ///
@@ -23,7 +23,7 @@ pub fn isa(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     if let Some(call) = parts::next_include(&input) {
         return call.into();
     }
-    let (code, errors): (String, Vec<Error>) = expand(input);
+    let (code, errors): (String, Vec<Error>) = pipeline::expand(input);
     let mut output: proc_macro::TokenStream =
         errors.into_iter().map(Error::into_compile_error).collect::<proc_macro2::TokenStream>().into();
     output.extend(code.parse::<proc_macro::TokenStream>());
@@ -34,25 +34,4 @@ pub fn isa(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 #[proc_macro]
 pub fn part(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
     parts::carrier(input.into()).unwrap_or_else(Error::into_compile_error).into()
-}
-
-fn expand(input: proc_macro2::TokenStream) -> (String, Vec<Error>) {
-    let mut errors: model::Errors = model::Errors::default();
-    let mut declarations: ast::Declarations = parse::declarations(input, &mut errors.all);
-    if declarations.targets.is_empty() {
-        errors.add(Span::call_site(), "an ISA needs a target, as in `target Toy = \"toy\";`");
-        return (String::new(), errors.all);
-    }
-    if declarations.syntaxes.is_empty() {
-        let standard: ast::Syntax = ast::Syntax::plain(Ident::new("Standard", Span::call_site()), "standard".into());
-        declarations.syntaxes.push(ast::Syntax { comments: vec!["//".into()], ..standard });
-    }
-    declarations.compaction.iter().for_each(|compaction| compaction.check(&mut errors.all));
-    if !errors.all.is_empty() {
-        declarations.compaction = None;
-    }
-    let model: model::Model = model::resolve(&declarations, &mut errors);
-    let trees: Vec<check::Node> = check::check(&model, &mut errors);
-    let code: String = emit::emit(&declarations, &model, &trees, &mut errors);
-    (code, errors.all)
 }

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use isa_core::{Build, Instruction, IntoOperand, Operand, Target};
+use isa_core::{Build, Instruction, IntoOperand, Target};
 use isa_tests::Random;
 
 const COUNT: usize = 4096;
