@@ -18,6 +18,7 @@ use crate::{Instruction, Target};
 
 const MAX_SOURCE: usize = 1 << 31;
 const MAX_INSTRUCTION: usize = 4096;
+const FIXUP_BATCH: usize = 1024;
 
 /// The options for assembling a source.
 #[derive(Clone, Copy, Debug, Default)]
@@ -77,6 +78,7 @@ impl<T: Target> Assembler<T> {
             output: Output::new(T::NAME, T::PADDING),
             labels: Labels::new(),
             fixups: Vec::new(),
+            tried: 0,
             errors: Vec::new(),
             warnings: Vec::new(),
             statements: Vec::new(),
@@ -103,6 +105,8 @@ struct Pass<'a> {
     output: Output,
     labels: Labels<'a>,
     fixups: Vec<Fixup>,
+    /// How many of the fixups wait for the end.
+    tried: usize,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     statements: Vec<[u32; 3]>,
@@ -151,6 +155,20 @@ impl<'a> Pass<'a> {
         } else {
             Err(Diagnostic::new(span, format!("the label `{name:.64}` is defined twice")))
         }
+    }
+
+    /// Tries the older half of the recent fixups once, while their labels are still in the processor's cache.
+    fn resolve_early(&mut self) {
+        let batch: Range<usize> = self.tried..self.tried + FIXUP_BATCH;
+        for at in batch.clone() {
+            let Fixup { offset, ref name, branch } = self.fixups[at];
+            let distance: Option<i64> = self.labels.get(&self.source[name.clone()]).map(|to| to as i64 - offset as i64);
+            if distance.and_then(|distance| branch.patch(&mut self.output.bytes[offset..], distance)).is_none() {
+                self.fixups.swap(self.tried, at);
+                self.tried += 1;
+            }
+        }
+        self.fixups.drain(self.tried..batch.end);
     }
 
     fn resolve(&mut self) {
@@ -239,6 +257,9 @@ impl<'a> Pass<'a> {
         }
         self.output.bytes.extend_from_slice(&bytes);
         self.output.bytes.truncate(offset + instruction.size());
+        if self.fixups.len() >= self.tried + 2 * FIXUP_BATCH {
+            self.resolve_early();
+        }
         Ok(())
     }
 

@@ -9,9 +9,13 @@ pub(super) struct Labels<'a> {
     slots: Vec<(u32, u32)>,
 }
 
+/// Compilers number their labels. Names that differ only in their last character get neighbouring slots, so that a
+/// table larger than the processor's cache costs one miss for ten of them.
 fn hash(name: &str) -> u32 {
-    let mixed: u64 = name.bytes().fold(0, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    (mixed >> 32) as u32
+    let (last, stem): (&u8, &[u8]) = name.as_bytes().split_last().unwrap_or((&0, &[]));
+    let mix = |sum: u64, byte: u8| (sum ^ u64::from(byte)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+    let mixed: u64 = stem.iter().copied().chain([last >> 4, 0]).fold(1, mix);
+    mixed as u32 & !15 | u32::from(last & 15)
 }
 
 impl<'a> Labels<'a> {
@@ -21,7 +25,7 @@ impl<'a> Labels<'a> {
 
     /// The slot of an entry that `is_it` accepts, or else the free slot where one belongs.
     fn slot(slots: &[(u32, u32)], hash: u32, is_it: impl Fn(usize) -> bool) -> usize {
-        let mut at: usize = ((u64::from(hash) * slots.len() as u64) >> 32) as usize;
+        let mut at: usize = (((u64::from(hash) * slots.len() as u64) >> 32) as usize + (hash & 15) as usize) & (slots.len() - 1);
         while slots[at].1 != 0 && !(slots[at].0 == hash && is_it(slots[at].1 as usize - 1)) {
             at = (at + 1) & (slots.len() - 1);
         }
