@@ -25,7 +25,8 @@ impl<'a> Labels<'a> {
 
     /// The slot of an entry that `is_it` accepts, or else the free slot where one belongs.
     fn slot(slots: &[(u32, u32)], hash: u32, is_it: impl Fn(usize) -> bool) -> usize {
-        let mut at: usize = (((u64::from(hash) * slots.len() as u64) >> 32) as usize + (hash & 15) as usize) & (slots.len() - 1);
+        let mut at: usize =
+            (((u64::from(hash) * slots.len() as u64) >> 32) as usize + (hash & 15) as usize) & (slots.len() - 1);
         while slots[at].1 != 0 && !(slots[at].0 == hash && is_it(slots[at].1 as usize - 1)) {
             at = (at + 1) & (slots.len() - 1);
         }

@@ -325,8 +325,19 @@ impl Emitter<'_> {
         for (at, field) in frame.fields.iter().enumerate() {
             let Usage::Mark(mark) = &field.usage else { continue };
             let _ = write!(code, "let m{at} = a.__take({});", self.mark(mark));
-            let put: String = format!("d.put(&{}, {}(&m{at})?)?;", self.place(field), self.encoder(&field.ty));
-            marks += &if field.default.is_some() { format!("if p::is_given(&m{at}) {{ {put} }}") } else { put };
+            // A member that one case refuses may suit the next, so only a number has a reason of its own.
+            let why: String = match mark.group {
+                None if mark.width > 1 => {
+                    format!(".map_err(|_| {:?})", format!("its `{}` {}", mark.name, field.ty.expected()))
+                }
+                _ => String::new(),
+            };
+            let put: String = format!("d.put(&{}, {}(&m{at}){why}?)?;", self.place(field), self.encoder(&field.ty));
+            let absent: String = match field.default {
+                Some(_) => String::new(),
+                None => format!("return Err({:?});", format!("it needs the mark `{}`", mark.name)),
+            };
+            let _ = write!(marks, "if p::is_given(&m{at}) {{ {put} }} else {{ {absent} }}");
         }
         let count: usize = frame.arguments().count();
         for (at, field) in frame.arguments().enumerate() {

@@ -106,9 +106,9 @@ fn compaction_is_demanded_or_tried() {
 #[test]
 fn what_cannot_be_encoded_is_refused() {
     let (d, f) = (r![2].ty(D), r![2].ty(F));
-    assert_refused(mov(S8, r![2].ty(D).sub(8), d), "`dst`");
+    assert_refused(mov(S8, r![2].ty(D).sub(8), d), "its `sub` takes 0 to 7");
     assert_refused(mov(S8, r![2].ty(D).sub(32), d), "sub is too large");
-    assert_refused(mov(S8, r![2], d), "`dst`");
+    assert_refused(mov(S8, r![2], d), "needs the mark `ty`");
     assert_refused(mov(S8, r![2].ty(D).stride(Stride::H0), d), "stride cannot be 0");
     assert_refused(mov(S8, d, r![3].ty(D).region(Region::VxW1H0)), "`src0`");
     assert_refused(mov(S8, f, Imm::f(0.1_f64)), "exactly");
