@@ -74,7 +74,7 @@ fn a_description_may_be_left_out_but_must_agree() {
     }
 }
 
-/// iga64 refuses each of these, or warns and encodes something else.
+/// iga64 refuses each of these, but for the two numbers that it changes and the descriptor bits that it drops.
 #[test]
 fn what_cannot_be_encoded_is_refused() {
     for (text, place) in [
