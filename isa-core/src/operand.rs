@@ -239,12 +239,28 @@ impl Operand {
     }
 }
 
+/// Writes a float as Rust that gives it back. The standard formatter would add 22 KB to a program that only builds.
+fn write_float(value: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let sign: &str = if value.is_sign_negative() { "-" } else { "" };
+    for (suffix, most) in [("", 1u64 << 53), ("_f32", 1 << 32)] {
+        for places in 1..=15 {
+            let scale: u64 = 10u64.pow(places as u32);
+            let digits: u64 = (value.abs() * scale as f64 + 0.5) as u64;
+            let back: f64 = digits as f64 / scale as f64;
+            if digits < most && value.abs() == if suffix.is_empty() { back } else { f64::from(back as f32) } {
+                return write!(f, "{sign}{}.{:0places$}{suffix}", digits / scale, digits % scale);
+            }
+        }
+    }
+    write!(f, "f64::from_bits({:#x})", value.to_bits())
+}
+
 impl fmt::Display for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.value {
             Value::Absent => f.write_str("nothing"),
             Value::Integer { magnitude, negative } => write!(f, "{}{magnitude}", if negative { "-" } else { "" }),
-            Value::Float(value) => write!(f, "{value:?}"),
+            Value::Float(value) => write_float(value, f),
             Value::Label(label) => write!(f, "{label}"),
             Value::Register(registers) => write!(f, "{registers}"),
             Value::List { items, len } => write!(f, "{:?}", &items[..len.into()]),

@@ -137,13 +137,13 @@ impl core::hash::Hash for RegisterRange {
 
 impl fmt::Display for RegisterRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text: Text = Text::new();
-        self.write(&mut text);
-        if self.file.range.is_none() && self.count > 1 && self.is_numbered() {
-            text.push("..");
-            Self { index: self.index + u16::from(self.count) - 1, count: 1, ..*self }.write(&mut text);
+        let (prefix, first, last): (&str, u32, u32) = (self.file.prefix, self.index(), self.index() + self.count() - 1);
+        match (self.file.name_of(self.index, self.count), self.file.range) {
+            (Some(name), _) => f.write_str(name.text),
+            _ if first == last => write!(f, "{prefix}{first}"),
+            (_, Some([open, between, close])) => write!(f, "{prefix}{open}{first}{between}{last}{close}"),
+            (_, None) => write!(f, "{prefix}{first}..{prefix}{last}"),
         }
-        f.pad(text.as_str())
     }
 }
 

@@ -22,8 +22,8 @@ pub struct Isa {
     /// width zero whose shift counts the forms that follow.
     pub tree: &'static [u8],
     pub mnemonics: Mnemonics,
-    /// The other targets of the same declaration.
-    pub siblings: &'static [(&'static str, Mnemonics)],
+    /// The other targets of the same declaration, each with the spellings that it has and this one lacks.
+    pub siblings: &'static [(&'static str, &'static str)],
     /// The size of the shortest instruction.
     pub unit: u8,
 }
@@ -338,10 +338,9 @@ impl Offset {
         sign_extend(stored, self.width).wrapping_mul(self.unit.into()).wrapping_add(self.origin.into())
     }
 
-    pub(crate) fn stored(self, distance: i128) -> Option<u64> {
-        let (from_origin, unit): (i128, i128) = (distance - i128::from(self.origin), self.unit.into());
-        let limit: i128 = 1 << (self.width - 1);
-        let fits: bool = from_origin % unit == 0 && (-limit..limit).contains(&(from_origin / unit));
+    pub(crate) fn stored(self, distance: i64) -> Option<u64> {
+        let (from_origin, unit): (i64, i64) = (distance.checked_sub(self.origin.into())?, self.unit.into());
+        let fits: bool = from_origin % unit == 0 && matches!((from_origin / unit) >> (self.width - 1), 0 | -1);
         fits.then(|| (from_origin / unit) as u64 & ones(self.width))
     }
 }
@@ -355,12 +354,13 @@ pub struct Branch {
 impl Branch {
     /// Aims the instruction that `bytes` starts with at `distance` bytes from its start, if it reaches that far.
     pub(crate) fn patch(&self, bytes: &mut [u8], distance: i64) -> Option<()> {
-        let stored: u64 = (self.offset.stored(distance.into()))
+        let stored: u64 = (self.offset.stored(distance))
             .filter(|&bits| self.place.holds(Packed { bits, known: u64::MAX, given: ANY }))?;
-        let mask: [u8; 16] = scatter(self.place.pieces, u64::MAX).to_le_bytes();
-        let bits: [u8; 16] = self.place.spread(stored).to_le_bytes();
-        for (byte, (mask, bits)) in bytes.iter_mut().zip(mask.into_iter().zip(bits)) {
-            *byte = *byte & !mask | bits;
+        let (mut mask, mut bits): (u128, u128) = (scatter(self.place.pieces, u64::MAX), self.place.spread(stored));
+        let mut bytes = bytes.iter_mut();
+        while mask != 0 {
+            let byte: &mut u8 = bytes.next()?;
+            (*byte, mask, bits) = (*byte & !(mask as u8) | bits as u8, mask >> 8, bits >> 8);
         }
         Some(())
     }
@@ -466,7 +466,10 @@ impl PartialEq for File {
 pub enum Step {
     Text(&'static str),
     Mnemonic,
-    Field(&'static Field, Style),
+    /// A field of the frame, by its position, so that the shapes of a format share their steps.
+    Field(u8, Style),
+    /// A field of one of the frame's layouts.
+    Part(&'static Field, Style),
     /// Printed unless the bits have the alternative's value.
     Optional(&'static Alternative),
     /// Printed if the bits have the alternative's value.

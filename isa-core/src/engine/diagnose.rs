@@ -1,8 +1,8 @@
 //! Turning a failed parse into a message.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use core::fmt::Write;
 use core::ops::Range;
 
@@ -44,8 +44,12 @@ pub(super) fn unknown_mnemonic(isa: &Isa, text: &str, span: Range<usize>) -> Par
     if word.is_empty() {
         return ParseError { span: 0..text.len(), message: "expected an instruction".into() };
     }
-    let others: Vec<&str> =
-        isa.siblings.iter().filter(|it| it.1.forms(word.as_bytes()).is_some()).map(|it| it.0).collect();
+    let others: Vec<&str> = isa
+        .siblings
+        .iter()
+        .filter(|it| it.1.split(' ').any(|other| other.eq_ignore_ascii_case(word)))
+        .map(|it| it.0)
+        .collect();
     let mut message: String = format!("{} has no instruction {}", isa.name, quote(word));
     if others.is_empty() {
         suggest(&mut message, word, isa.mnemonics.spellings());
@@ -60,25 +64,28 @@ fn vocabulary(steps: &'static [Step], words: &mut Vec<&'static str>) {
     for step in steps {
         match *step {
             Step::Text(text) => words.push(text),
-            Step::Mnemonic => {}
-            Step::Field(field, _) => {
-                let mut types: Vec<&Type> = vec![field.ty];
-                while let Some(ty) = types.pop() {
-                    match ty.kind {
-                        Kind::Modifier(group) => words.extend(group.members.iter().map(|member| member.3)),
-                        Kind::Register { file, .. } => words.extend(file.names.iter().map(|name| name.text)),
-                        Kind::Union(alternatives) => types.extend(alternatives),
-                        Kind::Layout(_, cases) => cases.iter().for_each(|case| vocabulary(case.frame.steps, words)),
-                        _ => {}
-                    }
-                }
-            }
+            Step::Mnemonic | Step::Field(..) | Step::Part(..) => {}
             Step::Optional(group) | Step::Flag(group) => vocabulary(group.steps, words),
             Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps, words)),
             Step::AnyOrder(items) | Step::List(&List { items, .. }) => {
                 items.iter().for_each(|item| vocabulary(item, words))
             }
             Step::Glued(steps) => vocabulary(steps, words),
+        }
+    }
+}
+
+/// Every word that a frame and its fields can read.
+fn frame_vocabulary(frame: &Frame, words: &mut Vec<&'static str>) {
+    vocabulary(frame.steps, words);
+    let mut types: Vec<&Type> = frame.fields.iter().map(|field| field.ty).collect();
+    while let Some(ty) = types.pop() {
+        match ty.kind {
+            Kind::Modifier(group) => words.extend(group.members.iter().map(|member| member.3)),
+            Kind::Register { file, .. } => words.extend(file.names.iter().map(|name| name.text)),
+            Kind::Union(alternatives) => types.extend(alternatives),
+            Kind::Layout(_, cases) => cases.iter().for_each(|case| frame_vocabulary(&case.frame, words)),
+            _ => {}
         }
     }
 }
@@ -116,7 +123,7 @@ pub(super) fn failure(isa: &Isa, text: &str, mnemonic: Range<usize>, failure: Fa
         let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));
         let mut words: Vec<&str> = Vec::new();
         for index in isa.mnemonics.forms(&text.as_bytes()[mnemonic]).into_iter().flatten() {
-            vocabulary(isa.form(index).shape.frame.steps, &mut words);
+            frame_vocabulary(isa.form(index).shape.frame, &mut words);
         }
         let word: &str = text[start..end].split(is_gap).find(|word| !word.is_empty()).unwrap_or_default();
         if words.iter().flat_map(|text| text.split(is_gap)).all(|known| !known.eq_ignore_ascii_case(word)) {

@@ -111,26 +111,27 @@ pub(crate) fn instruction(isa: &'static Isa, form: &Form, encoding: &str, bits: 
     out
 }
 
-fn template(steps: &[Step], mnemonic: &str) -> String {
+fn template(steps: &[Step], frame: &Frame, mnemonic: &str) -> String {
     let step = |step: &Step| match *step {
         Step::Text(text) => text.into(),
         Step::Mnemonic => mnemonic.into(),
-        Step::Field(field, _) => format!("{{{}}}", field.place.name),
-        Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps, mnemonic)),
+        Step::Field(at, _) => format!("{{{}}}", frame.fields[usize::from(at)].place.name),
+        Step::Part(field, _) => format!("{{{}}}", field.place.name),
+        Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps, frame, mnemonic)),
         Step::Choice(alternatives) => {
             let printed = alternatives.iter().filter(|it| it.mode != Mode::Input);
-            match &printed.map(|it| template(it.steps, mnemonic)).collect::<Vec<String>>()[..] {
+            match &printed.map(|it| template(it.steps, frame, mnemonic)).collect::<Vec<String>>()[..] {
                 [only] => only.clone(),
                 [one, other] if other.is_empty() => format!("[{one}]"),
                 all => format!("({})", all.join(" | ")),
             }
         }
         Step::List(list) => {
-            let items: Vec<String> = list.items.iter().map(|item| template(item, mnemonic)).collect();
+            let items: Vec<String> = list.items.iter().map(|item| template(item, frame, mnemonic)).collect();
             format!("[{}{}{}]", list.open, items.join(list.separator), list.close)
         }
-        Step::AnyOrder(items) => items.iter().map(|item| template(item, mnemonic)).collect(),
-        Step::Glued(steps) => template(steps, mnemonic),
+        Step::AnyOrder(items) => items.iter().map(|item| template(item, frame, mnemonic)).collect(),
+        Step::Glued(steps) => template(steps, frame, mnemonic),
     };
     steps.iter().map(step).collect()
 }
@@ -147,7 +148,7 @@ pub(crate) fn mnemonic(isa: &'static Isa, word: &str, encoding: &dyn Fn(u16) -> 
     for form in isa.mnemonics.forms(word.as_bytes())?.map(|index| isa.form(index)) {
         let mut rows: Vec<Row> = fixed_rows(&form);
         rows.extend(own_fields(form.shape.frame).map(|field| (field.mask, field.place.name.into(), describe(field))));
-        let syntax: String = template(form.shape.frame.steps, isa.mnemonic(&form));
+        let syntax: String = template(form.shape.frame.steps, form.shape.frame, isa.mnemonic(&form));
         let gap: &str = if out.is_empty() { "" } else { "\n" };
         let _ = writeln!(out, "{gap}{syntax}\n{}, {} bytes\n", encoding(form.shape.encoding), form.shape.size);
         draw(&mut out, &rows, None, form.shape.size);

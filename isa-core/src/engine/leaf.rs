@@ -29,7 +29,7 @@ impl Reader<'_> {
                 let number: i128 = self.cursor.styled_integer(style)?;
                 if style.has(Style::ABSOLUTE) {
                     let distance: i64 = (number as u64).wrapping_sub(self.address) as i64;
-                    let Some(bits) = offset.stored(distance.into()) else {
+                    let Some(bits) = offset.stored(distance) else {
                         return self.cursor.refuse(start, "the branch cannot reach this address");
                     };
                     return Some(Packed { bits, known: u64::MAX, given: ANY });

@@ -57,6 +57,8 @@ pub(crate) struct Reader<'a> {
     pub(super) address: u64,
     mnemonic: (usize, usize),
     is_placed: bool,
+    /// Those of the frame that is being read.
+    fields: &'static [&'static Field],
     pending: [Option<Pending>; MAX_PENDING],
 }
 
@@ -79,8 +81,14 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
         return Err(diagnose::unknown_mnemonic(isa, text, word));
     };
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
-    let mut reader: Reader<'_> =
-        Reader { cursor, address, mnemonic: (word.start, word.end), is_placed: false, pending: [None; MAX_PENDING] };
+    let mut reader: Reader<'_> = Reader {
+        cursor,
+        address,
+        mnemonic: (word.start, word.end),
+        is_placed: false,
+        fields: &[],
+        pending: [None; MAX_PENDING],
+    };
     // Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
     for progress in [QUIET, 0] {
         reader.cursor.failure.progress = progress;
@@ -101,6 +109,7 @@ impl Reader<'_> {
         self.cursor.loose_commas = self.cursor.syntax.optional_commas;
         let mut state: State = State::new(frame, 0, Style::default());
         state.bits |= form.value;
+        self.fields = frame.fields;
         self.steps(frame.steps, &mut state)?;
         let end: usize = self.cursor.after_blanks(self.cursor.at);
         if end < self.cursor.text.len() {
@@ -188,7 +197,8 @@ impl Reader<'_> {
                     }
                     self.cursor.at = self.mnemonic.1;
                 }
-                Step::Field(field, style) => self.field(field, style, state)?,
+                Step::Field(at, style) => self.field(self.fields[usize::from(at)], style, state)?,
+                Step::Part(field, style) => self.field(field, style, state)?,
                 Step::Optional(group) => {
                     if !self.may_be(group) || self.attempt(group.steps, state).is_none() {
                         state.left_out |= group.mask;
@@ -476,7 +486,10 @@ impl Reader<'_> {
     fn case(&mut self, case: &'static Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start: usize = self.cursor.at;
         let mut state: State = State::new(&case.frame, pending, style);
-        self.steps(case.frame.steps, &mut state)?;
+        let outer: &[&Field] = core::mem::replace(&mut self.fields, case.frame.fields);
+        let read: Option<()> = self.steps(case.frame.steps, &mut state);
+        self.fields = outer;
+        read?;
         if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
             return None;
         }

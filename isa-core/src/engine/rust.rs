@@ -124,7 +124,7 @@ fn leaf(operand: Operand) -> String {
         (Some(value), _) if value > u32::MAX.into() => format!("{value:#x}_u64"),
         (Some(value), _) if value > i32::MAX.into() => format!("{value:#x}_u32"),
         (Some(value), _) if value > 255 => format!("{value:#x}"),
-        (_, Some(value)) if !value.is_finite() => format!("f64::from_bits({:#x})", value.to_bits()),
+        (_, Some(value)) if value.is_finite() => format!("{value:?}"),
         _ if matches!(operand.value, crate::operand::Value::List { .. }) => operand.to_string().replace("]", "_u8]"),
         _ => operand.to_string(),
     }

@@ -1,6 +1,6 @@
 //! Each target's type, and the byte tables that lead from bits and from mnemonics to its forms.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 
 use super::{Emitter, bytes, doc, join};
@@ -110,6 +110,11 @@ impl Emitter<'_> {
             "&p::SyntaxOptions {{ comments: &{comments:?}, terminator: {terminator:?}, separator: {separator:?}, negation: {negation:?}, label: {label:?}, \
              optional_commas: {optional_commas}, expressions: {expressions}, encoding_comments: {encoding_comments} }}"
         );
+        let model: &crate::model::Model = self.model;
+        let spellings = |at: usize| {
+            model.variants[at][syntax].iter().flat_map(|form| &form.spellings).collect::<BTreeSet<&String>>()
+        };
+        let only_there = |at: usize| join(spellings(at).difference(&spellings(target)), " ", |it| it.to_string());
         let own_name = |at: usize| match targets.iter().filter(|it| it.text == targets[at].text).count() {
             1 => targets[at].text.clone(),
             _ => targets[at].name.to_string(),
@@ -123,9 +128,9 @@ impl Emitter<'_> {
             self.byte_table(&narrow(&nodes)?),
             mnemonics[target][syntax],
             join((0..targets.len()).filter(|&at| at != target), ",", |at| format!(
-                "({:?}, {})",
+                "({:?}, {:?})",
                 own_name(at),
-                mnemonics[at][syntax]
+                only_there(at)
             )),
             forms.iter().map(|form| form.shape.size).min().unwrap_or(1),
         );

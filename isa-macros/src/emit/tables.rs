@@ -196,9 +196,11 @@ impl Emitter<'_> {
             Step::Text(text) => format!("p::Step::Text({text:?})"),
             Step::Mnemonic => "p::Step::Mnemonic".into(),
             Step::Field(field, style) => {
-                let own = frame.iter().find(|it| it.0.name == field.name && it.0.place == field.place);
-                let table: String = own.map_or_else(|| self.field_table(field, false), |own| own.1.clone());
-                format!("p::Step::Field(&{table}, p::Style({}, {}))", style.0, style.1)
+                let style: String = format!("p::Style({}, {})", style.0, style.1);
+                match frame.iter().take(256).position(|it| it.0.name == field.name && it.0.place == field.place) {
+                    Some(at) => format!("p::Step::Field({at}, {style})"),
+                    None => format!("p::Step::Part(&{}, {style})", self.field_table(field, false)),
+                }
             }
             Step::Optional(it) | Step::Flag(it) => {
                 let (kind, alternative): (&str, String) =
