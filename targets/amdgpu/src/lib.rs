@@ -4,7 +4,12 @@
 
 #![no_std]
 
+#[cfg(feature = "object")]
+extern crate alloc;
+
 mod bus;
+#[cfg(feature = "object")]
+pub mod code_object;
 mod constant;
 mod float;
 mod immediates;
@@ -17,6 +22,8 @@ mod swizzle;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::bus::{bus_reads, is_constant};
+    #[cfg(feature = "object")]
+    pub use crate::code_object::processor::{Family, Traits};
     pub use crate::constant::{Constant, Folded, Forced, Inline, Literal, needs_mark};
     pub use crate::swizzle::{LanePattern, Saturated};
 

@@ -12,6 +12,8 @@
 #![no_std]
 
 mod buffer;
+#[cfg(feature = "object")]
+pub mod code_object;
 mod ds;
 mod dual;
 mod flat;

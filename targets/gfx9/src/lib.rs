@@ -14,6 +14,8 @@
 #![no_std]
 
 mod buffer;
+#[cfg(feature = "object")]
+pub mod code_object;
 mod ds;
 mod flat;
 mod graphics;

@@ -1,0 +1,87 @@
+//! The registers that hold something when a kernel starts.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+
+use isa_core::RegisterRange;
+
+use super::processor::{Family, Traits};
+
+/// A value that a kernel can find in registers when it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Input {
+    /// The buffer descriptor of private memory, in four scalar registers. Only gfx803 and gfx900 have it.
+    StackBuffer,
+    /// The address of the dispatch packet, which has the sizes of the grid and of a block.
+    DispatchPacket,
+    /// The address of the queue.
+    Queue,
+    /// The address of the parameters.
+    Parameters,
+    /// The 64-bit number of the dispatch.
+    DispatchId,
+    /// The pair that `flat_scratch` is computed from. Only gfx803 and gfx900 have it.
+    FlatScratchInit,
+    /// The block's (workgroup's) first coordinate.
+    BlockX,
+    /// Its second. On gfx1200 it is the low half of its register.
+    BlockY,
+    /// Its third. On gfx1200 it is the high half of its register.
+    BlockZ,
+    /// The wave's offset in private memory. Only gfx803 and gfx900 have it.
+    StackOffset,
+    /// The thread's first coordinate in its block. On gfx942 and gfx1200 it is bits 0 to 9 of its register.
+    ThreadX,
+    /// Its second. On gfx942 and gfx1200 it is bits 10 to 19 of its register.
+    ThreadY,
+    /// Its third. On gfx942 and gfx1200 it is bits 20 to 29 of its register.
+    ThreadZ,
+}
+
+/// How many scalar registers each input takes, in the order of `Input`, which is the hardware's.
+const SCALARS: [u32; 10] = [4, 2, 2, 2, 2, 2, 1, 1, 1, 1];
+
+/// A set of inputs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Inputs(u32);
+
+impl Inputs {
+    pub(super) fn of(inputs: &[Input]) -> Self {
+        Self(inputs.iter().fold(0, |set, &input| set | 1 << input as u32))
+    }
+
+    pub(super) fn has(self, input: Input) -> bool {
+        self.0 >> input as u32 & 1 == 1
+    }
+
+    /// One bit for each input from `first` to `last`.
+    pub(super) fn flags(self, first: Input, last: Input) -> u32 {
+        (self.0 & ((2 << last as u32) - 1)) >> first as u32
+    }
+
+    pub(super) fn scalars_before(self, input: Input) -> u32 {
+        SCALARS.iter().take(input as usize).enumerate().map(|(at, count)| count * (self.0 >> at & 1)).sum()
+    }
+
+    /// The last of a thread's coordinates that is asked for.
+    pub(super) fn last_axis(self) -> u32 {
+        if self.has(Input::ThreadZ) { 2 } else { self.has(Input::ThreadY).into() }
+    }
+
+    pub(super) fn place(self, input: Input, traits: &Traits) -> Result<RegisterRange, String> {
+        let [scalar, vector, trap] = traits.files;
+        match (input, traits.family) {
+            (Input::StackBuffer | Input::FlatScratchInit | Input::StackOffset, Family::Cdna3 | Family::Rdna4) => {
+                return Err(format!("this target sets up private memory by itself, and has no `{input:?}`"));
+            }
+            (Input::BlockX, Family::Rdna4) => trap(9, 1),
+            (Input::BlockY | Input::BlockZ, Family::Rdna4) => trap(7, 1),
+            (Input::ThreadY, Family::Gcn) => vector(1, 1),
+            (Input::ThreadZ, Family::Gcn) => vector(2, 1),
+            (Input::ThreadX | Input::ThreadY | Input::ThreadZ, _) => vector(0, 1),
+            _ => scalar(self.scalars_before(input), SCALARS[input as usize]),
+        }
+        .map_err(|error| error.to_string())
+    }
+}

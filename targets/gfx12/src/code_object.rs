@@ -1,0 +1,43 @@
+//! Writing AMDHSA code objects, the files that ROCm loads. None has been run on a GPU yet.
+//!
+//! ```
+//! use isa_gfx12::code_object::{self, Input, Kernel};
+//! use isa_gfx12::*;
+//!
+//! let mut kernel: Kernel<Gfx1200> = Kernel::new("first");
+//! let [parameters] = kernel.inputs([Input::Parameters])?;
+//! let count: u32 = kernel.parameter(4, 4)?;
+//! let mut code: Code<Gfx1200> = Code::new();
+//! code.push(s_load_b32(s![4], parameters).offset(count))?;
+//! code.push(s_endpgm())?;
+//! let image: Vec<u8> = code_object::write(&[(&kernel, &code.finish()?)])?;
+//! assert!(image.starts_with(b"\x7fELF"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+use isa_amdgpu::__private::{Family, Traits};
+pub use isa_amdgpu::code_object::{Error, Input, Kernel, Processor, write};
+
+use crate::{Gfx1200, Gfx1200Wave64, Sgpr, Ttmp, Vgpr};
+
+/// A wave's private memory is an 18-bit count of 256 bytes.
+const MAX_WAVE_STACK: u32 = ((1 << 18) - 1) * 256;
+
+const fn gfx1200(lanes: u32) -> Traits {
+    Traits {
+        family: Family::Rdna4,
+        machine: 0x48,
+        has_xnack: false,
+        lanes,
+        max_stack: MAX_WAVE_STACK / lanes,
+        files: [Sgpr::span, Vgpr::span, Ttmp::span],
+    }
+}
+
+impl Processor for Gfx1200 {
+    const TRAITS: Traits = gfx1200(32);
+}
+
+impl Processor for Gfx1200Wave64 {
+    const TRAITS: Traits = gfx1200(64);
+}
