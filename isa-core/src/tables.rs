@@ -203,6 +203,8 @@ pub struct Field {
     pub ty: &'static Type,
     pub given: Option<fn(u128) -> u8>,
     pub covers: Option<fn(u128) -> u8>,
+    pub keeps: Option<fn(u128) -> bool>,
+    pub indexed: bool,
     pub counts: Option<&'static Counts>,
     pub usage: Usage,
     pub role: Option<Role>,

@@ -179,6 +179,8 @@ pub enum ItemKind {
     When(Expression, Option<String>),
     Lossy(Expression),
     Implicit(Role, Vec<Ident>, Option<Expression>),
+    Keeps(Ident, Option<Expression>),
+    Indexes(Ident),
     Flow(Ident, Option<Expression>),
     If(Term, Vec<Item>, Vec<Item>),
     Builder(String),

@@ -160,7 +160,13 @@ pub(crate) fn accesses(shape: &Shape, bits: u128) -> Vec<Access> {
                 (range.count, loose) = (u16::from(count).clamp(1, left) as u8, loose || count == 0);
             }
             if let Some(role) = role.filter(|_| !is_constant) {
-                found.push(Access { registers: range, role, implicit: false, count_is_known: !loose });
+                let role: Role = if field.keeps.is_some_and(|keeps| keeps(bits)) { Role::Update } else { role };
+                found.push(Access {
+                    registers: range,
+                    role,
+                    implicit: false,
+                    count_is_known: !loose && !field.indexed,
+                });
             }
         });
     }

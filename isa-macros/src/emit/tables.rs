@@ -159,12 +159,14 @@ impl Emitter<'_> {
             Usage::View => "View".into(),
         };
         let value: String = format!(
-            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {}, encoder: {} }}",
+            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, keeps: {}, indexed: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {}, encoder: {} }}",
             self.place(field),
             field.place.mask,
             self.type_table(&field.ty),
             option(self.context(field)),
             option(field.covers.as_deref().map(|covers| self.small_number(covers))),
+            option(field.keeps.as_ref().map(|holds| self.function(format!("(b: u128) -> bool {{ {holds} }}")))),
+            field.indexed,
             option(field.counts.as_ref().map(|(argument, when)| {
                 let when: String = self.function(format!("(b: u128) -> bool {{ {when} }}"));
                 format!("&p::Counts {{ argument: {argument}, when: {when} }}")

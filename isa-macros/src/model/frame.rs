@@ -31,6 +31,9 @@ pub struct Field {
     /// An `i64` expression of the word `b`.
     pub given: Option<String>,
     pub covers: Option<String>,
+    /// A `bool` expression for when a write leaves a part of its registers as it was.
+    pub keeps: Option<String>,
+    pub indexed: bool,
     /// The position of the argument whose registers it counts, and a `bool` expression for when it does.
     pub counts: Option<(usize, String)>,
     pub loose: bool,
@@ -252,6 +255,8 @@ impl<'a> Resolver<'a> {
             role: field.role,
             given: None,
             covers: None,
+            keeps: None,
+            indexed: false,
             counts: None,
             loose: field.loose,
             hidden: field.hidden,
@@ -387,6 +392,12 @@ impl<'a> Resolver<'a> {
         Some(())
     }
 
+    fn field_with_role<'f>(&mut self, frame: &'f mut Frame, name: &Ident) -> Option<&'f mut Field> {
+        let found: Option<&mut Field> =
+            frame.fields.iter_mut().find(|field| *name == field.name && field.role.is_some());
+        found.or_else(|| self.error(name.span(), format!("`{name}` is not a field that is read or written")))
+    }
+
     fn other_item(&mut self, frame: &mut Frame, item: &Item, scope: &Scope, owner: Owner) -> Option<()> {
         match &item.kind {
             ItemKind::Rule(holds, message) => {
@@ -398,7 +409,13 @@ impl<'a> Resolver<'a> {
                 frame.when.push(holds);
             }
             ItemKind::Lossy(holds) => frame.lossy.push(self.expression(holds, frame, scope)?),
-            ItemKind::Implicit(..) | ItemKind::Flow(..) | ItemKind::Builder(_) if !owner.is_instruction => {
+            ItemKind::Implicit(..)
+            | ItemKind::Keeps(..)
+            | ItemKind::Indexes(_)
+            | ItemKind::Flow(..)
+            | ItemKind::Builder(_)
+                if !owner.is_instruction =>
+            {
                 return self.error(item.span, "only a format can have this");
             }
             ItemKind::Implicit(role, names, condition) => {
@@ -410,6 +427,13 @@ impl<'a> Resolver<'a> {
                     frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count, when.clone())));
                 }
             }
+            ItemKind::Keeps(name, condition) => {
+                let holds: String =
+                    condition.as_ref().map_or(Some("true".into()), |it| self.expression(it, frame, scope))?;
+                let keeps: &mut Option<String> = &mut self.field_with_role(frame, name)?.keeps;
+                *keeps = Some(keeps.take().map_or(holds.clone(), |earlier| format!("{earlier} || {holds}")));
+            }
+            ItemKind::Indexes(name) => self.field_with_role(frame, name)?.indexed = true,
             ItemKind::Flow(name, condition) if FLOWS.iter().any(|flow| name == flow) => {
                 frame.flow_when = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
                 frame.flow = Some(name.to_string());

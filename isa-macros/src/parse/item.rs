@@ -55,6 +55,8 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
                 condition(input)?,
             )
         }
+        "keeps" => ItemKind::Keeps(word(input)?, condition(input)?),
+        "indexes" => ItemKind::Indexes(word(input)?),
         "flow" => ItemKind::Flow(word(input)?, condition(input)?),
         "if" => {
             let (condition, then): (Term, Vec<Item>) = (atom(input)?, items(input)?);
