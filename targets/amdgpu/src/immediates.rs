@@ -61,6 +61,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
 
     /// The three counters of `s_waitcnt`, which the including crate places.
     format Counters {
+        use Sopp;
+        0..16 => all: b16 view,
+        .. => ignored,
         text counter = (
             "vmcnt({vmcnt})" | "expcnt({expcnt})" | "lgkmcnt({lgkmcnt})"
             | "vmcnt_sat({vmcnt_sat})" | "expcnt_sat({expcnt_sat})" | "lgkmcnt_sat({lgkmcnt_sat})"
@@ -68,10 +71,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         text another = (("&" | "," | " ") counter | "");
         text counters = (
             input counter another another
-            | output if (vmcnt == MostVm && expcnt == 7 && lgkmcnt == MostLgkm) => "vmcnt({vmcnt}) expcnt({expcnt}) lgkmcnt({lgkmcnt})"
+            | output if (vmcnt == MostVm && expcnt == 7 && lgkmcnt == MostLgkm)
+                => "vmcnt({vmcnt}) expcnt({expcnt}) lgkmcnt({lgkmcnt})"
             | output ["vmcnt({vmcnt})"]
                 [(if (vmcnt != MostVm) => " " | "") "expcnt({expcnt})"]
                 [(if (vmcnt != MostVm || expcnt != 7) => " " | "") "lgkmcnt({lgkmcnt})"]
         );
+        syntax "{mnemonic} " (input "{all}" | counters);
     }
 } }

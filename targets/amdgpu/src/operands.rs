@@ -64,7 +64,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
         .. => ignored,
         if (T.Half) {
             // The two contexts keep an instruction from having both spellings.
-            case given 1 { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))), Halves => hi: bool, syntax "{value}" (hi = 1 => ".h" | hi = 0 => ".l"); }
+            case given 1 {
+                0..Halves => value: T.Vector only(0..(128 * (Halves - 6))),
+                Halves => hi: bool,
+                syntax "{value}" (hi = 1 => ".h" | hi = 0 => ".l");
+            }
             #[input] case given 2 { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))) }
         } else {
             case { 0..8 => value: T.Vector }
@@ -136,6 +140,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
         case given 0 { 0..0 => value: Off, .. => ignored }
         case { 0..8 => value: Vector<_> }
     }
+
+    // Lanes that are masked, or have no source, are not written.
+    format KeepsLanes { keeps vdst if (row_mask & bank_mask != 15 || bound_ctrl == 0); }
 
     format Dpp16<At, Control> {
         /// Which lane each lane reads its first source from.

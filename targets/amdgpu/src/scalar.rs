@@ -9,7 +9,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_scalar {
     layout Hex: 16 { case { 0..16 => value: b16, syntax "{value:#x}"; } }
     layout UnsignedHex: 16 { case { 0..16 => value: u16, syntax "{value:#x}"; } }
 
-    format OneLiteral<At> { shared At..(At + 32) "an instruction has one literal, and another operand needs a different one"; }
+    format OneLiteral<At> {
+        shared At..(At + 32) "an instruction has one literal, and another operand needs a different one";
+    }
 
     // `Kept` is for a destination that is also read.
     format ScalarDestination<D, Kept> {

@@ -27,7 +27,8 @@ isa_core::part! { buffer {
 
     /// An access to a buffer.
     format Buffer<Access, Count>: 96 {
-        if (Access == Load || Access == LoadPart) { use BufferWord<Access, Count, bool>; } else { use BufferWord<Access, Count, none>; }
+        if (Access == Load || Access == LoadPart) { use BufferWord<Access, Count, bool>; }
+        else { use BufferWord<Access, Count, none>; }
         55..62 => unused_format: u7 hidden = 1,
         text format = "";
     }

@@ -7,7 +7,9 @@ pub(crate) fn collide(x: i64, y: i64, mask: i64) -> bool {
 
 isa_core::part! { dual {
     // `Constant` is where a constant stands among the sources: 1 before the second, 2 after it.
-    let Half<T = B32, Second = Vgpr, Kept = 0, Constant = 0, Vcc = 0> = { T = Like<T, Scalar = Sgpr | Ttmp + 108>, Second = Second, Kept = Kept, Constant = Constant, Vcc = Vcc };
+    let Half<T = B32, Second = Vgpr, Kept = 0, Constant = 0, Vcc = 0> = {
+        T = Like<T, Scalar = Sgpr | Ttmp + 108>, Second = Second, Kept = Kept, Constant = Constant, Vcc = Vcc,
+    };
     let Combines = Half;
     let Moves = Half<Second = none>;
     let Chooses = Half<Vcc = 1>;
@@ -81,7 +83,8 @@ isa_core::part! { dual {
         rule (
             let constant = Kind.Constant != 0 || matches!(second.op, 1 | 2);
             let vcc = Kind.Vcc != 0 || second.op == 9;
-            isa_amdgpu::__private::bus_reads([(src0, 1), (second.src0, 1), (255, constant as i64), (VCC_LO, 2 * vcc as i64)], FreeRegister) <= 2
+            crate::bus_reads([(src0, 1), (second.src0, 1), (255, constant as i64), (VCC_LO, 2 * vcc as i64)],
+                FreeRegister) <= 2
         ) "it reads more scalars than the constant bus carries";
         syntax "{mnemonic}" sources " :: {second}";
     }

@@ -148,7 +148,7 @@ isa_core::part! { flat {
         0x23 => global_load_d16_hi_b16<LoadPart, 1>,
         0x24 => global_store_d16_hi_b8<Store, none, 1>,
         0x25 => global_store_d16_hi_b16<Store, none, 1>,
-        0x53 => global_load_block<Load, 32> { reads M0; },
+        0x53 => global_load_block<LoadPart, 32> { reads M0; },
         0x54 => global_store_block<Store, none, 32> { reads M0; },
         0x57 => global_load_tr_b128<Load, Transposed<4>>,
         0x58 => global_load_tr_b64<Load, Transposed<2>>,
@@ -225,7 +225,7 @@ isa_core::part! { flat {
         0x23 => scratch_load_d16_hi_b16<LoadPart, 1>,
         0x24 => scratch_store_d16_hi_b8<Store, none, 1>,
         0x25 => scratch_store_d16_hi_b16<Store, none, 1>,
-        0x53 => scratch_load_block<Load, 32> { reads M0; },
+        0x53 => scratch_load_block<LoadPart, 32> { reads M0; },
         0x54 => scratch_store_block<Store, none, 32> { reads M0; },
     }
 } }

@@ -9,6 +9,7 @@ isa_core::part! { graphics {
         reads M0;
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
         0..8 ++ 14 => vdst: write Register<D, 8>,
+        if (D.Half) { keeps vdst; }
         /// How many exports may still be outstanding.
         8..11 => wait_exp: u3 = 0,
         if (A.Half) { 11..15 => op_sel: [u1; 4] = 0 } else { 0..0 => op_sel: none }
@@ -52,7 +53,9 @@ isa_core::part! { graphics {
             any((" wait_va_vdst:{wait_va_vdst}" | input "") (" wait_vm_vsrc:{wait_vm_vsrc}" | input ""));
     }
 
-    Dsdir { 0 => ds_param_load<u6, Channel> alias lds_param_load, 1 => ds_direct_load<none, none> alias lds_direct_load }
+    Dsdir {
+        0 => ds_param_load<u6, Channel> alias lds_param_load, 1 => ds_direct_load<none, none> alias lds_direct_load,
+    }
 
     /// Where an export goes.
     modifier ExportTarget: 6 {
@@ -71,6 +74,7 @@ isa_core::part! { graphics {
         11 => done: bool,
         /// `m0` gives the row.
         13 => row_en: bool,
+        reads M0 if (row_en == 1);
         26..32 => opcode,
         32..40 ++ 0 => src0: read Optional,
         40..48 ++ 1 => src1: read Optional,

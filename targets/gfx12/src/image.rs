@@ -16,7 +16,8 @@ pub(crate) fn address_registers(dim: i64, a16: i64, [coordinates, lod, extra, gr
 isa_core::part! { image {
     /// The shape of an image.
     modifier Dim: 3 {
-        D1 "SQ_RSRC_IMG_1D" | "1D", D2 "SQ_RSRC_IMG_2D" | "2D", D3 "SQ_RSRC_IMG_3D" | "3D", Cube "SQ_RSRC_IMG_CUBE" | "CUBE",
+        D1 "SQ_RSRC_IMG_1D" | "1D", D2 "SQ_RSRC_IMG_2D" | "2D", D3 "SQ_RSRC_IMG_3D" | "3D",
+        Cube "SQ_RSRC_IMG_CUBE" | "CUBE",
         D1Array "SQ_RSRC_IMG_1D_ARRAY" | "1D_ARRAY", D2Array "SQ_RSRC_IMG_2D_ARRAY" | "2D_ARRAY",
         D2Msaa "SQ_RSRC_IMG_2D_MSAA" | "2D_MSAA", D2MsaaArray "SQ_RSRC_IMG_2D_MSAA_ARRAY" | "2D_MSAA_ARRAY",
     }
@@ -67,11 +68,13 @@ isa_core::part! { image {
     format Image<Access, Lod = 0, Coordinates = 1, D16 = bool>: 96 {
         use ImageWord<Access, D16>;
         26..32 => 0b110100,
-        if (Access.Reads == 0) { 32..40 => vdata: write Vgpr<_> given(isa_amdgpu::__private::image_data(dmask, d16, tfe)) }
-        else if (Access.Writes) { 32..40 => vdata: update Vgpr<_> given(isa_amdgpu::__private::image_data(dmask, d16, tfe)) }
-        else { 32..40 => vdata: read Vgpr<_> given(isa_amdgpu::__private::image_data(dmask, d16, tfe)) }
+        if (Access.Writes) {
+            32..40 => vdata: write Vgpr<_> given(crate::image_data(dmask, d16, tfe)),
+            keeps vdata if (Access.Reads == 1 || d16 == 1 && dmask.count_ones() % 2 == 1);
+        } else { 32..40 => vdata: read Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
         55 => tfe: bool,
-        64..96 ++ 56..64 => vaddr: read Address<0> given(crate::image::address_registers(dim, a16, [Coordinates, Lod, 0, 0])),
+        64..96 ++ 56..64 => vaddr: read Address<0>
+            given(crate::image::address_registers(dim, a16, [Coordinates, Lod, 0, 0])),
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}"
             any([" dmask:{dmask:#x}"] " dim:{dim}" policy r128(" r128") a16(" a16") tfe(" tfe") d16(" d16"));
     }
@@ -79,7 +82,8 @@ isa_core::part! { image {
     /// An atomic on an image. `Values` is how many it takes, each of 32 or 64 bits.
     format ImageExchange<Access, Values>: 96 {
         use Image<Access, D16 = none>;
-        rule (dmask == 3 || dmask == if Values == 2 { 15 } else { 1 }) "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
+        rule (dmask == 3 || dmask == if Values == 2 { 15 } else { 1 })
+            "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
     }
     family ImageAtomic<Values = 1> { ImageExchange<Atomic, Values>, ImageExchange<Returning, Values> }
 
@@ -90,7 +94,8 @@ isa_core::part! { image {
         /// The coordinates count texels.
         13 => unorm: bool,
         26..32 => 0b111001,
-        32..40 => vdata: write Vgpr<_> given(isa_amdgpu::__private::image_data(if Gathers == 1 { 15 } else { dmask }, d16, tfe)),
+        32..40 => vdata: write Vgpr<_> given(crate::image_data(if Gathers == 1 { 15 } else { dmask }, d16, tfe)),
+        keeps vdata if (Gathers == 0 && d16 == 1 && dmask.count_ones() % 2 == 1);
         /// Warns of a level of detail that is not resident.
         40 => lwe: bool,
         55..62 => samp: read Loadable<Sampler> except(NULL),
@@ -98,14 +103,17 @@ isa_core::part! { image {
         rule (Gathers == 0 || dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
         rule (samp.present == 1 || dim >= Dim::D2Msaa) "the image must be multisampled";
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}" ", {samp}" any(
-            [" dmask:{dmask:#x}"] " dim:{dim}" unorm(" unorm") policy r128(" r128") a16(" a16") tfe(" tfe") lwe(" lwe") d16(" d16")
+            [" dmask:{dmask:#x}"] " dim:{dim}" unorm(" unorm") policy r128(" r128") a16(" a16") tfe(" tfe") lwe(" lwe")
+            d16(" d16")
         );
     }
 
     /// A node, an extent, an origin, a direction and its inverse. With `a16` the last two share three registers.
     layout RayAddress<Node>: 40 {
         0..8 => node: Vgpr<Node>, 8..16 => extent: Vgpr, 16..24 => origin: Vgpr<3>, 24..32 => direction: Vgpr<3>,
-        #[list] case given 0 { 32..40 => inverse: Vgpr<3>, syntax "[{node}, {extent}, {origin}, {direction}, {inverse}]"; }
+        #[list] case given 0 {
+            32..40 => inverse: Vgpr<3>, syntax "[{node}, {extent}, {origin}, {direction}, {inverse}]";
+        }
         #[list] case given 1 { 32..40 => ignored, syntax "[{node}, {extent}, {origin}, {direction}]"; }
     }
 

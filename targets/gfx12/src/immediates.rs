@@ -106,11 +106,13 @@ isa_core::part! { immediates {
             text and = ("&" | "," | " ");
             syntax (
                 input any(
-                    [and "depctr_hold_cnt({hold_cnt})"] [and "depctr_sa_sdst({sa_sdst})"] [and "depctr_va_vdst({va_vdst})"]
+                    [and "depctr_hold_cnt({hold_cnt})"] [and "depctr_sa_sdst({sa_sdst})"]
+                    [and "depctr_va_vdst({va_vdst})"]
                     [and "depctr_va_sdst({va_sdst})"] [and "depctr_va_ssrc({va_ssrc})"] [and "depctr_va_vcc({va_vcc})"]
                     [and "depctr_vm_vsrc({vm_vsrc})"]
                 )
-                | output if (all == 0xff9f) => "depctr_hold_cnt(1) depctr_sa_sdst(1) depctr_va_vdst(15) depctr_va_sdst(7) "
+                | output if (all == 0xff9f) =>
+                    "depctr_hold_cnt(1) depctr_sa_sdst(1) depctr_va_vdst(15) depctr_va_sdst(7) "
                     "depctr_va_ssrc(1) depctr_va_vcc(1) depctr_vm_vsrc(7)"
                 | output ["depctr_hold_cnt({hold_cnt})"]
                     [(if (!all & 0x0080 != 0) => " " | "") "depctr_sa_sdst({sa_sdst})"]
@@ -128,26 +130,31 @@ isa_core::part! { immediates {
     let MostLgkm = 63;
     let HasFft = 1;
 
-    /// The operand of `s_waitcnt`: how many operations of each kind may still be outstanding.
-    layout Waitcnt: 16 {
-        /// Waits for nothing, until a method lowers a counter.
-        case new {
-            0..3 => expcnt: u3 = 7, 3 => ignored, 4..10 => lgkmcnt: u6 = 63, 10..16 => vmcnt: u6 = 63,
-            0..3 => expcnt_sat: Saturated<3> view, 4..10 => lgkmcnt_sat: Saturated<6> view, 10..16 => vmcnt_sat: Saturated<6> view,
-            use Counters;
-            syntax counters;
-        }
-        case { 0..16 => value: b16 }
+    /// Waits until no more operations of each kind are outstanding than its counter says.
+    format SoppWait: 32 {
+        use Counters;
+        0..3 => expcnt: u3 = 7,
+        0..3 => expcnt_sat: Saturated<3> view,
+        4..10 => lgkmcnt: u6 = 63,
+        4..10 => lgkmcnt_sat: Saturated<6> view,
+        10..16 => vmcnt: u6 = 63,
+        10..16 => vmcnt_sat: Saturated<6> view,
     }
 
     /// A generation of microcode.
-    modifier Microcode: 8 { Gfx7 = 0 "UC_VERSION_GFX7", Gfx10 = 4 "UC_VERSION_GFX10", Gfx11 = 6 "UC_VERSION_GFX11", Gfx12 = 9 "UC_VERSION_GFX12" }
+    modifier Microcode: 8 {
+        Gfx7 = 0 "UC_VERSION_GFX7",
+        Gfx10 = 4 "UC_VERSION_GFX10",
+        Gfx11 = 6 "UC_VERSION_GFX11",
+        Gfx12 = 9 "UC_VERSION_GFX12",
+    }
 
     /// The operand of `s_version`.
     layout Version: 16 {
         case new {
             0..8 => microcode: Microcode | u8, 8..13 => reserved, 13 => w64: bool, 14 => w32: bool, 15 => mdp: bool,
-            text bit = (w64 = 1 => "|UC_VERSION_W64_BIT" | w32 = 1 => "|UC_VERSION_W32_BIT" | mdp = 1 => "|UC_VERSION_MDP_BIT");
+            text bit = (w64 = 1 => "|UC_VERSION_W64_BIT" | w32 = 1 => "|UC_VERSION_W32_BIT"
+                | mdp = 1 => "|UC_VERSION_MDP_BIT");
             syntax (
                 input "((" "{microcode}" bit ")" bit ")" bit
                 | input "(" "{microcode}" bit ")" bit

@@ -88,7 +88,8 @@ isa_core::part! { operands {
         if (Access == Atomic) {
             // Below device scope, LLVM prints a cascade as a number that it cannot read.
             text hint = (
-                output if (th >= 4 && scope < Scope::Dev) => (exact " th:{th}" | th = 4 => " th:TH_ATOMIC_0x4" | " th:TH_ATOMIC_0x6")
+                output if (th >= 4 && scope < Scope::Dev) => (exact " th:{th}" | th = 4 => " th:TH_ATOMIC_0x4"
+                    | " th:TH_ATOMIC_0x6")
                 | [" th:{th}"]
             );
         }

@@ -37,7 +37,8 @@ isa_core::part! { packed {
                 14 => unused_op_sel_hi: u1 hidden = 1,
             }
         }
-        text tail = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] [" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"] clamp(" clamp") lanes);
+        text tail = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] [" neg_lo:{neg_lo}"]
+            [" neg_hi:{neg_hi}"] clamp(" clamp") lanes);
         syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}") tail;
     }
 
@@ -88,6 +89,7 @@ isa_core::part! { packed {
     format Vop3pDpp<A, B, C, Selects, Clamp, Negates, Mix, Kept>: 96 {
         use PackedLanes<A, B, C, Selects, Clamp, Negates, Mix, Kept>;
         use Lanes16<Plain, 32, 64>;
+        use KeepsLanes;
     }
     /// `Vop3p`, with the first source from another lane of eight.
     format Vop3pDpp8<A, B, C, Selects, Clamp, Negates, Mix, Kept>: 96 {

@@ -5,7 +5,8 @@ isa_core::part! { salu {
     format Sop2Literal<Last>: 64 {
         use Sop2<F32, F32, F32>;
         32..64 => constant: Constant<0>,
-        if (Last) { syntax "{mnemonic} {sdst}, {ssrc0}, {ssrc1}, {constant}"; } else { syntax "{mnemonic} {sdst}, {ssrc0}, {constant}, {ssrc1}"; }
+        if (Last) { syntax "{mnemonic} {sdst}, {ssrc0}, {ssrc1}, {constant}"; }
+        else { syntax "{mnemonic} {sdst}, {ssrc0}, {constant}, {ssrc1}"; }
     }
 
     /// A message that is answered.
@@ -69,11 +70,11 @@ isa_core::part! { salu {
         0x35 => s_and_not0_wrexec_b64<B64, B64> alias s_andn1_wrexec_b64 { reads EXEC; writes EXEC, SCC; },
         0x36 => s_and_not1_wrexec_b32<B32, B32> alias s_andn2_wrexec_b32 { reads EXEC_LO; writes EXEC_LO, SCC; },
         0x37 => s_and_not1_wrexec_b64<B64, B64> alias s_andn2_wrexec_b64 { reads EXEC; writes EXEC, SCC; },
-        0x40 => s_movrels_b32<B32, RegisterOnly<B32>> { reads M0; },
-        0x41 => s_movrels_b64<B64, RegisterOnly<B64>> { reads M0; },
-        0x42 => s_movreld_b32<B32, B32> { reads M0; },
-        0x43 => s_movreld_b64<B64, B64> { reads M0; },
-        0x44 => s_movrelsd_2_b32<B32, B32> { reads M0; },
+        0x40 => s_movrels_b32<B32, RegisterOnly<B32>> { reads M0; indexes ssrc0; },
+        0x41 => s_movrels_b64<B64, RegisterOnly<B64>> { reads M0; indexes ssrc0; },
+        0x42 => s_movreld_b32<B32, B32> { reads M0; indexes sdst; },
+        0x43 => s_movreld_b64<B64, B64> { reads M0; indexes sdst; },
+        0x44 => s_movrelsd_2_b32<B32, B32> { reads M0; indexes ssrc0; indexes sdst; },
         0x47 => s_getpc_b64<B64, none>,
         0x48 => s_setpc_b64<none, RegisterOnly<B64>> { flow Jump; },
         0x49 => s_swappc_b64<B64, B64> { flow Call; },
@@ -265,7 +266,6 @@ isa_core::part! { salu {
         0x05 => s_clause<Hex>,
         0x07 => s_delay_alu<Delay>,
         0x08 => s_wait_alu<WaitAlu> alias s_waitcnt_depctr,
-        0x09 => s_waitcnt<Waitcnt>,
         0x0a => s_wait_idle,
         0x0b => s_wait_event<Hex>,
         0x10 => s_trap<Small>,
@@ -300,6 +300,10 @@ isa_core::part! { salu {
         0x47 => s_wait_kmcnt<Hex>,
         0x48 => s_wait_loadcnt_dscnt<Hex>,
         0x49 => s_wait_storecnt_dscnt<Hex>,
+    }
+
+    SoppWait {
+        0x09 => s_waitcnt,
     }
 
     SoppEnd {

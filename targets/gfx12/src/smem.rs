@@ -3,7 +3,8 @@
 isa_core::part! { smem {
     // `Base` counts registers: 2 for an address, 4 for a buffer's descriptor.
     format SmemWord<Base> {
-        if (Base == 4) { 0b0 ++ 0..6 => sbase: read Sdst<4> except(NULL) } else { 0b0 ++ 0..6 => sbase: read Sdst<Base> }
+        if (Base == 4) { 0b0 ++ 0..6 => sbase: read Sdst<4> except(NULL) }
+        else { 0b0 ++ 0..6 => sbase: read Sdst<Base> }
         13..19 => opcode,
         26..32 => 0b111101,
         /// A byte offset.
@@ -41,7 +42,8 @@ isa_core::part! { smem {
         6..13 => sdata: u7,
         32..56 => offset: i24,
         57..64 => soffset: read Sdst<1>,
-        syntax "{mnemonic}" operands("{sbase}" "{offset:#x}" "{soffset}" (output if (sdata > 64) => "{sdata:#x}" | "{sdata}"));
+        syntax "{mnemonic}" operands("{sbase}" "{offset:#x}" "{soffset}"
+            (output if (sdata > 64) => "{sdata:#x}" | "{sdata}"));
     }
 
     /// A cache operation.

@@ -5,14 +5,20 @@ isa_core::part! { valu {
     //   Select: what bits 11..15 are. 0 nothing, 1 `op_sel` for the sources and the destination, 2 two flags,
     //           3 as 1 with three sources, 4 and 5 `byte_sel` for the source and for the destination,
     //           6 as 3 without the first two sources.
-    //   Kept:   the destination is also read.
+    //   Kept:   the destination is also read, as one that is half a register always is.
     //   Bus:    how many scalars it may read, of which `Implicit` is one if it is not zero.
-    let Has<Clamp = none, Omod = none, Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0> = {
-        Clamp = Clamp, Omod = Omod, Select = Select, Kept = Kept, Dpp = Dpp, Carry = Carry, Bus = Bus, Implicit = Implicit,
+    //   Masked: `exec` turns its lanes off.
+    let Has<Clamp = none, Omod = none, Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0,
+            Masked = 1> = {
+        Clamp = Clamp, Omod = Omod, Select = Select, Kept = Kept, Dpp = Dpp, Carry = Carry, Bus = Bus,
+        Implicit = Implicit, Masked = Masked,
     };
-    let Plain<Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0> = Has<none, none, Select, Kept, Dpp, Carry, Bus, Implicit>;
+    let OneLane<Kept = 0> = Has<Kept = Kept, Dpp = never, Masked = 0>;
+    let Plain<Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0> =
+        Has<none, none, Select, Kept, Dpp, Carry, Bus, Implicit>;
     let Clamps<Select = 0, Kept = 0, Dpp = Dpp, Carry = none> = Has<bool, none, Select, Kept, Dpp, Carry>;
-    let Scales<Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Implicit = 0> = Has<bool, Omod, Select, Kept, Dpp, Carry, 2, Implicit>;
+    let Scales<Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Implicit = 0> =
+        Has<bool, Omod, Select, Kept, Dpp, Carry, 2, Implicit>;
 
     /// Which lane each lane reads, within its row of 16.
     layout Dpp: 9 {
@@ -51,7 +57,8 @@ isa_core::part! { valu {
         use OneLiteral<32>;
         0..9 ++ 0b0 ++ 32..64 => src0: read Source<A, 1, 7, 1>,
         if (B) { 9..17 => src1: read Register<B> }
-        rule (isa_amdgpu::__private::bus_reads([(src0, A.count), (106, Carry * LaneMask), (With.Implicit, With.Implicit.signum()), (0, 0)], FreeRegister) <= With.Bus)
+        rule (crate::bus_reads([(src0, A.count), (106, Carry * LaneMask), (With.Implicit, With.Implicit.signum()),
+            (0, 0)], FreeRegister) <= With.Bus)
             "it reads more scalars than the constant bus carries";
         text lanes = "";
     }
@@ -69,7 +76,7 @@ isa_core::part! { valu {
     format ShortDestination<D, With> {
         use ReadsExec;
         if (D.Vector == never) { 17..25 => vdst: write D.Target }
-        else if (With.Kept) { 17..25 => vdst: update Register<D> }
+        else if (With.Kept || D.Half) { 17..25 => vdst: update Register<D> }
         else { 17..25 => vdst: write Register<D> }
     }
 
@@ -85,7 +92,8 @@ isa_core::part! { valu {
         use ShortDestination<D, With>;
         25..31 => opcode,
         31 => 0,
-        if (With.Carry) { 0b1101010 => sdst: write Vcc, text carry = (", {sdst}" | input ""); } else { text carry = ""; }
+        if (With.Carry) { 0b1101010 => sdst: write Vcc, text carry = (", {sdst}" | input ""); }
+        else { text carry = ""; }
         if (C) { 0b1101010 => src2: read Vcc, text mask = (", {src2}" | input ""); } else { text mask = ""; }
         syntax "{mnemonic} {vdst}" carry ", {src0}, {src1}" mask lanes;
     }
@@ -94,20 +102,21 @@ isa_core::part! { valu {
         use ReadsExec;
         17..25 => opcode,
         25..32 => 0b0111110,
-        if (D) { 0b1101010 => vdst: write Vcc, text result = ("{vdst}, " | input ""); } else { use WritesExec; text result = ""; }
+        if (D) { 0b1101010 => vdst: write Vcc, text result = ("{vdst}, " | input ""); }
+        else { use WritesExec; text result = ""; }
         syntax "{mnemonic} " result "{src0}, {src1}" lanes;
     }
 
     /// One source, in 32 bits.
     format Vop1<D, A, With>: 32 { use Vop1Word<D, With>; use Short<A, none, With, 0>; }
     /// One source, from another lane of the row.
-    format Vop1Dpp<D, A, With>: 64 { use Vop1Word<D, With>; use Short16<A, none, With>; }
+    format Vop1Dpp<D, A, With>: 64 { use Vop1Word<D, With>; use Short16<A, none, With>; use KeepsLanes; }
     /// One source, from another lane of eight.
     format Vop1Dpp8<D, A, With>: 64 { use Vop1Word<D, With>; use Short8<A, none, With>; }
     /// Two sources, in 32 bits.
     format Vop2<D, A, B, C, With>: 32 { use Vop2Word<D, C, With>; use Short<A, B, With, (C != none)>; }
     /// Two sources, the first from another lane of the row.
-    format Vop2Dpp<D, A, B, C, With>: 64 { use Vop2Word<D, C, With>; use Short16<A, B, With>; }
+    format Vop2Dpp<D, A, B, C, With>: 64 { use Vop2Word<D, C, With>; use Short16<A, B, With>; use KeepsLanes; }
     /// Two sources, the first from another lane of eight.
     format Vop2Dpp8<D, A, B, C, With>: 64 { use Vop2Word<D, C, With>; use Short8<A, B, With>; }
     /// A comparison, in 32 bits.
@@ -121,11 +130,12 @@ isa_core::part! { valu {
     format Vop2Literal<T, Last>: 64 {
         use Vop2<T, NoSigns<T>, T, none, Plain>;
         32..64 => constant: Constant<T.K>,
-        if (Last) { syntax "{mnemonic} {vdst}, {src0}, {src1}, {constant}"; } else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
+        if (Last) { syntax "{mnemonic} {vdst}, {src0}, {src1}, {constant}"; }
+        else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
     }
 
     format Vop3Word<D, A, B, C, With, Selects = With.Select> {
-        use ReadsExec;
+        if (With.Masked) { use ReadsExec; }
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
         if (D == none && A) {
             use WritesExec;
@@ -134,7 +144,7 @@ isa_core::part! { valu {
         } else if (D.Half != 1) {
             if (With.Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
         } else {
-            if (With.Kept) { 0..8 ++ 14 => vdst: update Register<D, 8> } else { 0..8 ++ 14 => vdst: write Register<D, 8> }
+            0..8 ++ 14 => vdst: update Register<D, 8>,
         }
         8..15 => sdst: write Sdst<With.Carry.count>,
         /// Keeps the result between 0 and 1, or in the integer's range.
@@ -175,7 +185,8 @@ isa_core::part! { valu {
     let BesideLane<T> = Signed<T, Source<T, 0>, 10>;
 
     format Bus<A, B, C, With> {
-        rule (isa_amdgpu::__private::bus_reads([(src0, A.count), (src1, B.count), (src2, C.count), (With.Implicit, With.Implicit.signum())], FreeRegister) <= With.Bus)
+        rule (crate::bus_reads([(src0, A.count), (src1, B.count), (src2, C.count),
+            (With.Implicit, With.Implicit.signum())], FreeRegister) <= With.Bus)
             "it reads more scalars than the constant bus carries";
     }
 
@@ -211,7 +222,11 @@ isa_core::part! { valu {
     }
 
     /// `Vop3`, with the first source from another lane of the row.
-    format Vop3Dpp<D, A, B, C, With>: 96 { use Vop3Lanes<D, A, B, C, With>; use Lanes16<With, 32, 64>; }
+    format Vop3Dpp<D, A, B, C, With>: 96 {
+        use Vop3Lanes<D, A, B, C, With>;
+        use Lanes16<With, 32, 64>;
+        if (D && D != Mask) { use KeepsLanes; }
+    }
     /// `Vop3`, with the first source from another lane of eight.
     format Vop3Dpp8<D, A, B, C, With>: 96 { use Vop3Lanes<D, A, B, C, With>; use Lanes8<With, 32, 64>; }
 

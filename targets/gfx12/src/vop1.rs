@@ -58,10 +58,14 @@ isa_core::part! { vop1 {
         0x3e => v_fract_f64<F64, F64, With = Scales<Dpp = never>>,
         0x3f => v_frexp_exp_i32_f32<B32, F32, With = Clamps>,
         0x40 => v_frexp_mant_f32<F32, F32, With = Scales>,
-        0x42 => v_movreld_b32<B32, B32, With = Plain<Implicit = 125>> { reads M0; },
-        0x43 => v_movrels_b32<B32, Registers<1>, With = Plain<Implicit = 125>> { reads M0; },
-        0x44 => v_movrelsd_b32<B32, Registers<1>, With = Plain<Implicit = 125>> { reads M0; },
-        0x48 => v_movrelsd_2_b32<B32, Registers<1>, With = Plain<Implicit = 125>> { reads M0; },
+        0x42 => v_movreld_b32<B32, B32, With = Plain<Implicit = 125>> { reads M0; indexes vdst; },
+        0x43 => v_movrels_b32<B32, Registers<1>, With = Plain<Implicit = 125>> { reads M0; indexes src0; },
+        0x44 => v_movrelsd_b32<B32, Registers<1>, With = Plain<Implicit = 125>> {
+            reads M0; indexes src0; indexes vdst;
+        },
+        0x48 => v_movrelsd_2_b32<B32, Registers<1>, With = Plain<Implicit = 125>> {
+            reads M0; indexes src0; indexes vdst;
+        },
         0x50 => v_cvt_f16_u16<F16, B16, With = Scales<Select = 1>>,
         0x51 => v_cvt_f16_i16<F16, B16, With = Scales<Select = 1>>,
         0x52 => v_cvt_u16_f16<B16, F16, With = Scales<Select = 1>>,
@@ -95,8 +99,12 @@ isa_core::part! { vop1 {
     ShortOnly {
         0x02 => v_readfirstlane_b32<Like<ScalarOnly<B32>, Target = Sdst<1> except(M0)>, Registers<1>>,
         0x65 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<Registers<1>, 0> },
-        0x66 => v_swap_b16<B16, VectorOnly<B16>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, 0, 7> },
+        0x66 => v_swap_b16<B16, VectorOnly<B16>, Plain<Kept = 1>> {
+            0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, 0, 7>,
+        },
         0x67 => v_permlane64_b32<B32, Registers<1>>,
-        0x68 => v_swaprel_b32<B32, Registers<1>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>, reads M0; },
+        0x68 => v_swaprel_b32<B32, Registers<1>, Plain<Kept = 1>> {
+            0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>, reads M0; indexes src0; indexes vdst;
+        },
     }
 } }

@@ -1,6 +1,8 @@
 //! Vector instructions that have no 32-bit encoding.
 
 isa_core::part! { vop3 {
+    let Permutes = Plain<Select = 2, Kept = 1, Dpp = never>;
+
     LongOnly {
         0x209 => v_fma_dx9_zero_f32<F32, F32, F32, F32, With = Scales<Dpp = never>>,
         0x20a => v_mad_i32_i24<B32, B32, B32, B32, With = Clamps>,
@@ -68,8 +70,8 @@ isa_core::part! { vop3 {
         0x258 => v_or3_b32<B32, B32, B32, B32>,
         0x259 => v_mad_u32_u16<B32, B16, B16, B32, With = Clamps<Select = 1>>,
         0x25a => v_mad_i32_i16<B32, B16, B16, B32, With = Clamps<Select = 1>>,
-        0x25b => v_permlane16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Plain<Select = 2, Kept = 1, Dpp = never>>,
-        0x25c => v_permlanex16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Plain<Select = 2, Kept = 1, Dpp = never>>,
+        0x25b => v_permlane16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Permutes>,
+        0x25c => v_permlanex16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Permutes>,
         0x25d => v_cndmask_b16<B16, Signs<B16>, Signs<B16>, MaskIn>,
         0x262 => v_maxmin_u32<B32, B32, B32, B32>,
         0x263 => v_minmax_u32<B32, B32, B32, B32>,
@@ -113,8 +115,8 @@ isa_core::part! { vop3 {
         0x30c => v_min_i16<B16, B16, B16, With = Plain<Select = 1>>,
         0x30d => v_add_nc_i16<B16, B16, B16, With = Clamps<Select = 1>>,
         0x30e => v_sub_nc_i16<B16, B16, B16, With = Clamps<Select = 1>>,
-        0x30f => v_permlane16_var_b32<B32, Registers<1>, Registers<1>, With = Plain<Select = 2, Kept = 1, Dpp = never>>,
-        0x310 => v_permlanex16_var_b32<B32, Registers<1>, Registers<1>, With = Plain<Select = 2, Kept = 1, Dpp = never>>,
+        0x30f => v_permlane16_var_b32<B32, Registers<1>, Registers<1>, With = Permutes>,
+        0x310 => v_permlanex16_var_b32<B32, Registers<1>, Registers<1>, With = Permutes>,
         0x311 => v_pack_b32_f16<B32, F16, F16, With = Clamps<Select = 1>>,
         0x312 => v_cvt_pk_norm_i16_f16<B32, F16, F16, With = Clamps<Select = 1>> alias v_cvt_pknorm_i16_f16,
         0x313 => v_cvt_pk_norm_u16_f16<B32, F16, F16, With = Clamps<Select = 1>> alias v_cvt_pknorm_u16_f16,
@@ -141,8 +143,8 @@ isa_core::part! { vop3 {
         0x33e => v_ashrrev_i64<B64, B32, B64, With = Plain<Dpp = never, Bus = 1>>,
         0x341 => v_minimum_f64<F64, F64, F64, With = Scales<Dpp = never>>,
         0x342 => v_maximum_f64<F64, F64, F64, With = Scales<Dpp = never>>,
-        0x360 => v_readlane_b32<ScalarOnly<B32>, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = Plain<Dpp = never>>,
-        0x361 => v_writelane_b32<B32, ScalarOnly<B32>, NoLiteral<ScalarOnly<B32>>, With = Plain<Kept = 1, Dpp = never>>,
+        0x360 => v_readlane_b32<ScalarOnly<B32>, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
+        0x361 => v_writelane_b32<B32, ScalarOnly<B32>, NoLiteral<ScalarOnly<B32>>, With = OneLane<Kept = 1>>,
         0x362 => v_and_b16<B16, B16, B16, With = Plain<Select = 1>>,
         0x363 => v_or_b16<B16, B16, B16, With = Plain<Select = 1>>,
         0x364 => v_xor_b16<B16, B16, B16, With = Plain<Select = 1>>,

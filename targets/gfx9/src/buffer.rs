@@ -37,7 +37,8 @@ isa_core::part! { buffer {
     /// An access to a buffer.
     format Buffer<Access, Count>: 64 {
         use MubufWord<Access, 0>;
-        if (Access == Load || Access == LoadPart) { use BufferAccess<Access, Count, Tfe>; } else { use BufferAccess<Access, Count, none>; }
+        if (Access == Load || Access == LoadPart) { use BufferAccess<Access, Count, Tfe>; }
+        else { use BufferAccess<Access, Count, none>; }
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, {soffset}" any(address policy tfe(" tfe"));
     }
 
@@ -133,9 +134,9 @@ isa_core::part! { buffer {
         0x05 => buffer_store_format_xy<Store, 2>,
         0x06 => buffer_store_format_xyz<Store, 3>,
         0x07 => buffer_store_format_xyzw<Store, 4>,
-        0x08 => buffer_load_format_d16_x<Load, 1>,
+        0x08 => buffer_load_format_d16_x<Load, 1> { #[on(gfx9)] keeps vdata; },
         0x09 => buffer_load_format_d16_xy<Load, Halves<2>>,
-        0x0a => buffer_load_format_d16_xyz<Load, Halves<3>>,
+        0x0a => buffer_load_format_d16_xyz<Load, Halves<3>> { #[on(gfx9)] keeps vdata; },
         0x0b => buffer_load_format_d16_xyzw<Load, Halves<4>>,
         0x0c => buffer_store_format_d16_x<Store, 1>,
         0x0d => buffer_store_format_d16_xy<Store, Halves<2>>,
@@ -217,9 +218,9 @@ isa_core::part! { buffer {
         0x05 => tbuffer_store_format_xy<Store, 2>,
         0x06 => tbuffer_store_format_xyz<Store, 3>,
         0x07 => tbuffer_store_format_xyzw<Store, 4>,
-        0x08 => tbuffer_load_format_d16_x<Load, 1>,
+        0x08 => tbuffer_load_format_d16_x<Load, 1> { #[on(gfx9)] keeps vdata; },
         0x09 => tbuffer_load_format_d16_xy<Load, Halves<2>>,
-        0x0a => tbuffer_load_format_d16_xyz<Load, Halves<3>>,
+        0x0a => tbuffer_load_format_d16_xyz<Load, Halves<3>> { #[on(gfx9)] keeps vdata; },
         0x0b => tbuffer_load_format_d16_xyzw<Load, Halves<4>>,
         0x0c => tbuffer_store_format_d16_x<Store, 1>,
         0x0d => tbuffer_store_format_d16_xy<Store, Halves<2>>,

@@ -15,12 +15,18 @@ isa_core::part! { ds {
     format Ds<D = none, Address = none, A = none, B = none, Offsets = u16, Global = Gds, Kept = 0, Bounded = 0>: 64 {
         if (Bounded) { reads M0; }
         use DsWord<Offsets>;
-        /// Uses the global data share.
-        if (Global == 1) { 16 => 1, text gds = " gds"; } else if (Global) { 16 => gds: bool, text gds = gds(" gds"); } else { 16 => 0, text gds = ""; }
+        if (Global == 1) { 16 => 1, text gds = " gds"; }
+        else if (Global) {
+            /// Uses the global data share, whose bounds are in `m0`.
+            16 => gds: bool,
+            if (Bounded == 0) { reads M0 if (gds == 1); }
+            text gds = gds(" gds");
+        } else { 16 => 0, text gds = ""; }
         32..40 => addr: read Vgpr<Address>,
         40..48 ++ 25..(25 + Acc) => data0: read Data<A>,
         48..56 ++ 25..(25 + Acc) => data1: read Data<B>,
-        if (Kept) { 56..64 ++ 25..(25 + Acc) => vdst: update Data<D> } else { 56..64 ++ 25..(25 + Acc) => vdst: write Data<D> }
+        56..64 ++ 25..(25 + Acc) => vdst: write Data<D>,
+        if (Kept) { keeps vdst; }
         syntax "{mnemonic}" operands("{vdst}" "{addr}" "{data0}" "{data1}") any(offsets gds);
     }
 
@@ -189,16 +195,16 @@ isa_core::part! { ds {
 
     Ds {
         0x14 => ds_nop<Offsets = none, Global = none>,
-        #[on(gfx9)] 0x1d => ds_write_addtid_b32<none, none, 1> { reads M0; },
+        #[on(gfx9)] 0x1d => ds_write_addtid_b32<none, none, 1, Bounded = 1>,
         0x3d => ds_swizzle_b32<1, 1, Offsets = Swizzle>,
         0x3e => ds_permute_b32<1, 1, 1, Global = none>,
         0x3f => ds_bpermute_b32<1, 1, 1, Global = none>,
         0x98 => ds_gws_sema_release_all<Global = 1> { reads M0; },
         0x9a => ds_gws_sema_v<Global = 1> { reads M0; },
         0x9c => ds_gws_sema_p<Global = 1> { reads M0; },
-        #[on(gfx9)] 0xb6 => ds_read_addtid_b32<1> { reads M0; },
-        0xbd => ds_consume<1> { reads M0; },
-        0xbe => ds_append<1> { reads M0; },
+        #[on(gfx9)] 0xb6 => ds_read_addtid_b32<1, Bounded = 1>,
+        0xbd => ds_consume<1, Bounded = 1>,
+        0xbe => ds_append<1, Bounded = 1>,
         #[on(gcn)] 0xbf => ds_ordered_count<1, 1, Global = 1> { reads M0; },
     }
 

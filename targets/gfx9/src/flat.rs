@@ -21,7 +21,8 @@ isa_core::part! { flat {
         else { 56..64 ++ 55..(55 + Acc) => vdst: write Data<Result> }
         .. => ignored,
         if (Lds) { reads M0; builder "_lds"; text lds = " lds"; } else { text lds = ""; }
-        syntax "{mnemonic}" operands("{vdst}" "{vaddr}" "{vdata}" "{saddr}") any([" " ("offset" | input "inst_offset") ":{offset}"] policy lds);
+        syntax "{mnemonic}" operands("{vdst}" "{vaddr}" "{vdata}" "{saddr}")
+            any([" " ("offset" | input "inst_offset") ":{offset}"] policy lds);
     }
 
     /// An access through an address in any segment.

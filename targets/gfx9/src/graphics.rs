@@ -35,7 +35,8 @@ isa_core::part! { graphics {
         40 => high: High,
         if (Moves) { 41..50 => src0: Vertex } else { 41..50 ++ 0b0 ++ 62 ++ 9 => src0: read Long<VectorOnly<F32>> }
         50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
-        syntax "{mnemonic} {vdst}, {src0}" attribute ", {src2}" any(high(" high") clamp(" clamp") ["{omod}"] [" op_sel:{op_sel}"]);
+        syntax "{mnemonic} {vdst}, {src0}" attribute ", {src2}"
+            any(high(" high") clamp(" clamp") ["{omod}"] [" op_sel:{op_sel}"]);
     }
 
     family Interpolate<Moves = 0, Kept = 0> {
@@ -53,7 +54,7 @@ isa_core::part! { graphics {
         0x275 => v_interp_p1lv_f16<VectorOnly<F16>, Scales>,
         #[on(Gfx803)] 0x276 => v_interp_p2_f16<VectorOnly<F32>, Clamps>,
         #[on(Gfx900)] 0x276 => v_interp_p2_legacy_f16<VectorOnly<F32>, Clamps>,
-        #[on(Gfx900)] 0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Select = 4>>,
+        #[on(Gfx900)] 0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Select = 4, Kept = 1>>,
     }
 
     /// Where an export goes.

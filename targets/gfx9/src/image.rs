@@ -1,8 +1,16 @@
 //! Images and samplers, which gfx942 does not have.
 
-/// The registers that LLVM prints for an image's data: `usual` ones if the `needed` ones would not fit in the file.
-pub(crate) fn printed_data(first: i64, needed: i64, usual: i64) -> i64 {
-    if first + needed > 256 || needed < usual && usual == 2 { usual } else { needed }
+use isa_amdgpu::__private::image_data;
+
+/// The registers of an image's data. `usual` is 4 for a gather, which returns four values of one channel.
+pub(crate) fn needed([dmask, packed, tfe, usual]: [i64; 4]) -> i64 {
+    image_data(if usual == 4 { 15 } else { dmask }, packed, tfe)
+}
+
+/// The registers that LLVM prints: its fewest for the opcode, if it has no form with the needed ones from `first`.
+pub(crate) fn printed(first: i64, is_atomic: i64, data @ [.., usual]: [i64; 4]) -> i64 {
+    let exists: bool = is_atomic == 0 || (usual..=2 * usual + 1).contains(&needed(data));
+    if exists && first + needed(data) <= 256 { needed(data) } else { usual.min(2) }
 }
 
 isa_core::part! { image {
@@ -39,24 +47,25 @@ isa_core::part! { image {
         18..25 => opcode,
         26..32 => 0b111100,
         32..40 => vaddr: read Address<Least, Most> loose,
-        if (Access.Reads == 0) {
+        if (Access.Writes) {
             40..48 => vdata: write Vgpr<_>
-                given(crate::image::printed_data(vdata, isa_amdgpu::__private::image_data(if Usual == 4 { 15 } else { dmask }, d16 * PacksD16, tfe), Usual)),
-        } else if (Access.Writes) {
-            40..48 => vdata: update Vgpr<_> given(crate::image::printed_data(vdata, isa_amdgpu::__private::image_data(dmask, 0, tfe), Usual)),
+                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual])),
+            keeps vdata if (Access.Atomic == 1 || Usual != 4 && d16 * PacksD16 == 1 && dmask.count_ones() % 2 == 1);
         } else {
-            40..48 => vdata: read Vgpr<_> given(crate::image::printed_data(vdata, isa_amdgpu::__private::image_data(dmask, d16 * PacksD16, tfe), Usual)),
+            40..48 => vdata: read Vgpr<_>
+                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual])),
         }
         0b00 ++ 48..53 => rsrc: read Sdst<8>,
         0b00 ++ 53..58 => samp: read Sdst<Sampler>,
         /// The data has 16 bits for each channel.
         63 => d16: D16,
         .. => ignored,
-        rule (vdata + isa_amdgpu::__private::image_data(if Usual == 4 { 15 } else { dmask }, d16 * PacksD16, tfe) <= 256)
+        rule (vdata + crate::image::needed([dmask, d16 * PacksD16, tfe, Usual]) <= 256)
             "the data runs past the last register";
         if (Usual == 4) { rule (dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit"; }
         if (Access.Atomic) {
-            rule (dmask == 3 || dmask == if Usual == 2 { 15 } else { 1 }) "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
+            rule (dmask == 3 || dmask == if Usual == 2 { 15 } else { 1 })
+                "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
         }
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}" ", {samp}"
             any([" dmask:{dmask:#x}"] unorm(" unorm") policy narrow tfe(" tfe") lwe(" lwe") da(" da") d16(" d16"));

@@ -17,7 +17,7 @@ isa_core::part! { immediates {
 
     /// A message that has no operation.
     modifier Message: 4 {
-        Interrupt = 1 "MSG_INTERRUPT", Savewave = 4 "MSG_SAVEWAVE",
+        Interrupt = 1 "MSG_INTERRUPT", SaveWave = 4 "MSG_SAVEWAVE",
         #[on(gfx9)] StallWaveGen "MSG_STALL_WAVE_GEN", #[on(gfx9)] HaltWaves "MSG_HALT_WAVES",
         #[on(gfx9)] OrderedPsDone "MSG_ORDERED_PS_DONE", #[on(gfx9)] EarlyPrimDealloc "MSG_EARLY_PRIM_DEALLOC",
         #[on(gfx9)] GsAllocReq "MSG_GS_ALLOC_REQ", #[on(gfx9)] GetDoorbell "MSG_GET_DOORBELL",
@@ -32,7 +32,12 @@ isa_core::part! { immediates {
         #[on(Gfx803)] HostTrapAck "SYSMSG_OP_HOST_TRAP_ACK" | "3", TtracePc "SYSMSG_OP_TTRACE_PC" | "4",
     }
 
-    format GsMessage<Id> { 0..4 => Id, 4..7 => op: GsOp, 8..10 => stream: u2, text rest = ", {op}" (", {stream}" | input "") ")"; }
+    format GsMessage<Id> {
+        0..4 => Id,
+        4..7 => op: GsOp,
+        8..10 => stream: u2,
+        text rest = ", {op}" (", {stream}" | input "") ")";
+    }
 
     /// What `s_sendmsg` sends.
     layout Sendmsg: 16 {
@@ -40,8 +45,17 @@ isa_core::part! { immediates {
         case { 0..4 => value: Message, 7 | 10..16 => ignored, syntax "sendmsg({value})"; }
         case gs { use GsMessage<2>; 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_GS" | input "2") rest; }
         case gs_done { use GsMessage<3>; 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_GS_DONE" | input "3") rest; }
-        case gs_done_nop { 0..4 => 3, 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_GS_DONE" | input "3") ", " ("GS_OP_NOP" | input "0") ")"; }
-        case system { 0..4 => 15, 4..7 => op: SystemOp, 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_SYSMSG" | input "15") ", {op})"; }
+        case gs_done_nop {
+            0..4 => 3,
+            7 | 10..16 => ignored,
+            syntax "sendmsg(" ("MSG_GS_DONE" | input "3") ", " ("GS_OP_NOP" | input "0") ")";
+        }
+        case system {
+            0..4 => 15,
+            4..7 => op: SystemOp,
+            7 | 10..16 => ignored,
+            syntax "sendmsg(" ("MSG_SYSMSG" | input "15") ", {op})";
+        }
         case numbers {
             0..4 => id: u4, 4..7 => op: u3, 8..10 => stream: u2,
             syntax "sendmsg({id}" (", {op}" (", {stream}" | input "") | input "") ")";
@@ -57,7 +71,8 @@ isa_core::part! { immediates {
             text and = ("," | "");
             syntax "gpr_idx(" (
                 input any(src0(and "SRC0") src1(and "SRC1") src2(and "SRC2") dst(and "DST"))
-                | output src0("SRC0") src1((if (src0 > 0) => "," | "") "SRC1") src2((if (src0 + src1 > 0) => "," | "") "SRC2")
+                | output src0("SRC0") src1((if (src0 > 0) => "," | "") "SRC1")
+                    src2((if (src0 + src1 > 0) => "," | "") "SRC2")
                     dst((if (src0 + src1 + src2 > 0) => "," | "") "DST")
                 | ""
             ) ")";
@@ -73,7 +88,6 @@ isa_core::part! { immediates {
 
     /// Waits until no more operations of each kind are outstanding than its counter says.
     format SoppWait: 32 {
-        use Sopp;
         use Counters;
         /// Vector memory operations.
         #[on(gfx9)] 0..4 ++ 14..16 => vmcnt: u6 = 63,
@@ -86,8 +100,5 @@ isa_core::part! { immediates {
         /// Data share, scalar memory and message operations.
         8..12 => lgkmcnt: u4 = 15,
         8..12 => lgkmcnt_sat: Saturated<4> view,
-        0..16 => all: b16 view,
-        .. => ignored,
-        syntax "{mnemonic} " (input "{all}" | counters);
     }
 } }

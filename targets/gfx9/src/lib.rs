@@ -31,6 +31,8 @@ mod vop2;
 mod vop3;
 mod vopc;
 
+use isa_amdgpu::__private::bus_reads;
+
 isa_core::isa! {
     include isa_amdgpu::amdgpu_operands, isa_amdgpu::amdgpu_immediates, isa_amdgpu::amdgpu_scalar;
     include operands::operands, immediates::immediates, salu::salu, smem::smem;

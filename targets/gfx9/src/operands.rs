@@ -3,7 +3,8 @@
 isa_core::part! { operands {
     /// `N` scalar registers.
     register Sgpr "s" 0..102 align(4) range("[", ":", "]") macro s {
-        FLAT_SCRATCH_LO = 102 "flat_scratch_lo", FLAT_SCRATCH_HI = 103 "flat_scratch_hi", FLAT_SCRATCH = 102 * 2 "flat_scratch",
+        FLAT_SCRATCH_LO = 102 "flat_scratch_lo", FLAT_SCRATCH_HI = 103 "flat_scratch_hi",
+        FLAT_SCRATCH = 102 * 2 "flat_scratch",
         #[on(gfx9)] XNACK_MASK_LO = 104 "xnack_mask_lo",
         #[on(gfx9)] XNACK_MASK_HI = 105 "xnack_mask_hi",
         #[on(gfx9)] XNACK_MASK = 104 * 2 "xnack_mask",

@@ -53,11 +53,11 @@ isa_core::part! { salu {
         0x27 => s_xnor_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         0x28 => s_quadmask_b32<B32, B32> { writes SCC; },
         0x29 => s_quadmask_b64<B64, B64> { writes SCC; },
-        0x2a => s_movrels_b32<B32, RegisterOnly<B32>> { reads M0; },
-        0x2b => s_movrels_b64<B64, RegisterOnly<B64>> { reads M0; },
-        0x2c => s_movreld_b32<B32, B32> { reads M0; },
-        0x2d => s_movreld_b64<B64, B64> { reads M0; },
-        0x2e => s_cbranch_join<none, RegisterOnly<B32>> { flow Branch; },
+        0x2a => s_movrels_b32<B32, RegisterOnly<B32>> { reads M0; indexes ssrc0; },
+        0x2b => s_movrels_b64<B64, RegisterOnly<B64>> { reads M0; indexes ssrc0; },
+        0x2c => s_movreld_b32<B32, B32> { reads M0; indexes sdst; },
+        0x2d => s_movreld_b64<B64, B64> { reads M0; indexes sdst; },
+        0x2e => s_cbranch_join<none, RegisterOnly<B32>> { reads EXEC; writes EXEC; flow Branch; },
         0x30 => s_abs_i32<B32, B32> { writes SCC; },
         0x32 => s_set_gpr_idx_idx<none, B32> { reads M0; writes M0; },
         #[on(gfx9)] 0x33 => s_andn1_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
@@ -109,7 +109,7 @@ isa_core::part! { salu {
         0x26 => s_bfe_i32<B32, B32, B32> { writes SCC; },
         0x27 => s_bfe_u64<B64, B64, B32> { writes SCC; },
         0x28 => s_bfe_i64<B64, B64, B32> { writes SCC; },
-        0x29 => s_cbranch_g_fork<none, NoLiteral<B64>, NoLiteral<B64>> { flow Branch; },
+        0x29 => s_cbranch_g_fork<none, NoLiteral<B64>, NoLiteral<B64>> { reads EXEC; writes EXEC; flow Branch; },
         0x2a => s_absdiff_i32<B32, B32, B32> { writes SCC; },
         0x2b => s_rfe_restore_b64<none, B64, B32> { flow Return; },
         #[on(gfx9)] 0x2c => s_mul_hi_u32<B32, B32, B32>,
@@ -140,7 +140,7 @@ isa_core::part! { salu {
         0x0d => s_bitcmp1_b32<B32, B32> { writes SCC; },
         0x0e => s_bitcmp0_b64<B64, B32> { writes SCC; },
         0x0f => s_bitcmp1_b64<B64, B32> { writes SCC; },
-        0x10 => s_setvskip<B32, B32> { writes SCC; },
+        0x10 => s_setvskip<B32, B32>,
         0x12 => s_cmp_eq_u64<B64, B64> { writes SCC; },
         0x13 => s_cmp_lg_u64<B64, B64> { writes SCC; },
     }
@@ -171,7 +171,7 @@ isa_core::part! { salu {
         0x0b => s_cmpk_ge_u32<1, UnsignedHex> { writes SCC; },
         0x0c => s_cmpk_lt_u32<1, UnsignedHex> { writes SCC; },
         0x0d => s_cmpk_le_u32<1, UnsignedHex> { writes SCC; },
-        0x10 => s_cbranch_i_fork<2, BranchTarget> { flow Branch; },
+        0x10 => s_cbranch_i_fork<2, BranchTarget> { reads EXEC; writes EXEC; flow Branch; },
     }
 
     SopkSet {
@@ -222,6 +222,6 @@ isa_core::part! { salu {
     }
 
     SoppIndex {
-        0x1d => s_set_gpr_idx_mode { writes M0; },
+        0x1d => s_set_gpr_idx_mode { reads M0; writes M0; },
     }
 } }

@@ -4,14 +4,17 @@ isa_core::part! { valu {
     // What an opcode has beside its operands' types.
     //   Select:   the length of `op_sel`, whose last element is for the destination.
     //   Kept:     the destination is also read.
-    //   Sdwa:     0 none, 1 all of it, 2 only whole destinations, 3 only the source's part.
+    //   Sdwa:     0 none, 1 all of it, 2 only whole destinations, 3 only the source's part,
+    //             4 as 1 with `Unshown` signs.
     //   Direct:   the first source may be `src_lds_direct`.
     //   Implicit: a scalar that it reads without naming it, or zero.
     //   Exec:     it writes its result to `exec` too.
-    let Has<Clamp, Omod, Select, Kept, Dpp, Sdwa, Carry, Direct, Implicit, Exec = 0> = {
+    //   Masked:   `exec` turns its lanes off.
+    let Has<Clamp, Omod, Select, Kept, Dpp, Sdwa, Carry, Direct, Implicit, Exec = 0, Masked = 1> = {
         Clamp = Clamp, Omod = Omod, Select = Select, Kept = Kept, Dpp = Dpp, Sdwa = Sdwa, Carry = Carry,
-        Direct = Direct, Implicit = Implicit, Exec = Exec,
+        Direct = Direct, Implicit = Implicit, Exec = Exec, Masked = Masked,
     };
+    let OneLane<Kept = 0> = Has<none, none, 0, Kept, never, 0, none, 1, 0, Masked = 0>;
     let Plain<Select = 0, Kept = 0, Dpp = Dpp, Sdwa = 1, Carry = none, Direct = 1, Implicit = 0> =
         Has<none, none, Select, Kept, Dpp, Sdwa, Carry, Direct, Implicit>;
     let Clamps<Select = 0, Kept = 0, Dpp = Dpp, Sdwa = 1, Carry = none, Direct = 1, Implicit = 0> =
@@ -51,7 +54,7 @@ isa_core::part! { valu {
     modifier Unused: 2 { Pad "UNUSED_PAD", Sext "UNUSED_SEXT", #[default] Preserve "UNUSED_PRESERVE" }
 
     format Bus<A, B, C, Other, Count> {
-        rule (isa_amdgpu::__private::bus_reads([(src0, A.count), (src1, B.count), (src2, C.count), (Other, Count)], FreeRegister) <= 1)
+        rule (crate::bus_reads([(src0, A.count), (src1, B.count), (src2, C.count), (Other, Count)], FreeRegister) <= 1)
             "it reads more scalars than the constant bus carries, which is one";
     }
 
@@ -66,11 +69,14 @@ isa_core::part! { valu {
 
     format Lanes<D, A, B, With> {
         use Dpp16<32, With.Dpp>;
+        if (D) { use KeepsLanes; }
         0..9 => 0xfa,
         32..40 ++ 52..54 => src0: read Signed<A, A.Vector, 8>,
         if (B) { 9..17 ++ 54..56 => src1: read Signed<B, B.Vector, 8> }
         .. => ignored,
-        #[on(cdna)] if (D.count == 2 || A.count == 2) { rule (dpp >> 4 == 0x15) "a 64-bit operation has only `row_newbcast`"; }
+        #[on(cdna)] if (D.count == 2 || A.count == 2) {
+            rule (dpp >> 4 == 0x15) "a 64-bit operation has only `row_newbcast`";
+        }
         // Old listings write `bound_ctrl:0` for the bit that is set.
         text tail = any(" {dpp}" masks bound_ctrl(" bound_ctrl:" ("1" | input "0")));
     }
@@ -78,16 +84,24 @@ isa_core::part! { valu {
     #[on(gfx9)] let SdwaSource<T> = Signed<T, Source<T, 0>, 10>;
     #[on(Gfx803)] let SdwaSource<T> = Signed<T, Source<VectorOnly<T>, 0>, 10>;
 
+    /// A source whose `neg` and `abs` LLVM reads and does not print.
+    layout Unshown<T>: 12 {
+        .. => ignored,
+        case { 0..12 => value: SdwaSource<T>, syntax (exact "{value}" | output "{value.value}"); }
+    }
+
     format Parts<A, B, C, With> {
         use Bus<A, B, C, 0, 0>;
         if (With.Sdwa == 0) { 0..0 => sdwa: never }
         0..9 => 0xf9,
-        if (A.Neg || With.Sdwa == 3) { 32..40 ++ !55 ++ 0b0 ++ 52..54 => src0: read SdwaSource<A> }
+        if (With.Sdwa == 4) { 32..40 ++ !55 ++ 0b0 ++ 52..54 => src0: read Unshown<A> }
+        else if (A.Neg || With.Sdwa == 3) { 32..40 ++ !55 ++ 0b0 ++ 52..54 => src0: read SdwaSource<A> }
         else { 32..40 ++ !55 ++ 0b0 ++ 51 ++ 0b0 => src0: read SdwaSource<Extends<A>> }
         /// The part of the first source that is read.
         48..51 => src0_sel: Part,
         if (B) {
-            if (B.Neg) { 9..17 ++ !63 ++ 0b0 ++ 60..62 => src1: read SdwaSource<B> }
+            if (With.Sdwa == 4) { 9..17 ++ !63 ++ 0b0 ++ 60..62 => src1: read Unshown<B> }
+            else if (B.Neg) { 9..17 ++ !63 ++ 0b0 ++ 60..62 => src1: read SdwaSource<B> }
             else { 9..17 ++ !63 ++ 0b0 ++ 59 ++ 0b0 => src1: read SdwaSource<Extends<B>> }
             /// The part of the second source that is read.
             56..59 => src1_sel: Part,
@@ -107,10 +121,12 @@ isa_core::part! { valu {
             40..43 => dst_sel: Part only((6 * (With.Sdwa == 2))..7),
             /// What becomes of the rest of the destination.
             43..45 => dst_unused: Unused,
+            keeps vdst if (dst_sel != Part::Dword && dst_unused == Unused::Preserve);
             45 => clamp: bool,
             #[on(gfx9)] if (D.Neg) { 46..48 => omod: Omod } else { 0..0 => omod: none }
             #[on(Gfx803)] 0..0 => omod: none,
-            text tail = any(clamp(" clamp") ["{omod}"] (" dst_sel:{dst_sel}" | input "") (" dst_unused:{dst_unused}" | input "") parts);
+            text tail = any(clamp(" clamp") ["{omod}"] (" dst_sel:{dst_sel}" | input "")
+                (" dst_unused:{dst_unused}" | input "") parts);
         }
     }
 
@@ -132,8 +148,14 @@ isa_core::part! { valu {
         use ShortDestination<D, With>;
         25..31 => opcode,
         31 => 0,
-        if (With.Carry) { 0b1101010 => sdst: write Vcc, #[on(gfx9)] text carry = (", {sdst}" | input ""); #[on(Gfx803)] text carry = ", {sdst}"; } else { text carry = ""; }
-        if (C) { 0b1101010 => src2: read Vcc, text mask = (", {src2}" | input ""); } else { 0..0 => src2: none, text mask = ""; }
+        if (With.Carry) {
+            0b1101010 => sdst: write Vcc,
+            #[on(gfx9)] text carry = (", {sdst}" | input "");
+            #[on(Gfx803)] text carry = ", {sdst}";
+        }
+        else { text carry = ""; }
+        if (C) { 0b1101010 => src2: read Vcc, text mask = (", {src2}" | input ""); }
+        else { 0..0 => src2: none, text mask = ""; }
         syntax "{mnemonic} {vdst}" carry ", {src0}, {src1}" mask tail;
     }
 
@@ -152,13 +174,21 @@ isa_core::part! { valu {
     /// One source, from another lane.
     format Vop1Dpp<D, A, With>: 64 { use Vop1Word<D, With>; use Lanes<D, A, none, With>; }
     /// One source, on parts of registers.
-    format Vop1Sdwa<D, A, With>: 64 { use Vop1Word<D, With>; use Parts<A, none, none, With>; use PartOfResult<D, With>; }
+    format Vop1Sdwa<D, A, With>: 64 {
+        use Vop1Word<D, With>;
+        use Parts<A, none, none, With>;
+        use PartOfResult<D, With>;
+    }
     /// Two sources, in 32 bits.
     format Vop2<D, A, B, C, With>: 32 { use Vop2Word<D, C, With>; use Short<A, B, C, With>; }
     /// Two sources, the first from another lane.
     format Vop2Dpp<D, A, B, C, With>: 64 { use Vop2Word<D, C, With>; use Lanes<D, A, B, With>; }
     /// Two sources, on parts of registers.
-    format Vop2Sdwa<D, A, B, C, With>: 64 { use Vop2Word<D, C, With>; use Parts<A, B, C, With>; use PartOfResult<D, With>; }
+    format Vop2Sdwa<D, A, B, C, With>: 64 {
+        use Vop2Word<D, C, With>;
+        use Parts<A, B, C, With>;
+        use PartOfResult<D, With>;
+    }
     /// A comparison, in 32 bits.
     format Vopc<A, B, With>: 32 { use VopcWord<With>; use Short<A, B, none, With>; }
 
@@ -183,13 +213,14 @@ isa_core::part! { valu {
     format Vop2Literal<T, Last>: 64 {
         use Vop2<T, NoSigns<T>, T, none, Plain<Implicit = 255>>;
         32..64 => constant: Constant<T.K>,
-        if (Last) { syntax "{mnemonic} {vdst}, {src0}, {src1}, {constant}"; } else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
+        if (Last) { syntax "{mnemonic} {vdst}, {src0}, {src1}, {constant}"; }
+        else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
     }
 
     let Long<T> = Signed<T, Source<T, 0>, 10>;
 
     format Vop3Word<D, With> {
-        use ReadsExec;
+        if (With.Masked) { use ReadsExec; }
         if (With.Exec) { writes EXEC; }
         if (With.Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
         8..15 => sdst: write Sdst<With.Carry.count>,
@@ -219,15 +250,16 @@ isa_core::part! { valu {
             41..50 ++ 0b0 ++ 62 ++ 9 => src1: read Long<B>,
             50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
         }
-        syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}") any([" op_sel:{op_sel}"] clamp(" clamp") ["{omod}"]);
+        syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}")
+            any([" op_sel:{op_sel}"] clamp(" clamp") ["{omod}"]);
     }
 
     /// `v_writelane_b32`, whose lane does not come over the constant bus if it is in `m0`.
     format Vop3Lane: 64 {
-        use Vop3Word<B32, Plain<Kept = 1>>;
+        use Vop3Word<B32, OneLane<Kept = 1>>;
         32..41 ++ 0b0 => src0: read Source<ScalarOnly<B32>, 0>,
         41..50 ++ 0b0 => src1: read Source<ScalarOnly<B32>, 0>,
-        rule (isa_amdgpu::__private::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], M0) <= 1)
+        rule (crate::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], M0) <= 1)
             "it reads more scalars than the constant bus carries, which is one";
         syntax "{mnemonic} {vdst}, {src0}, {src1}";
     }
@@ -254,18 +286,32 @@ isa_core::part! { valu {
         #[on(Gfx803)] VopcSdwa<A, B, With> | "_sdwa",
     }
 
-    family CompareExec<A, B, With = Plain> { Compare<A, B, Has<With.Clamp, none, 0, 0, never, With.Sdwa, none, 1, 0, Exec = 1>> }
+    family CompareExec<A, B, With = Plain> {
+        Compare<A, B, Has<With.Clamp, none, 0, 0, never, With.Sdwa, none, 1, 0, Exec = 1>>,
+    }
 
     family LongOnly<D, A, B = none, C = none, With = Plain> { Vop3<D, A, B, C, With> | "_e64" }
     family ShortOnly<D, A, With = Plain<Direct = 0>> { Vop1<D, A, With> | "_e32" }
     family WriteLane { Vop3Lane | "_e64" }
 
     /// No operands.
-    format Vop1Bare: 32 { 0..9 => unused_src0: u9 except(0xf9, 0xfa) hidden = 0, 9..17 => opcode, 17..25 => ignored, 25..32 => 0b0111111, syntax "{mnemonic}"; }
+    format Vop1Bare: 32 {
+        0..9 => unused_src0: u9 except(0xf9, 0xfa) hidden = 0,
+        9..17 => opcode,
+        17..25 => ignored,
+        25..32 => 0b0111111,
+        syntax "{mnemonic}";
+    }
     /// No operands, in 64 bits.
     format Vop3Bare: 64 { 16..26 => opcode, 26..32 => 0b110100, .. => ignored, syntax "{mnemonic}" exact("_e64"); }
     /// No operands, with the word of `Vop1Sdwa`.
-    format SdwaBare: 64 { 0..9 => 0xf9, 9..17 => opcode, 25..32 => 0b0111111, .. => ignored, syntax "{mnemonic}" exact("_sdwa"); }
+    format SdwaBare: 64 {
+        0..9 => 0xf9,
+        9..17 => opcode,
+        25..32 => 0b0111111,
+        .. => ignored,
+        syntax "{mnemonic}" exact("_sdwa");
+    }
     family Bare { Vop1Bare | "_e32", Vop3Bare + 0x140 | "_e64" }
     family Idle { Bare, SdwaBare | "_sdwa", Vop1Dpp<none, none, Plain> | "_dpp" }
 } }

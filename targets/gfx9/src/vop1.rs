@@ -1,6 +1,8 @@
 //! Vector instructions with one source.
 
 isa_core::part! { vop1 {
+    let Relative<Direct> = Plain<Dpp = never, Sdwa = 0, Direct = Direct, Implicit = 124>;
+
     Idle {
         0x00 => v_nop,
     }
@@ -69,11 +71,13 @@ isa_core::part! { vop1 {
         #[on(cdna)] 0x32 => v_fract_f64<F64, F64, With = Scales<Sdwa = 0>>,
         0x33 => v_frexp_exp_i32_f32<B32, F32, With = Clamps>,
         0x34 => v_frexp_mant_f32<F32, F32, With = Scales>,
-        #[on(Gfx803)] 0x36 => v_movreld_b32<B32, B32, With = Plain<Dpp = never, Sdwa = 0, Implicit = 124>> { reads M0; },
-        #[on(Gfx803)] 0x37 => v_movrels_b32<B32, Registers<1>, With = Plain<Dpp = never, Sdwa = 0, Direct = 0, Implicit = 124>> { reads M0; },
+        #[on(Gfx803)] 0x36 => v_movreld_b32<B32, B32, With = Relative<1>> { reads M0; indexes vdst; },
+        #[on(Gfx803)] 0x37 => v_movrels_b32<B32, Registers<1>, With = Relative<0>> { reads M0; indexes src0; },
         #[on(gfx9)] 0x37 => v_screen_partition_4se_b32<B32, B32>,
         #[on(cdna)] 0x38 => v_mov_b64<B64, B64, With = Plain<Sdwa = 0>>,
-        #[on(Gfx803)] 0x38 => v_movrelsd_b32<B32, Registers<1>, With = Plain<Dpp = never, Sdwa = 0, Direct = 0, Implicit = 124>> { reads M0; },
+        #[on(Gfx803)] 0x38 => v_movrelsd_b32<B32, Registers<1>, With = Relative<0>> {
+            reads M0; indexes src0; indexes vdst;
+        },
         0x39 => v_cvt_f16_u16<F16, B16, With = Scales>,
         0x3a => v_cvt_f16_i16<F16, B16, With = Scales>,
         0x3b => v_cvt_u16_f16<B32, F16, With = Scales>,
@@ -105,7 +109,9 @@ isa_core::part! { vop1 {
 
     ShortOnly {
         0x02 => v_readfirstlane_b32<Like<ScalarOnly<B32>, Target = Sdst<1> except(M0)>, Registers<1>, Plain>,
-        #[on(gfx9)] 0x51 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<Registers<1>, 0> },
+        #[on(gfx9)] 0x51 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> {
+            0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>,
+        },
         #[on(cdna)] 0x52 => v_accvgpr_mov_b32<Accumulator, Accumulator>,
     }
 

@@ -38,7 +38,8 @@ isa_core::part! { vop2 {
         #[on(gfx9)] 0x1d => v_subb_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
         #[on(Gfx803)] 0x1d => v_subb_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>> = "v_subb_u32",
         #[on(gfx9)] 0x1e => v_subbrev_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask, Direct = 0>>,
-        #[on(Gfx803)] 0x1e => v_subbrev_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask, Direct = 0>> = "v_subbrev_u32",
+        #[on(Gfx803)] 0x1e => v_subbrev_co_u32<B32, B32, B32, MaskIn,
+            With = Clamps<Carry = Mask, Direct = 0>> = "v_subbrev_u32",
         0x1f => v_add_f16<F16, F16, F16, With = Scales>,
         0x20 => v_sub_f16<F16, F16, F16, With = Scales>,
         0x21 => v_subrev_f16<F16, F16, F16, With = Scales<Direct = 0>>,
@@ -67,7 +68,8 @@ isa_core::part! { vop2 {
         #[on(cdna)] 0x39 => v_dot4c_i32_i8<B32, B32, B32, With = Clamps<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3a => v_dot8c_i32_i4<B32, B32, B32, With = Clamps<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3b => v_fmac_f32<F32, F32, F32, With = Scales<Kept = 1, Sdwa = 0>>,
-        #[on(cdna)] 0x3c => v_pk_fmac_f16<Signs<B32>, Signs<PackedF16>, Signs<PackedF16>, With = Scales<Select = 3>>,
+        #[on(cdna)] 0x3c => v_pk_fmac_f16<Signs<B32>, Signs<PackedF16>, Signs<PackedF16>,
+            With = Scales<Select = 3, Kept = 1, Sdwa = 4>>,
         #[on(cdna)] 0x3d => v_xnor_b32<B32, B32, B32>,
     }
 
@@ -76,7 +78,7 @@ isa_core::part! { vop2 {
         #[on(gcn)] 0x17 => v_madmk_f32<F32, 0>,
         #[on(cdna)] 0x18 => v_fmaak_f32<F32, 1>,
         #[on(gcn)] 0x18 => v_madak_f32<F32, 1>,
-        0x24 => v_madmk_f16<F16, 0>,
-        0x25 => v_madak_f16<F16, 1>,
+        0x24 => v_madmk_f16<F16, 0> { #[on(gfx9)] keeps vdst; },
+        0x25 => v_madak_f16<F16, 1> { #[on(gfx9)] keeps vdst; },
     }
 } }

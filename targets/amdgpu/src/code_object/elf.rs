@@ -12,6 +12,7 @@ use object::{Endianness, elf};
 use super::processor::{Family, Traits};
 use super::{Entry, descriptor};
 
+const HSA_ABI: u8 = 64;
 /// Stands for version 5 of the code object.
 const ABI_VERSION: u8 = 3;
 const XNACK_ANY: u32 = 0x100;
@@ -163,7 +164,7 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
     let features: u32 =
         if traits.has_xnack { XNACK_ANY } else { 0 } | if traits.family == Family::Cdna3 { SRAMECC_ANY } else { 0 };
     let header: FileHeader = FileHeader {
-        os_abi: elf::ELFOSABI_AMDGPU_HSA,
+        os_abi: HSA_ABI,
         abi_version: ABI_VERSION,
         e_type: elf::ET_DYN,
         e_machine: elf::EM_AMDGPU,
@@ -182,7 +183,9 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
     writer.write(&note);
     writer.write_null_dynamic_symbol();
     (0..names.len()).for_each(|at| writer.write_dynamic_symbol(&symbol(at, 0)));
-    writer.write_hash(symbol_count, symbol_count, |index| Some(elf::hash(names[index.checked_sub(1)? as usize].as_bytes())));
+    writer.write_hash(symbol_count, symbol_count, |index| {
+        Some(elf::hash(names[index.checked_sub(1)? as usize].as_bytes()))
+    });
     writer.write_dynstr();
     writer.pad_until(rodata.offset as usize);
     for (at, entry) in entries.iter().enumerate() {

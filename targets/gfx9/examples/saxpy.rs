@@ -1,0 +1,10 @@
+//! Writes a gfx900 code object with the kernel `saxpy` of `kernels/mod.rs`.
+//!
+//! `cargo run -p isa-gfx9 --example saxpy -- OUT`
+
+mod kernels;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let path: std::ffi::OsString = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
+    Ok(std::fs::write(path, kernels::saxpy()?)?)
+}
