@@ -114,9 +114,14 @@ fn print_literal(kind: Kind, word: u64, text: &mut Text) {
         text.hex(word);
         return text.push(")");
     }
-    match kind.inline(if kind == Kind::Double { word << 32 } else { shown }) {
+    let value: u64 = match kind {
+        Kind::Double => word << 32,
+        Kind::Integer16 => word,
+        _ => shown,
+    };
+    match kind.inline(value) {
         Some(code) => print_inline(kind, code, text),
-        None => text.hex(shown),
+        None => text.hex(if kind == Kind::Brain { word } else { shown }),
     }
 }
 

@@ -73,6 +73,7 @@ isa_core::part! { image {
             keeps vdata if (Access.Reads == 1 || d16 == 1 && dmask.count_ones() % 2 == 1);
         } else { 32..40 => vdata: read Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
         55 => tfe: bool,
+        rule (Lod * Coordinates == 0 || dim != Dim::D2MsaaArray || a16 == 1) "an address has at most four parts";
         64..96 ++ 56..64 => vaddr: read Address<0>
             given(crate::image::address_registers(dim, a16, [Coordinates, Lod, 0, 0])),
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}"
@@ -101,6 +102,9 @@ isa_core::part! { image {
         55..62 => samp: read Loadable<Sampler> except(NULL),
         64..96 => vaddr: read Address<1> given(crate::image::address_registers(dim, a16, [1, Lod, Extra, Gradients])),
         rule (Gathers == 0 || dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
+        rule (Gathers * d16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
+        rule (samp.present == 0 || dim != Dim::D2MsaaArray || a16 == 1 || Gradients != 0)
+            "a sampler takes at most three coordinates";
         rule (samp.present == 1 || dim >= Dim::D2Msaa) "the image must be multisampled";
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}" ", {samp}" any(
             [" dmask:{dmask:#x}"] " dim:{dim}" unorm(" unorm") policy r128(" r128") a16(" a16") tfe(" tfe") lwe(" lwe")

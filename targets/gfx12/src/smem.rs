@@ -25,25 +25,25 @@ isa_core::part! { smem {
     format Smem<Count, Base>: 64 {
         use SmemWord<Base>;
         use Policy<Load, 21, 2>;
-        6..13 => sdata: write Loadable<Count>,
+        // LLVM has no triples of `ttmp`.
+        if (Count == 3) { 6..13 => sdata: write Sgpr<3> only(0..128) } else { 6..13 => sdata: write Loadable<Count> }
         syntax "{mnemonic} {sdata}, {sbase}" offsets policy;
     }
 
     /// A probe of address translation.
     format SmemProbe<Base>: 64 {
         use SmemWord<Base>;
-        6..13 => sdata: u7,
-        syntax "{mnemonic} " (output if (sdata > 64) => "{sdata:#x}" | "{sdata}") ", {sbase}" offsets;
+        6..11 => sdata: u5,
+        syntax "{mnemonic} {sdata}, {sbase}" offsets;
     }
 
     /// A prefetch of `sdata` plus `soffset` cache lines.
     format SmemPrefetch<Base>: 64 {
         use SmemWord<Base>;
-        6..13 => sdata: u7,
+        6..11 => sdata: u5,
         32..56 => offset: i24,
         57..64 => soffset: read Sdst<1>,
-        syntax "{mnemonic}" operands("{sbase}" "{offset:#x}" "{soffset}"
-            (output if (sdata > 64) => "{sdata:#x}" | "{sdata}"));
+        syntax "{mnemonic}" operands("{sbase}" "{offset:#x}" "{soffset}" "{sdata}");
     }
 
     /// A cache operation.

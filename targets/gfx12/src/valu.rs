@@ -3,8 +3,8 @@
 isa_core::part! { valu {
     // What an opcode has beside its operands' types.
     //   Select: what bits 11..15 are. 0 nothing, 1 `op_sel` for the sources and the destination, 2 two flags,
-    //           3 as 1 with three sources, 4 and 5 `byte_sel` for the source and for the destination,
-    //           6 as 3 without the first two sources.
+    //           3 as 1 with a place for a third source, 4 and 5 `byte_sel` for the source and for the destination,
+    //           6 as 3 without the first two sources, 7 as 1 without the destination.
     //   Kept:   the destination is also read, as one that is half a register always is.
     //   Bus:    how many scalars it may read, of which `Implicit` is one if it is not zero.
     //   Masked: `exec` turns its lanes off.
@@ -169,7 +169,8 @@ isa_core::part! { valu {
             11..(11 + Sources) ++ 14 => op_sel: [u1; (Sources + 1)] = 0,
         }
         else if (Kind == 2) { 11..13 => op_sel: [u1; 2] = 0 }
-        else if (Kind == 3) { 11..15 => op_sel: [u1; 4] = 0 }
+        else if (Kind == 3) { 11..13 ++ 0b0 ++ 14 => op_sel: [u1; 4] = 0 }
+        else if (Kind == 7) { 11..13 ++ 0b0 => op_sel: [u1; 3] = 0 }
         else if (Kind == 6) { 11..13 => ignored, 0b00 ++ 13..15 => op_sel: [u1; 4] = 0 }
         else { 0..0 => op_sel: none }
         if (Kind == 4) {
@@ -192,7 +193,7 @@ isa_core::part! { valu {
 
     /// Up to three sources of any kind, with modifiers. A carry takes the bits of `abs` and `op_sel`.
     format Vop3<D, A, B, C, With>: 64 {
-        use Vop3Word<D, A, B, C, With>;
+        if (D == Mask && With.Select) { use Vop3Word<D, A, B, C, With, 7>; } else { use Vop3Word<D, A, B, C, With>; }
         use OneLiteral<64>;
         use Bus<A, B, C, With>;
         if (With.Carry) {

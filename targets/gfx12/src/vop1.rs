@@ -92,12 +92,12 @@ isa_core::part! { vop1 {
         0x6b => v_cvt_u32_u16<B32, B16, With = Plain<Select = 1>>,
         0x6c => v_cvt_f32_fp8<F32, B32, With = Plain<Select = 4>>,
         0x6d => v_cvt_f32_bf8<F32, B32, With = Plain<Select = 4>>,
-        0x6e => v_cvt_pk_f32_fp8<B64, Extends<F16>, With = Plain<Select = 1, Dpp = never>>,
-        0x6f => v_cvt_pk_f32_bf8<B64, Extends<F16>, With = Plain<Select = 1, Dpp = never>>,
+        0x6e => v_cvt_pk_f32_fp8<B64, NoSigns<F16>, With = Plain<Select = 1, Dpp = never>>,
+        0x6f => v_cvt_pk_f32_bf8<B64, NoSigns<F16>, With = Plain<Select = 1, Dpp = never>>,
     }
 
     ShortOnly {
-        0x02 => v_readfirstlane_b32<Like<ScalarOnly<B32>, Target = Sdst<1> except(M0)>, Registers<1>>,
+        0x02 => v_readfirstlane_b32<LaneValue, Registers<1>>,
         0x65 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<Registers<1>, 0> },
         0x66 => v_swap_b16<B16, VectorOnly<B16>, Plain<Kept = 1>> {
             0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, 0, 7>,

@@ -4,11 +4,7 @@ isa_core::part! { vop2 {
     /// The word of all zeros, which traps.
     format Illegal: 32 { 25..31 => opcode, .. => reserved, syntax "{mnemonic}"; }
 
-    family ShortBinary<D, A, B, With> {
-        Vop2<D, A, B, none, With> | "_e32",
-        Vop2Dpp<D, Signs<A>, Signs<B>, none, With> "_dpp",
-        Vop2Dpp8<D, A, B, none, With> "_dpp",
-    }
+    family ShortBinary<D, A, B, With> { Vop2<D, A, B, none, With> | "_e32" }
 
     Illegal {
         0x00 => v_illegal,
@@ -58,7 +54,7 @@ isa_core::part! { vop2 {
         0x34 => v_subrev_f16<F16, F16, F16, With = Scales<Select = 1>>,
         0x35 => v_mul_f16<F16, F16, F16, With = Scales<Select = 1>>,
         0x36 => v_fmac_f16<F16, F16, F16, With = Scales<Select = 3, Kept = 1>>,
-        0x3b => v_ldexp_f16<F16, F16, Extends<F16>, With = Scales<Select = 1>>,
+        0x3b => v_ldexp_f16<F16, F16, NoSigns<F16>, With = Scales<Select = 1>>,
     }
 
     Vop2Literal {

@@ -1,6 +1,7 @@
 //! Vector instructions that have no 32-bit encoding.
 
 isa_core::part! { vop3 {
+    let ScalarResult = Like<ScalarOnly<B32>, Target = NotExec<1>>;
     let Permutes = Plain<Select = 2, Kept = 1, Dpp = never>;
 
     LongOnly {
@@ -87,16 +88,16 @@ isa_core::part! { vop3 {
         0x26d => v_maximumminimum_f32<F32, F32, F32, F32, With = Scales>,
         0x26e => v_minimummaximum_f16<F16, F16, F16, F16, With = Scales<Select = 1>>,
         0x26f => v_maximumminimum_f16<F16, F16, F16, F16, With = Scales<Select = 1>>,
-        0x280 => v_s_exp_f32<ScalarOnly<B32>, ScalarOnly<F32>, With = Scales<Dpp = never>>,
-        0x281 => v_s_exp_f16<ScalarOnly<B32>, ScalarOnly<F16>, With = Scales<Dpp = never>>,
-        0x282 => v_s_log_f32<ScalarOnly<B32>, ScalarOnly<F32>, With = Scales<Dpp = never>>,
-        0x283 => v_s_log_f16<ScalarOnly<B32>, ScalarOnly<F16>, With = Scales<Dpp = never>>,
-        0x284 => v_s_rcp_f32<ScalarOnly<B32>, ScalarOnly<F32>, With = Scales<Dpp = never>>,
-        0x285 => v_s_rcp_f16<ScalarOnly<B32>, ScalarOnly<F16>, With = Scales<Dpp = never>>,
-        0x286 => v_s_rsq_f32<ScalarOnly<B32>, ScalarOnly<F32>, With = Scales<Dpp = never>>,
-        0x287 => v_s_rsq_f16<ScalarOnly<B32>, ScalarOnly<F16>, With = Scales<Dpp = never>>,
-        0x288 => v_s_sqrt_f32<ScalarOnly<B32>, ScalarOnly<F32>, With = Scales<Dpp = never>>,
-        0x289 => v_s_sqrt_f16<ScalarOnly<B32>, ScalarOnly<F16>, With = Scales<Dpp = never>>,
+        0x280 => v_s_exp_f32<ScalarResult, ScalarOnly<F32>, With = Scales<Dpp = never>>,
+        0x281 => v_s_exp_f16<ScalarResult, ScalarOnly<F16>, With = Scales<Dpp = never>>,
+        0x282 => v_s_log_f32<ScalarResult, ScalarOnly<F32>, With = Scales<Dpp = never>>,
+        0x283 => v_s_log_f16<ScalarResult, ScalarOnly<F16>, With = Scales<Dpp = never>>,
+        0x284 => v_s_rcp_f32<ScalarResult, ScalarOnly<F32>, With = Scales<Dpp = never>>,
+        0x285 => v_s_rcp_f16<ScalarResult, ScalarOnly<F16>, With = Scales<Dpp = never>>,
+        0x286 => v_s_rsq_f32<ScalarResult, ScalarOnly<F32>, With = Scales<Dpp = never>>,
+        0x287 => v_s_rsq_f16<ScalarResult, ScalarOnly<F16>, With = Scales<Dpp = never>>,
+        0x288 => v_s_sqrt_f32<ScalarResult, ScalarOnly<F32>, With = Scales<Dpp = never>>,
+        0x289 => v_s_sqrt_f16<ScalarResult, ScalarOnly<F16>, With = Scales<Dpp = never>>,
         0x2fc => v_div_scale_f32<F32, F32, F32, F32, With = Scales<Dpp = never, Carry = Mask>>,
         0x2fd => v_div_scale_f64<F64, F64, F64, F64, With = Scales<Dpp = never, Carry = Mask>>,
         0x2fe => v_mad_co_u64_u32<B64, B32, B32, B64, With = Clamps<Dpp = never, Carry = Mask>> alias v_mad_u64_u32,
@@ -143,7 +144,7 @@ isa_core::part! { vop3 {
         0x33e => v_ashrrev_i64<B64, B32, B64, With = Plain<Dpp = never, Bus = 1>>,
         0x341 => v_minimum_f64<F64, F64, F64, With = Scales<Dpp = never>>,
         0x342 => v_maximum_f64<F64, F64, F64, With = Scales<Dpp = never>>,
-        0x360 => v_readlane_b32<ScalarOnly<B32>, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
+        0x360 => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
         0x361 => v_writelane_b32<B32, ScalarOnly<B32>, NoLiteral<ScalarOnly<B32>>, With = OneLane<Kept = 1>>,
         0x362 => v_and_b16<B16, B16, B16, With = Plain<Select = 1>>,
         0x363 => v_or_b16<B16, B16, B16, With = Plain<Select = 1>>,

@@ -20,8 +20,9 @@ const WAVE64: Cpu = Cpu("gfx1200", "+wavefrontsize64,+real-true16");
 
 /// The differences that the manual lists.
 fn differs(case: &Assembly) -> bool {
-    let _ = (case.text, case.theirs);
-    false
+    case.has_an_awkward_literal()
+        || case.theirs.is_err() && case.has(&["TH_ATOMIC_NT_RETURN scope:SCOPE_SYS"])
+        || case.theirs.is_err() && case.has(&["v_fmac_f16_e64", ",0,1]"])
 }
 
 #[test]

@@ -34,6 +34,7 @@ isa_core::part! { graphics {
         /// Reads the high half of the attribute.
         40 => high: High,
         if (Moves) { 41..50 => src0: Vertex } else { 41..50 ++ 0b0 ++ 62 ++ 9 => src0: read Long<VectorOnly<F32>> }
+        rule (op_sel & 2 == 0) "`high` chooses the half of the attribute, not `op_sel`";
         50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
         syntax "{mnemonic} {vdst}, {src0}" attribute ", {src2}"
             any(high(" high") clamp(" clamp") ["{omod}"] [" op_sel:{op_sel}"]);

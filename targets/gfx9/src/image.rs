@@ -9,7 +9,10 @@ pub(crate) fn needed([dmask, packed, tfe, usual]: [i64; 4]) -> i64 {
 
 /// The registers that LLVM prints: its fewest for the opcode, if it has no form with the needed ones from `first`.
 pub(crate) fn printed(first: i64, is_atomic: i64, data @ [.., usual]: [i64; 4]) -> i64 {
-    let exists: bool = is_atomic == 0 || (usual..=2 * usual + 1).contains(&needed(data));
+    let exists: bool = match usual {
+        4 => needed(data) != 3,
+        _ => is_atomic == 0 || (usual..=2 * usual + 1).contains(&needed(data)),
+    };
     if exists && first + needed(data) <= 256 { needed(data) } else { usual.min(2) }
 }
 
@@ -62,7 +65,10 @@ isa_core::part! { image {
         .. => ignored,
         rule (vdata + crate::image::needed([dmask, d16 * PacksD16, tfe, Usual]) <= 256)
             "the data runs past the last register";
-        if (Usual == 4) { rule (dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit"; }
+        if (Usual == 4) {
+            rule (dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
+            rule (d16 * PacksD16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
+        }
         if (Access.Atomic) {
             rule (dmask == 3 || dmask == if Usual == 2 { 15 } else { 1 })
                 "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";

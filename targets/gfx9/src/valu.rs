@@ -272,9 +272,9 @@ isa_core::part! { valu {
     }
 
     // `Short0` is the first source where the 32-bit encoding cannot fold `neg` and `abs` into it.
-    family Binary<D, A, B, C = none, With = Plain, Short0 = A, Long1 = B> {
+    family Binary<D, A, B, C = none, With = Plain, Short0 = A> {
         Vop2<D, Short0, B, C, With> "_e32",
-        Vop3<D, A, Long1, C, With> + 0x100 "_e64",
+        Vop3<D, A, B, C, With> + 0x100 "_e64",
         Vop2Sdwa<D, A, B, C, With> "_sdwa",
         Vop2Dpp<D, A, B, C, With> "_dpp",
     }

@@ -108,7 +108,7 @@ isa_core::part! { vop1 {
     }
 
     ShortOnly {
-        0x02 => v_readfirstlane_b32<Like<ScalarOnly<B32>, Target = Sdst<1> except(M0)>, Registers<1>, Plain>,
+        0x02 => v_readfirstlane_b32<LaneValue, Registers<1>, Plain>,
         #[on(gfx9)] 0x51 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> {
             0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>,
         },

@@ -59,7 +59,7 @@ isa_core::part! { vop2 {
         0x30 => v_max_i16<B32, B16, B16>,
         0x31 => v_min_u16<B32, B16, B16>,
         0x32 => v_min_i16<B32, B16, B16>,
-        0x33 => v_ldexp_f16<F16, F16, Extends<F16>, Long1 = NoSigns<F16>, With = Scales>,
+        0x33 => v_ldexp_f16<F16, F16, NoSigns<F16>, With = Scales>,
         #[on(gfx9)] 0x34 => v_add_u32<B32, B32, B32, With = Clamps>,
         #[on(gfx9)] 0x35 => v_sub_u32<B32, B32, B32, With = Clamps>,
         #[on(gfx9)] 0x36 => v_subrev_u32<B32, B32, B32, With = Clamps<Direct = 0>>,
@@ -69,7 +69,7 @@ isa_core::part! { vop2 {
         #[on(cdna)] 0x3a => v_dot8c_i32_i4<B32, B32, B32, With = Clamps<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3b => v_fmac_f32<F32, F32, F32, With = Scales<Kept = 1, Sdwa = 0>>,
         #[on(cdna)] 0x3c => v_pk_fmac_f16<Signs<B32>, Signs<PackedF16>, Signs<PackedF16>,
-            With = Scales<Select = 3, Kept = 1, Sdwa = 4>>,
+            With = Scales<Kept = 1, Sdwa = 4>>,
         #[on(cdna)] 0x3d => v_xnor_b32<B32, B32, B32>,
     }
 

@@ -92,7 +92,7 @@ isa_core::part! { vop3 {
         0x286 => v_mul_hi_u32<B32, B32, B32>,
         0x287 => v_mul_hi_i32<B32, B32, B32>,
         0x288 => v_ldexp_f32<F32, F32, B32, With = Scales>,
-        0x289 => v_readlane_b32<ScalarOnly<B32>, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
+        0x289 => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
         0x28b => v_bcnt_u32_b32<B32, B32, B32>,
         0x28c => v_mbcnt_lo_u32_b32<B32, B32, B32>,
         0x28d => v_mbcnt_hi_u32_b32<B32, B32, B32>,

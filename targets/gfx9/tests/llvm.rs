@@ -21,8 +21,11 @@ const GFX942: Cpu = Cpu("gfx942", "");
 
 /// The differences that the manual lists.
 fn differs(case: &Assembly) -> bool {
-    let _ = (case.text, case.theirs);
-    false
+    case.has_an_awkward_literal()
+        || case.has(&["_atomic_", "_f64 a[", " sc1"])
+        || case.theirs.is_err() && case.has(&["v_ldexp_f16_sdwa", "sext("]) && !case.has(&["sext(v"])
+        || case.has(&["global_atomic_add_f32 a"])
+        || case.has(&["global_atomic_pk_add_f16 a"])
 }
 
 #[test]

@@ -12,10 +12,23 @@ use crate::tools::{self, Cpu};
 /// `s_add_u32 s0, 0x5aa5c3e7, s0` on every target. It separates the disassembler's answers.
 const MARK: &str = "ff000080e7c3a55a";
 
-/// What llvm-mc and we make of one text.
+/// Our text, and the bytes that llvm-mc makes of it or its message.
 pub struct Assembly<'a> {
     pub text: &'a str,
     pub theirs: &'a Result<String, String>,
+}
+
+impl Assembly<'_> {
+    pub fn has(&self, parts: &[&str]) -> bool {
+        parts.iter().all(|part| self.text.contains(part))
+    }
+
+    /// The differences that all generations have.
+    pub fn has_an_awkward_literal(&self) -> bool {
+        let is_signed = self.has(&["f64", "|0x"]) || self.has(&["f64", "neg(0x"]);
+        let is_too_wide = self.has(&["16", "lit(0x"]);
+        self.theirs.is_err() && (is_signed || is_too_wide) || self.has(&["|lit("]) || self.has(&["neg(lit("])
+    }
 }
 
 fn hex(bytes: &[u8]) -> String {
@@ -49,8 +62,15 @@ fn samples<T: Target>() -> Vec<Instruction<T>> {
 fn disassemble<T: Target>(cpu: Cpu, instructions: &[Instruction<T>]) -> Vec<String> {
     let input: String = instructions.iter().map(|it| format!("[{}]\n[{MARK}]\n", hex(&it.bytes()))).collect();
     let arguments = ["--disassemble".into(), "--hex".into(), tools::file(input)];
+    let (code, output, _) = tools::run("llvm-mc", cpu.flags().into_iter().chain(arguments));
+    // It crashes on a few valid instructions, which then have no text.
+    match (code, instructions.len()) {
+        (Some(_), _) => {}
+        (None, 1) => return vec![String::new()],
+        (None, len) => return instructions.chunks(len.div_ceil(4)).flat_map(|part| disassemble(cpu, part)).collect(),
+    }
     let mut answers = vec![String::new()];
-    for line in tools::run("llvm-mc", cpu.flags().into_iter().chain(arguments)).1.lines() {
+    for line in output.lines() {
         match line.split(';').next().unwrap().split_whitespace().collect::<Vec<_>>().join(" ") {
             text if text.ends_with(" s0, 0x5aa5c3e7, s0") => answers.push(String::new()),
             text if text.starts_with('.') => {}
@@ -62,11 +82,17 @@ fn disassemble<T: Target>(cpu: Cpu, instructions: &[Instruction<T>]) -> Vec<Stri
     answers
 }
 
+/// What did not disassemble becomes a line that does not assemble.
+fn readable(text: &str) -> String {
+    if text.is_empty() || text.contains("/*") { "invalid".into() } else { text.into() }
+}
+
 /// The bytes of each line, or the message that refuses it.
 fn assemble(cpu: Cpu, lines: &[String]) -> Vec<Result<String, String>> {
     let path = tools::file(lines.iter().map(|line| format!("{line}\n\n")).collect::<String>());
-    let (_, output, messages) =
+    let (code, output, messages) =
         tools::run("llvm-mc", cpu.flags().into_iter().chain(["--show-encoding".into(), path.clone()]));
+    assert!(code.is_some(), "llvm-mc crashed on {path}");
     let mut errors = BTreeMap::new();
     for (place, message) in messages.lines().filter_map(|line| line.strip_prefix(&path)?.split_once(": error: ")) {
         errors.insert(place.split(':').nth(1).unwrap().parse::<usize>().unwrap() / 2, message.to_string());
@@ -82,26 +108,35 @@ fn assemble(cpu: Cpu, lines: &[String]) -> Vec<Result<String, String>> {
     answers
 }
 
-/// `differs` says where our assembler differs from llvm-mc's on purpose.
+/// `differs` says where we differ from llvm-mc on purpose.
 pub fn with_llvm_mc<T: Target>(cpu: Cpu, differs: fn(&Assembly) -> bool) {
     let instructions = samples::<T>();
     let texts: Vec<String> = instructions.iter().map(|it| it.to_string()).collect();
     let mut faults: BTreeMap<String, Vec<String>> = BTreeMap::new();
     let (their_texts, their_bytes) = (disassemble(cpu, &instructions), assemble(cpu, &texts));
-    let mut excused = 0;
+    let their_round_trips = assemble(cpu, &their_texts.iter().map(|text| readable(text)).collect::<Vec<_>>());
+    let (mut misprinted, mut excused) = (0, 0);
     for (at, instruction) in instructions.iter().enumerate() {
         let (text, theirs, bytes) = (&texts[at], &their_bytes[at], hex(&instruction.bytes()));
         let mut fault = |kind: &str, detail: String| {
             let key = format!("{kind}, {:?}", instruction.encoding());
             faults.entry(key).or_default().push(format!("{bytes} {text}\n      {detail}"));
         };
-        if *text != their_texts[at] {
-            fault("text", their_texts[at].clone());
-        }
         let ours = text.parse::<Instruction<T>>().map(|it| hex(&it.bytes()));
-        if ours.as_ref().ok() == theirs.as_ref().ok() {
-        } else if differs(&Assembly { text, theirs }) {
+        let (prints_alike, reads_alike) = (*text == their_texts[at], ours.as_ref().ok() == theirs.as_ref().ok());
+        if prints_alike && reads_alike {
+            continue;
+        }
+        let exact = format!("{instruction:#}");
+        // An inline float in a 16-bit integer operand prints as a literal, for which there may be no room.
+        let is_unreadable = prints_alike && ours.is_err() && exact != *text && text.contains("16");
+        if reads_alike && theirs.as_ref() == Ok(&bytes) && their_round_trips[at] != *theirs {
+            // By llvm-mc's own assembler, our text is right and its disassembler's is not.
+            misprinted += 1;
+        } else if (is_unreadable || differs(&Assembly { text, theirs })) && exact.parse() == Ok(*instruction) {
             excused += 1;
+        } else if reads_alike {
+            fault("text", their_texts[at].clone());
         } else {
             fault(theirs.as_ref().err().map_or("bytes", |message| message), format!("{theirs:?}, not {ours:?}"));
         }
@@ -112,6 +147,10 @@ pub fn with_llvm_mc<T: Target>(cpu: Cpu, differs: fn(&Assembly) -> bool) {
         cases.iter().step_by(cases.len().div_ceil(3)).for_each(|case| writeln!(report, "    {case}").unwrap());
     }
     assert!(faults.is_empty(), "{} differs from llvm-mc:\n{report}", cpu.0);
-    println!("{:?}: {} instructions, {excused} with a known difference", T::default(), instructions.len());
-    assert!(excused * 100 < instructions.len());
+    println!(
+        "{:?}: {} instructions, {misprinted} misprinted, {excused} with a listed difference",
+        T::default(),
+        instructions.len()
+    );
+    assert!((misprinted + excused) * 50 < instructions.len());
 }

@@ -17,8 +17,8 @@ pub struct Twin {
 }
 
 fn quietly(tool: &str, arguments: &[&str]) -> String {
-    let (succeeded, output, messages) = tools::run(tool, arguments.iter().map(|it| it.to_string()));
-    assert!(succeeded && messages.is_empty(), "{tool}: {messages}");
+    let (code, output, messages) = tools::run(tool, arguments.iter().map(|it| it.to_string()));
+    assert!(code == Some(0) && messages.is_empty(), "{tool}: {messages}");
     output
 }
 

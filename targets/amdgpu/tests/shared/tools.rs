@@ -22,12 +22,14 @@ pub fn file(contents: impl AsRef<[u8]>) -> String {
     path
 }
 
-/// Whether the tool succeeded, its output and its messages.
-pub fn run(tool: &str, arguments: impl IntoIterator<Item = String>) -> (bool, String, String) {
+/// The tool's exit code unless it crashed, its output and its messages.
+pub fn run(tool: &str, arguments: impl IntoIterator<Item = String>) -> (Option<i32>, String, String) {
     let tool = format!("{tool}{}", std::env::var("LLVM_SUFFIX").unwrap_or("-22".into()));
-    let Output { status, stdout, stderr } =
-        Command::new(&tool).args(arguments).output().unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
+    let Output { status, stdout, stderr } = Command::new(&tool)
+        .args(arguments)
+        .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+        .output()
+        .unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
     let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(status.code().is_some(), "{tool} crashed: {}", &stderr[stderr.len().saturating_sub(4000)..]);
-    (status.success(), stdout, stderr)
+    (status.code(), stdout, stderr)
 }

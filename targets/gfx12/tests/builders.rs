@@ -1,0 +1,145 @@
+//! Builders and kernels. The expected bytes are llvm-mc's.
+
+#[path = "../../amdgpu/tests/shared/built.rs"]
+mod built;
+
+use built::objection;
+use isa_core::Build;
+use isa_gfx12::code_object::{Input, Kernel};
+use isa_gfx12::*;
+
+fn hex(builder: impl Build<Gfx1200>) -> String {
+    built::hex(builder)
+}
+
+#[track_caller]
+fn refuses(builder: impl Build<Gfx1200>, words: &str) {
+    built::refuses(builder, words);
+}
+
+#[test]
+fn the_operands_choose_the_shortest_encoding() {
+    assert_eq!(hex(v_add_f32(v![0], s![2], v![1])), "02020006");
+    assert_eq!(hex(v_add_f32(v![0], v![1], s![2])), "000003d501050000");
+    assert_eq!(hex(v_add_f32(v![0], -v![1].abs(), 2.5).clamp().omod(Omod::Mul2)), "008103d501ff012800002040");
+    assert_eq!(hex(v_add_f32(v![0], v![1], v![2]).dpp(Dpp::row_shl(1)).row_mask(3)), "fa0400060101013f");
+    assert_eq!(hex(v_add_f32(v![0], v![1], s![2]).dpp8([7, 6, 5, 4, 3, 2, 1, 0])), "000003d5e904000001773905");
+    assert_eq!(hex(v_add_f16(v![0].hi(), v![1], v![2].hi())), "01050165");
+    assert_eq!(hex(v_add_f16(v![200].hi(), v![1], v![2].hi())), "c85032d501050200");
+    assert_eq!(hex(v_mov_b32(v![0], 1.0)), "f202007e");
+}
+
+#[test]
+fn an_encoding_or_a_literal_can_be_forced() {
+    assert_eq!(hex(v_add_f32(v![0], s![2], v![1]).encoding(Encoding::Vop3)), "000003d502020200");
+    assert_eq!(hex(v_mov_b32(v![0], mark::lit(1.0))), "ff02007e0000803f");
+    refuses(v_add_f32(v![0], v![1], s![2]).encoding(Encoding::Vop2), "src1");
+}
+
+#[test]
+fn immediates_are_typed_values() {
+    assert_eq!(hex(s_waitcnt().vmcnt(33).lgkmcnt(0)), "078489bf");
+    assert_eq!(hex(s_wait_alu(WaitAlu::new().va_vcc(0))), "9dff88bf");
+    assert_eq!(hex(s_delay_alu(Delay::new().instid0(Dependency::Valu2))), "020087bf");
+    assert_eq!(hex(s_getreg_b32(s![1], Hwreg::new(HwregId::Mode).offset(4).size(2))), "010981b8");
+    assert_eq!(hex(s_sendmsg(Message::DeallocVgprs)), "0300b6bf");
+    assert_eq!(hex(ds_swizzle_b32(v![0], v![1]).offset(Swizzle::swap(4))), "1f10d4d801000000");
+}
+
+#[test]
+fn memory_operands_follow_their_modifiers() {
+    assert_eq!(
+        hex(global_atomic_add_u32_rtn(v![0], v![2:3], v![4], Off::Off).scope(Scope::Dev)),
+        "7c400dee0000180202000000"
+    );
+    let load = |dmask: u8| image_load(v![0:2], [v![4], v![5]], s![8:15]).dmask(dmask).dim(Dim::D2);
+    assert_eq!(hex(load(0b0111)), "0100c0d10010000004050000");
+    refuses(load(0b0011), "vdata");
+    refuses(global_load_b32(v![0], v![2], Off::Off), "vaddr");
+}
+
+#[test]
+fn vector_rules_have_their_messages() {
+    refuses(v_fma_f32(v![0], 2.5, 3.5, v![1]), "one literal");
+    refuses(v_fma_f32(v![0], s![0], s![1], s![2]), "constant bus");
+    refuses(v_lshlrev_b64(v![0:1], s![0], s![2:3]), "constant bus");
+    refuses(v_add_f16(v![0].hi(), v![1], v![2]).op_sel([0, 0, 0]), "contradicts");
+    refuses(v_dot4_f32_fp8_fp8(v![0], v![1], v![2], v![3]).neg_lo([1, 0, 0]), "cannot be negated");
+    refuses(v_add_f64(v![0:1], 0.1, v![2:3]), "src0");
+}
+
+#[test]
+fn pairs_keep_their_banks() {
+    let pair = |second: Dual| v_dual_mul_f32(v![0], v![1], v![2], second);
+    assert_eq!(hex(pair(Dual::mov_b32(v![3], v![4]))), "0105d0c804010200");
+    refuses(pair(Dual::mov_b32(v![2], v![4])), "one destination must be even");
+    refuses(pair(Dual::mov_b32(v![3], v![5])), "the first sources");
+    refuses(pair(Dual::add_f32(v![3], v![4], v![6])), "the second sources");
+    refuses(v_dual_fmac_f32(v![0], v![1], v![2], Dual::fmamk_f32(v![3], v![4], 2.5, v![8])), "one addend");
+    refuses(v_dual_cndmask_b32(v![0], s![1], v![2], Dual::mov_b32(v![3], s![4])), "constant bus");
+}
+
+#[test]
+fn memory_rules_have_their_messages() {
+    refuses(s_load_b32(s![0], s![2:3]).offset(1 << 23), "offset");
+    refuses(s_buffer_load_b32(s![0], s![4:7]).offset(-4), "cannot be negative");
+    refuses(buffer_load_b32(v![0], Off::Off, s![4:7], NULL).offset(-4), "cannot be negative");
+    refuses(flat_load_b32(v![0], v![2:3]).th(LoadHint::Bypass), "th");
+    refuses(flat_load_b32(v![0], v![2:3]).th(LoadHint::Reserved), "no `th` 7");
+    refuses(s_prefetch_data(s![4:5], 0, M0, 32), "sdata");
+    refuses(ds_param_load(v![0], 33, Channel::X), "last attribute");
+    refuses(image_atomic_and(v![0], v![1], s![8:15]).dmask(2).dim(Dim::D1), "an atomic's `dmask`");
+    refuses(image_gather4(v![0:3], v![4], s![8:15], s![0:3]).dmask(3).dim(Dim::D1), "one channel");
+    refuses(image_gather4(v![0:2], v![4], s![8:15], s![0:3]).dmask(1).dim(Dim::D1).d16().tfe(), "both `d16` and `tfe`");
+    refuses(image_msaa_load(v![0:3], v![4], s![8:15]).dmask(1).dim(Dim::D1), "multisampled");
+    refuses(image_sample(v![0], [v![4]; 4], s![8:15], s![0:3]).dim(Dim::D2MsaaArray), "three coordinates");
+    refuses(image_load_mip(v![0], [v![4]; 5], s![8:15]).dim(Dim::D2MsaaArray), "four parts");
+}
+
+#[test]
+fn the_wave_size_is_part_of_the_target() {
+    built::refuses::<Gfx1200Wave64>(v_cmp_eq_u32(Sgpr::span(4, 1).unwrap(), v![0], v![1]), "vdst");
+    refuses(v_cmp_eq_u32(Sgpr::span(4, 2).unwrap(), v![0], v![1]), "vdst");
+}
+
+#[test]
+fn inputs_lie_where_clang_reads_them() {
+    use Input::*;
+    let mut kernel: Kernel<Gfx1200> = Kernel::new("k");
+    assert!(kernel.inputs([StackBuffer]).unwrap_err().to_string().contains("no `StackBuffer`"));
+    let places = kernel.inputs([Parameters, DispatchPacket, BlockX, BlockZ, ThreadY]).unwrap();
+    assert_eq!(places.map(|it| it.to_string()), ["s[2:3]", "s[0:1]", "ttmp9", "ttmp7", "v0"]);
+    assert!(kernel.inputs([Queue]).unwrap_err().to_string().contains("at once"));
+}
+
+#[test]
+fn a_kernel_is_checked() {
+    let kernel = || Kernel::<Gfx1200>::new("k");
+    let end = ["s_endpgm"];
+    assert_eq!(objection(&kernel(), &["s_endpgm", "s_code_end", "s_nop 0"]), "");
+    assert_eq!(objection(&kernel(), &[]), "kernel `k`: the code must end with `s_endpgm` or a jump");
+    assert!(objection(&kernel(), &["s_endpgm", "s_cbranch_scc0 0"]).contains("must end"));
+    assert!(objection(&Kernel::<Gfx1200>::new("a.kd"), &end).contains("a name is made of"));
+    assert!(objection(kernel().block_size([32, 32, 2]), &end).contains("1 to 1,024 threads"));
+    assert!(objection(kernel().stack(1 << 21), &end).contains("a stack has at most"));
+    assert!(objection(kernel().accumulator_registers(4), &end).contains("has 0 accumulator registers"));
+    assert!(kernel().parameter(4, 3).is_err() && kernel().parameter(u32::MAX, 4).is_err());
+    assert!(kernel().shared_memory(65_537, 4).is_err());
+
+    let mut code: Code<Gfx1200> = Code::new();
+    code.push(s_endpgm()).unwrap();
+    let (kernel, program) = (kernel(), code.finish().unwrap());
+    assert!(code_object::write(&[(&kernel, &program); 2]).unwrap_err().to_string().contains("another kernel"));
+}
+
+#[test]
+fn registers_that_the_code_does_not_show_must_be_given() {
+    let kernel = || Kernel::<Gfx1200>::new("k");
+    let indexed = ["s_nop 0", "v_movrels_b32 v0, v9", "s_endpgm"];
+    assert!(objection(&kernel(), &indexed).contains("`v_movrels_b32_e32` at offset 0x4"));
+    assert!(objection(kernel().vector_registers(9), &indexed).contains("needs 10 vector registers, not 9"));
+    assert_eq!(objection(kernel().vector_registers(32), &indexed), "");
+    let call = ["s_swappc_b64 s[30:31], s[4:5]", "s_endpgm"];
+    assert!(objection(kernel().vector_registers(32), &call).contains("`scalar_registers` must be given"));
+    assert_eq!(objection(kernel().vector_registers(32).scalar_registers(40), &call), "");
+}
