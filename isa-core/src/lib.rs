@@ -1,6 +1,6 @@
 //! Declare an instruction set once; get its builders, encoder, decoder, printer and parser.
 //!
-//! [`isa!`] takes the declarations. This crate is what the generated code runs on, and knows no vendor:
+//! [`isa!`] takes the declarations, in the language of `docs/language.md`. This crate is what the generated code runs on, and knows no vendor:
 //! [`Instruction`] decodes, prints and parses, and [`Code`] collects instructions and resolves their labels.
 
 #![no_std]

@@ -246,8 +246,22 @@ macro_rules! __builder {
         /// An instruction that is not encoded yet. Its methods set modifiers, and each exists only where an encoding
         /// of the instruction has it. The parameters are private: to pass one on, take `impl Build<T>`.
         #[must_use]
-        #[derive(Clone, Copy, Debug)]
         pub struct Builder<F, const N: usize>($crate::__private::Arguments<N>, ::core::marker::PhantomData<F>);
+
+        impl<F, const N: usize> Clone for Builder<F, N> {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<F, const N: usize> Copy for Builder<F, N> {}
+
+        impl<F, const N: usize> ::core::fmt::Debug for Builder<F, N> {
+            fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                write!(f, "{}{:?}", self.0.name, self.0.operands)
+            }
+        }
 
         impl<F, const N: usize> Builder<F, N> {
             #[inline(always)]

@@ -27,7 +27,7 @@ fn frame(frame: &Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 
     for field in
         own_fields(frame).filter(|it| it.given.is_none()).chain(own_fields(frame).filter(|it| it.given.is_some()))
     {
-        if matches!(field.usage, Usage::Optional | Usage::Flag) && random() % 3 == 0 {
+        if matches!(field.usage, Usage::Optional | Usage::Flag) && random().is_multiple_of(3) {
             continue;
         }
         let context: u8 = field.context(bits, inherited);
@@ -53,16 +53,16 @@ fn value(ty: &Type, context: u8, random: &mut dyn FnMut() -> u64) -> u64 {
             let count: u8 = if count != 0 { count } else { context.clamp(1, 128) };
             let step: usize = count.next_power_of_two().min(align.max(file.align)).into();
             let index: usize = match file.names.get(pick(file.names.len())) {
-                Some(name) if drawn % 8 == 0 || file.numbered == 0 => name.index.into(),
+                Some(name) if drawn.is_multiple_of(8) || file.numbered == 0 => name.index.into(),
                 _ => pick(file.numbered.into()) / step * step,
             };
             (index as i64 + i64::from(bias)) as u64
         }
         Kind::Union(alternatives) => value(alternatives[pick(alternatives.len())], context, random),
         Kind::Layout(_, cases) => frame(&cases[pick(cases.len())].frame, context, random) as u64,
-        Kind::Integer { width, .. } if drawn % 2 == 0 => random() & ones(width),
+        Kind::Integer { width, .. } if drawn.is_multiple_of(2) => random() & ones(width),
         Kind::Integer { width, .. } => random() & ones(1 + pick(width.into()) as u8),
-        _ if drawn % 4 == 0 => random() & ones(pick(64) as u8),
+        _ if drawn.is_multiple_of(4) => random() & ones(pick(64) as u8),
         _ => random(),
     }
 }

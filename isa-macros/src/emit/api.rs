@@ -118,7 +118,8 @@ impl Emitter<'_> {
             "::isa_core::__layout! {{ {} {name} __isa::{group} }}",
             doc(about, "An operand with fields of its own.")
         );
-        let (mut functions, mut methods): (String, BTreeMap<&str, Vec<(u8, &Field)>>) = Default::default();
+        let mut functions: String = String::new();
+        let mut methods: BTreeMap<&str, Vec<(u8, &Field)>> = BTreeMap::new();
         for case in cases {
             if let CaseUsage::Constructor(constructor, number) = &case.usage {
                 functions += &self.constructor(case, constructor, *number, &group);

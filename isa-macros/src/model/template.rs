@@ -147,7 +147,10 @@ impl Resolver<'_> {
                 let found = context.texts.iter().rev().find(|text| text.0 == Some(name));
                 let &(_, pieces, scope, _) =
                     found.or_else(|| self.error(name.span(), format!("there is no `text {name}`")))?;
-                self.nested(name.span(), |this| Some(this.pieces(pieces, scope, context, steps)))?;
+                self.nested(name.span(), |this| {
+                    this.pieces(pieces, scope, context, steps);
+                    Some(())
+                })?;
             }
             Piece::Optional(span, pieces) => {
                 let inner: Vec<Step> = self.sequence(pieces, scope, context);

@@ -78,9 +78,9 @@ fn inside<V>(
 ) -> Result<V> {
     let content;
     match delimiter {
-        Delimiter::Brace => drop(syn::braced!(content in input)),
-        Delimiter::Bracket => drop(syn::bracketed!(content in input)),
-        _ => drop(syn::parenthesized!(content in input)),
+        Delimiter::Brace => _ = syn::braced!(content in input),
+        Delimiter::Bracket => _ = syn::bracketed!(content in input),
+        _ => _ = syn::parenthesized!(content in input),
     }
     let value: V = read(&content)?;
     if content.is_empty() { Ok(value) } else { Err(content.error("unexpected token")) }
