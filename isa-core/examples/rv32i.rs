@@ -145,3 +145,35 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     Ok(())
 }
+
+/// The words are those that `llvm-mc -triple=riscv32` gives.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_loop_has_the_standard_encoding() {
+        let words = [0x0000_0613_u32, 0x00b5_7a63, 0x0005_2683, 0x00d6_0633, 0x0045_0513, 0xff1f_f06f, 0x0000_8067];
+        assert_eq!(sum().unwrap().bytes(), words.map(u32::to_le_bytes).concat());
+    }
+
+    #[test]
+    fn each_format_reads_and_prints() {
+        for (word, text) in [
+            (0xfe51_2e23_u32, "sw x5, -4(x2)"),
+            (0x4071_5093, "srai x1, x2, 7"),
+            (0x0310_000f, "fence rw, w"),
+            (0x1234_51b7, "lui x3, 74565"),
+            (0x0010_0073, "ebreak"),
+            (0x4031_00b3, "sub x1, x2, x3"),
+        ] {
+            assert_eq!(*text.parse::<Instruction<Rv32i>>().unwrap().bytes(), word.to_le_bytes());
+            assert_eq!(Instruction::<Rv32i>::decode(&word.to_le_bytes()).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn a_branch_target_must_be_even() {
+        assert!("beq x1, x2, 3".parse::<Instruction<Rv32i>>().is_err());
+    }
+}

@@ -16,23 +16,33 @@ fn quote(text: &str) -> String {
     format!("`{}{}`", shown.replace("\\\"", "\""), if text.chars().count() > 48 { "…" } else { "" })
 }
 
-fn distance(a: &[u8], b: &[u8]) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
+/// The edit distance, unless it is more than `limit`.
+fn distance(a: &[u8], b: &[u8], limit: usize, row: &mut Vec<usize>) -> Option<usize> {
+    row.clear();
+    row.extend(0..=b.len());
     for (i, x) in a.iter().enumerate() {
-        let mut diagonal: usize = core::mem::replace(&mut row[0], i + 1);
+        let (mut diagonal, mut least): (usize, usize) = (core::mem::replace(&mut row[0], i + 1), i + 1);
         for (j, y) in b.iter().enumerate() {
             let best: usize = (diagonal + usize::from(!x.eq_ignore_ascii_case(y))).min(row[j] + 1).min(row[j + 1] + 1);
-            diagonal = core::mem::replace(&mut row[j + 1], best);
+            (diagonal, least) = (core::mem::replace(&mut row[j + 1], best), least.min(best));
+        }
+        if least > limit {
+            return None;
         }
     }
-    row[b.len()]
+    Some(row[b.len()]).filter(|&distance| distance <= limit)
 }
 
 fn suggest<'a>(message: &mut String, word: &str, known: impl Iterator<Item = &'a str>) {
     let limit: usize = word.len().div_ceil(3).min(3);
     let near = known.filter(|it| it.len() > 1 && it.len().abs_diff(word.len()) <= limit);
-    let best =
-        near.map(|it| (distance(word.as_bytes(), it.as_bytes()), it)).filter(|it| (1..=limit).contains(&it.0)).min();
+    let (mut best, mut row): (Option<(usize, &str)>, Vec<usize>) = (None, Vec::new());
+    for name in near {
+        let limit: usize = best.map_or(limit, |(least, _)| least - 1);
+        if let Some(found @ 1..) = distance(word.as_bytes(), name.as_bytes(), limit, &mut row) {
+            best = Some((found, name));
+        }
+    }
     if let Some((_, name)) = best {
         let _ = write!(message, "; did you mean `{name}`?");
     }

@@ -136,9 +136,10 @@ impl<'a> Emitter<'a> {
                 declared.name,
             );
         }
-        let fresh: String = format!("Signature{}", self.pool.len());
+        let fresh: String = format!("Signature{}", self.signatures);
         let marker: String = self.pool.entry(impls.clone()).or_insert_with(|| fresh.clone()).clone();
         if marker == fresh {
+            self.signatures += 1;
             let _ = write!(self.private, "pub enum {marker} {{}} {}", impls.replace('\0', &marker));
         }
         let parameter = |(at, field): (usize, &&Field)| {

@@ -36,6 +36,7 @@ struct Emitter<'a> {
     field_ids: HashMap<String, usize>,
     /// The encoders that building at run time needs.
     encoders: Vec<String>,
+    signatures: usize,
     encodings: Vec<(&'a str, &'a str)>,
     opcodes: BTreeMap<&'a str, usize>,
     /// The methods that are called without a value.
@@ -54,6 +55,7 @@ pub fn emit(declarations: &Declarations, model: &Model, trees: &[Node], errors: 
         fields,
         field_ids,
         encoders,
+        signatures: 0,
         encodings,
         opcodes,
         flags,
