@@ -218,6 +218,7 @@ pub struct Field {
     pub loose: bool,
     pub view: bool,
     pub hidden: bool,
+    pub unused: bool,
     pub default: Option<Term>,
 }
 

@@ -30,6 +30,9 @@ fn frame(frame: &Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 
         if matches!(field.usage, Usage::Optional | Usage::Flag) && random().is_multiple_of(3) {
             continue;
         }
+        if matches!(field.usage, Usage::Fixed) && !random().is_multiple_of(8) {
+            continue;
+        }
         let context: u8 = field.context(bits, inherited);
         for _ in 0..TRIES {
             let drawn: u128 = field.place.spread(value(field.ty, context, random));

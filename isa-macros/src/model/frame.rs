@@ -232,6 +232,7 @@ impl<'a> Resolver<'a> {
         let mark: Option<&Rc<MarkBits>> = self.marks.iter().find(|mark| mark.name == name && owner.takes_marks);
         let usage: Usage = match mark {
             _ if field.view => Usage::View,
+            _ if field.unused => Usage::Fixed,
             Some(mark) => Usage::Mark(mark.clone()),
             None if field.named && !owner.is_instruction => {
                 return self.error(span, "only a format has `named` fields");

@@ -128,7 +128,7 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
     expect(input, ":")?;
     let roles: [(&str, Role); 3] = [("read", Role::Read), ("write", Role::Write), ("update", Role::Update)];
     let role: Option<Role> = roles.into_iter().find(|it| keyword(input, it.0)).map(|it| it.1);
-    let (named, warning, given, covers, counts, loose, view, hidden, default) = Default::default();
+    let (named, warning, given, covers, counts, loose, view, hidden, unused, default) = Default::default();
     let mut field: Field = Field {
         bits,
         name,
@@ -142,6 +142,7 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
         loose,
         view,
         hidden,
+        unused,
         default,
     };
     loop {
@@ -161,6 +162,7 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
                 ("loose", &mut field.loose),
                 ("view", &mut field.view),
                 ("hidden", &mut field.hidden),
+                ("unused", &mut field.unused),
             ];
             let found: Option<(&str, &mut bool)> = flags.into_iter().find(|it| keyword(input, it.0));
             match found {

@@ -29,7 +29,7 @@ isa_core::part! { buffer {
     format Buffer<Access, Count>: 96 {
         if (Access == Load || Access == LoadPart) { use BufferWord<Access, Count, bool>; }
         else { use BufferWord<Access, Count, none>; }
-        55..62 => unused_format: u7 hidden = 1,
+        55..62 => unused_format: u7 unused = 1,
         text format = "";
     }
 

@@ -24,7 +24,7 @@ isa_core::part! { packed {
 
     format Halves<Sources, Selects, High> {
         if (Selects == 0) {
-            14 ++ 59..61 => unused_op_sel_hi: u3 hidden = 7,
+            14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
             0..0 => op_sel: none,
             0..0 => op_sel_hi: none,
         } else {
@@ -34,7 +34,7 @@ isa_core::part! { packed {
                 59..61 ++ 14 => op_sel_hi: [u1; 3] = High,
             } else {
                 59..61 => op_sel_hi: [u1; 2] = 3,
-                14 => unused_op_sel_hi: u1 hidden = 1,
+                14 => unused_op_sel_hi: u1 unused = 1,
             }
         }
         text tail = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] [" neg_lo:{neg_lo}"]
@@ -114,7 +114,7 @@ isa_core::part! { packed {
     format MatrixWord<A, B, Clamp, NegLo, NegHi> {
         use Vop3pWord<Clamp>;
         use Negation<3, NegLo, NegHi>;
-        14 ++ 59..61 => unused_op_sel_hi: u3 hidden = 7,
+        14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
         32..41 => src0: read Matrix<A> + 256,
         41..50 => src1: read Matrix<B> + 256,
         syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}"

@@ -139,7 +139,7 @@ isa_core::part! { valu {
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
         if (D == none && A) {
             use WritesExec;
-            0..8 => unused_vdst: u8 hidden = 126,
+            0..8 => unused_vdst: u8 unused = 126,
             0..0 => vdst: none,
         } else if (D.Half != 1) {
             if (With.Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }

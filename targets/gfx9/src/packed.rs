@@ -31,7 +31,7 @@ isa_core::part! { packed {
             text signs = any([" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"]);
         }
         if (Selects == 0) {
-            14 ++ 59..61 => unused_op_sel_hi: u3 hidden = 7,
+            14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
             text halves = "";
         } else {
             11..(11 + Sources) => op_sel: [u1; Sources] = 0,
@@ -40,7 +40,7 @@ isa_core::part! { packed {
                 59..61 ++ 14 => op_sel_hi: [u1; 3] = (7 - 7 * Mix),
             } else {
                 59..61 => op_sel_hi: [u1; 2] = 3,
-                14 => unused_op_sel_hi: u1 hidden = 1,
+                14 => unused_op_sel_hi: u1 unused = 1,
             }
             text halves = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]);
         }
@@ -54,7 +54,7 @@ isa_core::part! { packed {
     format Vop3pMove<D, A>: 64 {
         use Vop3pWord;
         0..8 => vdst: write D,
-        14 ++ 59..61 => unused_op_sel_hi: u3 hidden = 7,
+        14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
         32..41 ++ 0b0 => src0: read Source<A, 0>,
         syntax "{mnemonic} {vdst}, {src0}";
     }

@@ -296,7 +296,7 @@ isa_core::part! { valu {
 
     /// No operands.
     format Vop1Bare: 32 {
-        0..9 => unused_src0: u9 except(0xf9, 0xfa) hidden = 0,
+        0..9 => unused_src0: u9 except(0xf9, 0xfa) unused = 0,
         9..17 => opcode,
         17..25 => ignored,
         25..32 => 0b0111111,
