@@ -38,5 +38,8 @@ pub struct Traits {
     /// The most private memory of one lane.
     pub max_stack: u32,
     /// Makes registers `s`, `v` and `ttmp` from their first number and their count.
-    pub files: [fn(u32, u32) -> Result<RegisterRange, BuildError>; 3],
+    pub files: [Span; 3],
 }
+
+/// A register file's `span`.
+type Span = fn(u32, u32) -> Result<RegisterRange, BuildError>;
