@@ -52,11 +52,13 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     let NoLiteral<T> = Like<T, Literal = 0>;
     let VectorOnly<T> = Like<T, K = never, Scalar = never>;
     let ScalarOnly<T> = Like<T, Half = 0, Vector = never, Target = Sdst<T.count>>;
-    let RegisterOnly<T> = Like<T, K = never, Scalar = T.Scalar only(0..128, 251..(251 + 3 * (T.count == 1)))>;
+    // LLVM counts the three flags, such as `src_scc`, among the 32-bit registers.
+    let Stored<N> = Scalar<N> only(0..128, 251..(251 + 3 * (N == 1)));
+    let RegisterOnly<T> = Like<T, K = never, Scalar = Stored<T.count>>;
     let Registers<N> = VectorOnly<Type<N, 0>>;
 
     let Sdst<N> = Scalar<N> only(0..128);
-    let LaneValue = Like<ScalarOnly<B32>, Target = Sdst<1> except(M0)>;
+    let LaneValue = Like<ScalarOnly<B32>, Target = Stored<1> except(M0)>;
     let Mask = Like<Type<LaneMask, 0>, K = never, Vector = never, Target = Scalar<LaneMask>>;
     let Vcc = Sgpr<LaneMask> only(106);
 

@@ -4,9 +4,9 @@ isa_core::part! { flat {
     let Transposed<N> = (N / LaneMask);
 
     /// A scalar base address, or `off` for none.
-    layout Base<N>: 7 {
+    layout Base<Bases>: 7 {
         case { 0..0 => value: Off, 0..7 => 124 }
-        case { 0..7 => value: NotExec<N> except(NULL) }
+        case { 0..7 => value: Bases except(NULL) }
     }
 
     // `Result` and `Data` count registers.
@@ -34,14 +34,14 @@ isa_core::part! { flat {
     /// An access to global memory, at a 64-bit address or at an offset from a scalar one.
     format Global<Access, Result, Data = none>: 96 {
         use FlatWord<2, Access, Result, Data>;
-        0..7 => saddr: read Base<2>,
+        0..7 => saddr: read Base<NotExec<2>>,
         64..72 => vaddr: read Vgpr<_> given(1 + (saddr == NULL) as i64),
     }
 
     /// An access to global memory at each lane's number.
     format GlobalByLane<Access>: 96 {
         if (Access == Store) { use FlatWord<2, Store, none, 1>; } else { use FlatWord<2, Load, 1, none>; }
-        0..7 => saddr: read Base<2>,
+        0..7 => saddr: read Base<Sdst<2>>,
         0..0 => vaddr: none,
     }
 
@@ -57,7 +57,7 @@ isa_core::part! { flat {
     /// An access to the lane's private memory.
     format Scratch<Access, Result, Data = none>: 96 {
         use FlatWord<1, Access, Result, Data>;
-        0..7 => saddr: read Base<1>,
+        0..7 => saddr: read Base<Sdst<1> except(EXEC_HI)>,
         64..72 ++ 49 => vaddr: read Optional,
     }
 

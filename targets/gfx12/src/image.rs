@@ -83,7 +83,7 @@ isa_core::part! { image {
     /// An atomic on an image. `Values` is how many it takes, each of 32 or 64 bits.
     format ImageExchange<Access, Values>: 96 {
         use Image<Access, D16 = none>;
-        rule (dmask == 3 || dmask == if Values == 2 { 15 } else { 1 })
+        rule (dmask == 3 || dmask == if Values == 2 { 15 } else { 1 } || dmask == 1 && tfe == 1)
             "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
     }
     family ImageAtomic<Values = 1> { ImageExchange<Atomic, Values>, ImageExchange<Returning, Values> }
@@ -102,7 +102,7 @@ isa_core::part! { image {
         55..62 => samp: read Loadable<Sampler> except(NULL),
         64..96 => vaddr: read Address<1> given(crate::image::address_registers(dim, a16, [1, Lod, Extra, Gradients])),
         rule (Gathers == 0 || dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
-        rule (Gathers * d16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
+        rule (Gathers * samp.present * d16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
         rule (samp.present == 0 || dim != Dim::D2MsaaArray || a16 == 1 || Gradients != 0)
             "a sampler takes at most three coordinates";
         rule (samp.present == 1 || dim >= Dim::D2Msaa) "the image must be multisampled";

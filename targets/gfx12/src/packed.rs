@@ -125,7 +125,7 @@ isa_core::part! { packed {
     format Wmma<D, A, B, K, Clamp = none, NegLo, NegHi>: 64 {
         use MatrixWord<A, B, Clamp, NegLo, NegHi>;
         0..8 => vdst: write Matrix<D>,
-        50..59 => src2: read Matrix<D> + 256 | Inline<K>,
+        50..59 => src2: read Matrix<D> + 256 | Inline<K> | Sgpr<((D + LaneMask - 1) / LaneMask)> only(NULL),
         0..0 => index_key: none,
     }
 

@@ -187,7 +187,7 @@ isa_core::part! { valu {
 
     format Bus<A, B, C, With> {
         rule (crate::bus_reads([(src0, A.count), (src1, B.count), (src2, C.count),
-            (With.Implicit, With.Implicit.signum())], FreeRegister) <= With.Bus)
+            (With.Implicit, With.Implicit.signum() + (With.Implicit == VCC) as i64)], FreeRegister) <= With.Bus)
             "it reads more scalars than the constant bus carries";
     }
 

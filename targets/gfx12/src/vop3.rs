@@ -1,7 +1,7 @@
 //! Vector instructions that have no 32-bit encoding.
 
 isa_core::part! { vop3 {
-    let ScalarResult = Like<ScalarOnly<B32>, Target = NotExec<1>>;
+    let ScalarResult = Like<ScalarOnly<B32>, Target = Stored<1> except(EXEC_LO, EXEC_HI)>;
     let Permutes = Plain<Select = 2, Kept = 1, Dpp = never>;
 
     LongOnly {

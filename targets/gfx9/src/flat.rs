@@ -1,10 +1,10 @@
 //! Flat, global and scratch memory.
 
 isa_core::part! { flat {
-    /// A scalar base address, or `off` for none.
-    layout Base<N>: 7 {
+    /// A scalar base address, or `off` for none. `Exec` says whether it may start at `exec_lo`.
+    layout Base<N, Exec>: 7 {
         case { 0..0 => value: Off, 0..7 => 127 }
-        case { 0..7 => value: Sdst<N> except((128 - N)..128) }
+        case { 0..7 => value: Sdst<N> except((126 + Exec)..128) }
     }
 
     // `Result` and `Values` count registers. `Lds` is 1 if a bit sends the result to the data share.
@@ -40,7 +40,7 @@ isa_core::part! { flat {
         use FlatWord<2, Access, Result, Values, Lds>;
         0..13 => offset: i13 = 0,
         32..40 => vaddr: read Vector<_> given(1 + (saddr == 127) as i64),
-        48..55 => saddr: read Base<2>,
+        48..55 => saddr: read Base<2, (Result == none && Values == none)>,
     }
 
     /// An access to the lane's private memory.
@@ -49,7 +49,7 @@ isa_core::part! { flat {
         0..13 => offset: i13 = 0,
         #[on(gcn)] 32..40 => vaddr: read VectorOrOff given(saddr == 127),
         #[on(cdna)] 32..40 ++ 13 => vaddr: read Optional,
-        48..55 => saddr: read Base<1>,
+        48..55 => saddr: read Base<1, 1>,
         #[on(gcn)] reads FLAT_SCRATCH;
     }
 

@@ -70,7 +70,7 @@ isa_core::part! { image {
             rule (d16 * PacksD16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
         }
         if (Access.Atomic) {
-            rule (dmask == 3 || dmask == if Usual == 2 { 15 } else { 1 })
+            rule (dmask == 3 || dmask == if Usual == 2 { 15 } else { 1 } || dmask == 1 && tfe == 1)
                 "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
         }
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}" ", {samp}"

@@ -42,7 +42,6 @@ isa_core::part! { operands {
     let B16 = Type<1, 1>;
     let F16 = Type<1, 2, bool>;
     let PackedB32 = Type<2, 0>;
-    let MaskIn = Like<Mask, Scalar = Scalar<2> except(EXEC)>;
 
     // What memory instructions move. Where there are accumulators, one more bit says which file it is in.
     #[on(gcn)] let Acc = 0;

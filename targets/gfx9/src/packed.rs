@@ -78,6 +78,7 @@ isa_core::part! { packed {
     layout Addend<N, K>: 10 {
         case { 0..8 ++ 9 => value: Data<N>, 8 => 1 }
         case { 0..9 => value: Inline<K>, 9 => ignored }
+        if (N == 2) { case { 0..9 => value: Sgpr<2> only(235..254), 9 => ignored } }
     }
 
     /// A dense matrix product. `K` is the kind of its elements.

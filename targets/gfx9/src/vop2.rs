@@ -2,7 +2,7 @@
 
 isa_core::part! { vop2 {
     Binary {
-        0x00 => v_cndmask_b32<B32, Signs<B32>, Signs<B32>, MaskIn, Short0 = B32>,
+        0x00 => v_cndmask_b32<B32, Signs<B32>, Signs<B32>, Mask, Short0 = B32>,
         0x01 => v_add_f32<F32, F32, F32, With = Scales>,
         0x02 => v_sub_f32<F32, F32, F32, With = Scales>,
         0x03 => v_subrev_f32<F32, F32, F32, With = Scales<Direct = 0>>,
@@ -33,12 +33,12 @@ isa_core::part! { vop2 {
         #[on(Gfx803)] 0x1a => v_sub_co_u32<B32, B32, B32, With = Clamps<Carry = Mask>> = "v_sub_u32",
         #[on(gfx9)] 0x1b => v_subrev_co_u32<B32, B32, B32, With = Clamps<Carry = Mask, Direct = 0>>,
         #[on(Gfx803)] 0x1b => v_subrev_co_u32<B32, B32, B32, With = Clamps<Carry = Mask, Direct = 0>> = "v_subrev_u32",
-        #[on(gfx9)] 0x1c => v_addc_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
-        #[on(Gfx803)] 0x1c => v_addc_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>> = "v_addc_u32",
-        #[on(gfx9)] 0x1d => v_subb_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
-        #[on(Gfx803)] 0x1d => v_subb_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>> = "v_subb_u32",
-        #[on(gfx9)] 0x1e => v_subbrev_co_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask, Direct = 0>>,
-        #[on(Gfx803)] 0x1e => v_subbrev_co_u32<B32, B32, B32, MaskIn,
+        #[on(gfx9)] 0x1c => v_addc_co_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>>,
+        #[on(Gfx803)] 0x1c => v_addc_co_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>> = "v_addc_u32",
+        #[on(gfx9)] 0x1d => v_subb_co_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>>,
+        #[on(Gfx803)] 0x1d => v_subb_co_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>> = "v_subb_u32",
+        #[on(gfx9)] 0x1e => v_subbrev_co_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask, Direct = 0>>,
+        #[on(Gfx803)] 0x1e => v_subbrev_co_u32<B32, B32, B32, Mask,
             With = Clamps<Carry = Mask, Direct = 0>> = "v_subbrev_u32",
         0x1f => v_add_f16<F16, F16, F16, With = Scales>,
         0x20 => v_sub_f16<F16, F16, F16, With = Scales>,

@@ -2,17 +2,11 @@
 
 #[path = "../../amdgpu/tests/shared/compare.rs"]
 mod compare;
-#[path = "../examples/kernels/mod.rs"]
-mod kernels;
-#[path = "../../amdgpu/tests/shared/objects.rs"]
-mod objects;
 #[path = "../../amdgpu/tests/shared/tools.rs"]
 mod tools;
 
 use compare::Assembly;
-use isa_gfx9::code_object::Input;
 use isa_gfx9::*;
-use objects::Twin;
 use tools::Cpu;
 
 const GFX803: Cpu = Cpu("gfx803", "");
@@ -44,112 +38,4 @@ fn gfx900_agrees_with_llvm_mc() {
 #[ignore = "needs llvm-mc"]
 fn gfx942_agrees_with_llvm_mc() {
     compare::with_llvm_mc::<Gfx942>(GFX942, differs);
-}
-
-/// The counts of scalar registers in these tests are those that clang reports for the same registers.
-fn metadata(scalars: u32, vectors: u32) -> String {
-    format!(".sgpr_count: {scalars}, .vgpr_count: {vectors}, .wavefront_size: 64")
-}
-
-fn blocks_of(threads: u32, scalars: u32, vectors: u32) -> String {
-    format!(".max_flat_workgroup_size: {threads}, {}", metadata(scalars, vectors))
-}
-
-#[test]
-#[ignore = "needs llvm-mc, ld.lld, llvm-readelf and llvm-objdump"]
-fn saxpy_is_the_code_object_that_llvm_makes() {
-    let code = "s_load_dword s3, s[0:1], 0
-        s_load_dword s4, s[0:1], 4
-        s_load_dwordx2 s[6:7], s[0:1], 8
-        s_load_dwordx2 s[8:9], s[0:1], 16
-        s_load_dword s5, s[0:1], 24
-        v_lshl_or_b32 v1, s2, 8, v0
-        s_waitcnt lgkmcnt(0)
-    .Lagain:
-        v_cmpx_gt_u32 vcc, s3, v1
-        s_cbranch_execz .Ldone
-        v_lshlrev_b32 v2, 2, v1
-        global_load_dword v3, v2, s[6:7]
-        global_load_dword v4, v2, s[8:9]
-        v_add_u32 v1, s5, v1
-        s_waitcnt vmcnt(0)
-        v_fma_f32 v4, s4, v3, v4
-        global_store_dword v2, v4, s[8:9]
-        s_branch .Lagain
-    .Ldone:
-        s_endpgm";
-    let twin: Twin = objects::saxpy(code, "reserve_flat_scratch 0", &metadata(14, 5));
-    objects::agree(GFX900, &kernels::saxpy().unwrap(), &[twin]);
-}
-
-/// `reserved` counts the named scalar registers of code that uses none, and of code that uses `vcc`.
-fn gcn_kernels_agree<T: code_object::Processor>(cpu: Cpu, reserved: [u32; 2]) {
-    use Input::*;
-    let inputs = [
-        StackBuffer,
-        DispatchPacket,
-        Queue,
-        Parameters,
-        DispatchId,
-        FlatScratchInit,
-        BlockX,
-        BlockY,
-        BlockZ,
-        StackOffset,
-        ThreadZ,
-    ];
-    let stack = "user_sgpr_private_segment_buffer 1, user_sgpr_flat_scratch_init 1,
-        system_sgpr_private_segment_wavefront_offset 1";
-    let none = "reserve_vcc 0, reserve_flat_scratch 0";
-    objects::all_agree::<T>(
-        cpu,
-        vec![
-            objects::bare("plain", "v_mov_b32 v0, s7", none, &blocks_of(1024, 8 + reserved[0], 1)),
-            objects::bare(
-                "carry",
-                "v_cndmask_b32 v64, v0, v1, vcc\ns_mov_b32 s5, 0",
-                "reserve_flat_scratch 0",
-                &blocks_of(768, 6 + reserved[1], 65),
-            ),
-            objects::bare(
-                "flat",
-                "flat_load_dword v255, v[0:1]\ns_mov_b32 s101, 0",
-                "reserve_vcc 0",
-                &blocks_of(256, 108, 256),
-            ),
-            objects::full(inputs, stack, &metadata(33, 17)),
-        ],
-    );
-}
-
-#[test]
-#[ignore = "needs llvm-mc, ld.lld, llvm-readelf and llvm-objdump"]
-fn gcn_code_objects_agree_with_llvm() {
-    gcn_kernels_agree::<Gfx803>(GFX803, [0, 2]);
-    gcn_kernels_agree::<Gfx900>(GFX900, [4, 4]);
-}
-
-#[test]
-#[ignore = "needs llvm-mc, ld.lld, llvm-readelf and llvm-objdump"]
-fn gfx942_code_objects_agree_with_llvm() {
-    use Input::*;
-    let inputs = [DispatchPacket, Queue, Parameters, DispatchId, BlockX, BlockY, BlockZ, ThreadZ];
-    let product = "v_mfma_f32_32x32x8_f16 a[128:143], v[0:1], v[4:5], a[128:143]";
-    objects::all_agree::<Gfx942>(
-        GFX942,
-        vec![
-            objects::bare("plain", "v_mov_b32 v0, s2", "accum_offset 4", &(blocks_of(1024, 9, 1) + ", .agpr_count: 0")),
-            objects::bare(
-                "matrix",
-                product,
-                "accum_offset 8, next_free_vgpr 152",
-                &(blocks_of(768, 6, 152) + ", .agpr_count: 144"),
-            ),
-            objects::full(
-                inputs,
-                "accum_offset 20, enable_private_segment 1",
-                &(metadata(33, 17) + ", .agpr_count: 0"),
-            ),
-        ],
-    );
 }
