@@ -112,7 +112,8 @@ impl Reader<'_> {
         self.fields = frame.fields;
         self.steps(frame.steps, &mut state)?;
         let end: usize = self.cursor.after_blanks(self.cursor.at);
-        if end < self.cursor.text.len() {
+        let is_last_comma = || self.cursor.syntax.optional_commas && self.cursor.text[end..].trim_end() == ",";
+        if end < self.cursor.text.len() && !is_last_comma() {
             self.cursor.fail(4 * end + 1, end, Cause::End);
             return None;
         }
