@@ -20,7 +20,7 @@ isa_core::part! { dual {
     format DualOperands<Kind, Literal> {
         use OneLiteral<Literal>;
         if (Kind.Constant) { Literal..(Literal + 32) => constant: Constant<0> }
-        if (Kind.Vcc) { 0b1101010 => vcc: read Sgpr only(VCC_LO), fix vcc = VCC_LO; }
+        if (Kind.Vcc) { 0b1101010 => src2: read Sgpr only(VCC_LO), fix src2 = VCC_LO; }
         if (Kind.Constant == 1) { text sources = " {vdst}, {src0}, {constant}, {src1}"; }
         else if (Kind.Constant == 2) { text sources = " {vdst}, {src0}, {src1}, {constant}"; }
         else { text sources = " {vdst}, {src0}" ", {src1}"; }

@@ -22,15 +22,15 @@ isa_core::part! { image {
         D2Msaa "SQ_RSRC_IMG_2D_MSAA" | "2D_MSAA", D2MsaaArray "SQ_RSRC_IMG_2D_MSAA_ARRAY" | "2D_MSAA_ARRAY",
     }
 
-    format Three { 0..8 => a: Vgpr, 8..16 => b: Vgpr, 16..24 => c: Vgpr }
-    format Four<Last> { use Three; 24..32 => d: Vgpr<Last>, syntax "[{a}, {b}, {c}, {d}]"; }
+    format Three { 0..8 => vaddr0: Vgpr, 8..16 => vaddr1: Vgpr, 16..24 => vaddr2: Vgpr }
+    format Four<Last> { use Three; 24..32 => vaddr3: Vgpr<Last>, syntax "[{vaddr0}, {vaddr1}, {vaddr2}, {vaddr3}]"; }
 
     /// One register for each part of an address. A sampler's fourth holds all that are left.
     layout Address<Samples>: (40 - 8 * Samples) {
         .. => ignored,
         case given 1 { 0..8 => value: Vgpr }
-        #[list] case given 2 { 0..8 => a: Vgpr, 8..16 => b: Vgpr, syntax "[{a}, {b}]"; }
-        #[list] case given 3 { use Three; syntax "[{a}, {b}, {c}]"; }
+        #[list] case given 2 { 0..8 => vaddr0: Vgpr, 8..16 => vaddr1: Vgpr, syntax "[{vaddr0}, {vaddr1}]"; }
+        #[list] case given 3 { use Three; syntax "[{vaddr0}, {vaddr1}, {vaddr2}]"; }
         #[list] case given 4 { use Four<1>; }
         if (Samples) {
             #[list] case given 5 { use Four<2>; }
@@ -42,7 +42,9 @@ isa_core::part! { image {
             #[list] case given 11 { use Four<8>; }
             #[list] case given 12 { use Four<9>; }
         } else {
-            #[list] case given 5 { use Four<1>; 32..40 => e: Vgpr, syntax "[{a}, {b}, {c}, {d}, {e}]"; }
+            #[list] case given 5 {
+                use Four<1>; 32..40 => vaddr4: Vgpr, syntax "[{vaddr0}, {vaddr1}, {vaddr2}, {vaddr3}, {vaddr4}]";
+            }
         }
     }
 

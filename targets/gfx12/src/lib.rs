@@ -44,3 +44,7 @@ isa_core::isa! {
     /// gfx1200 with 64 lanes in a wave.
     target Gfx1200Wave64 = "gfx1200" tags(wave64) padding(0x00, 0x00, 0x80, 0xbf);
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/targets/gfx1200.md")]
+struct Manual;

@@ -32,7 +32,6 @@ isa_core::part! { operands {
     let B16 = Type<1, 1, none, 1>;
     let F16 = Type<1, 2, bool, 1>;
     let Bf16 = Type<1, 3, bool, 1>;
-    let MaskIn = Like<Mask, Scalar = Scalar<LaneMask> except(M0, EXEC_LO)>;
 
     /// How far a memory access must be visible.
     modifier Scope: 2 { #[default] Cu "SCOPE_CU", Se "SCOPE_SE", Dev "SCOPE_DEV", Sys "SCOPE_SYS" }

@@ -11,7 +11,7 @@ isa_core::part! { vop2 {
     }
 
     Binary {
-        0x01 => v_cndmask_b32<B32, Signs<B32>, Signs<B32>, MaskIn, Short0 = B32>,
+        0x01 => v_cndmask_b32<B32, Signs<B32>, Signs<B32>, Mask, Short0 = B32>,
         0x02 => v_add_f64<F64, F64, F64, With = Scales<Dpp = never>>,
         0x03 => v_add_f32<F32, F32, F32, With = Scales>,
         0x04 => v_sub_f32<F32, F32, F32, With = Scales>,
@@ -39,9 +39,9 @@ isa_core::part! { vop2 {
         0x1d => v_xor_b32<B32, B32, B32>,
         0x1e => v_xnor_b32<B32, B32, B32>,
         0x1f => v_lshlrev_b64<B64, B32, B64, With = Plain<Dpp = never, Bus = 1>>,
-        0x20 => v_add_co_ci_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
-        0x21 => v_sub_co_ci_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
-        0x22 => v_subrev_co_ci_u32<B32, B32, B32, MaskIn, With = Clamps<Carry = Mask>>,
+        0x20 => v_add_co_ci_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>>,
+        0x21 => v_sub_co_ci_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>>,
+        0x22 => v_subrev_co_ci_u32<B32, B32, B32, Mask, With = Clamps<Carry = Mask>>,
         0x25 => v_add_nc_u32<B32, B32, B32, With = Clamps>,
         0x26 => v_sub_nc_u32<B32, B32, B32, With = Clamps>,
         0x27 => v_subrev_nc_u32<B32, B32, B32, With = Clamps>,

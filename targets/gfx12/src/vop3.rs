@@ -73,7 +73,7 @@ isa_core::part! { vop3 {
         0x25a => v_mad_i32_i16<B32, B16, B16, B32, With = Clamps<Select = 1>>,
         0x25b => v_permlane16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Permutes>,
         0x25c => v_permlanex16_b32<B32, Registers<1>, ScalarOnly<B32>, ScalarOnly<B32>, With = Permutes>,
-        0x25d => v_cndmask_b16<B16, Signs<B16>, Signs<B16>, MaskIn>,
+        0x25d => v_cndmask_b16<B16, Signs<B16>, Signs<B16>, Mask>,
         0x262 => v_maxmin_u32<B32, B32, B32, B32>,
         0x263 => v_minmax_u32<B32, B32, B32, B32>,
         0x264 => v_maxmin_i32<B32, B32, B32, B32>,

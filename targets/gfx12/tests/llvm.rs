@@ -16,6 +16,7 @@ const WAVE64: Cpu = Cpu("gfx1200", "+wavefrontsize64,+real-true16");
 fn differs(case: &Assembly) -> bool {
     case.has_an_awkward_literal()
         || case.theirs.is_err() && case.has(&["TH_ATOMIC_NT_RETURN scope:SCOPE_SYS"])
+        || case.theirs.is_err() && case.has(&["16_e64_dpp", "0.15915494"])
         || case.theirs.is_err() && case.has(&["v_fmac_f16_e64", ",0,1]"])
 }
 

@@ -46,3 +46,7 @@ isa_core::isa! {
     /// CDNA 3: MI300.
     target Gfx942 = "gfx942" tags(gfx9, cdna) padding(0x00, 0x00, 0x80, 0xbf);
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/targets/gfx9.md")]
+struct Manual;

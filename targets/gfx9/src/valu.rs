@@ -259,7 +259,7 @@ isa_core::part! { valu {
         use Vop3Word<B32, OneLane<Kept = 1>>;
         32..41 ++ 0b0 => src0: read Source<ScalarOnly<B32>, 0>,
         41..50 ++ 0b0 => src1: read Source<ScalarOnly<B32>, 0>,
-        rule (crate::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], M0) <= 1)
+        rule (src1 == M0 || crate::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], FreeRegister) <= 1)
             "it reads more scalars than the constant bus carries, which is one";
         syntax "{mnemonic} {vdst}, {src0}, {src1}";
     }

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use isa_core::{Instruction, Target};
+use isa_core::{Instruction, Named, Target};
 
 use crate::tools::{self, Cpu};
 
@@ -48,13 +48,16 @@ fn samples<T: Target>() -> Vec<Instruction<T>> {
         let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ mixed >> 31
     };
-    let count = setting("ISA_SAMPLES", 6) as usize;
+    let count = setting("ISA_SAMPLES", 20) as usize;
     let mut all = Vec::new();
     for form in 0..Instruction::<T>::form_count() {
         let drawn: Vec<Instruction<T>> =
             (0..4 * count).filter_map(|_| Instruction::sample(form, &mut random)).collect();
         assert!(!drawn.is_empty(), "form {form} has no sample");
-        all.extend(drawn.into_iter().filter(|it| !format!("{it:#}").starts_with('.')).take(count));
+        let (before, encoding) = (all.len(), drawn[0].encoding().name());
+        all.extend(drawn.iter().filter(|it| !format!("{it:#}").starts_with('.')).take(count));
+        // That encoding has no text of its own.
+        assert!(all.len() > before || encoding == "SmemSecond", "no sample of {} has text", drawn[0].mnemonic());
     }
     all
 }
