@@ -14,7 +14,7 @@ pub type Why = &'static str;
 pub struct Isa {
     pub name: &'static str,
     pub syntax: &'static SyntaxOptions,
-    /// Rows that [`Isa::form`] reads, sorted by opcode and then by preference.
+    /// Rows that `Isa::form` reads, sorted by opcode and then by preference.
     pub forms: &'static [u8],
     pub shapes: &'static [&'static Shape],
     pub names: &'static str,
