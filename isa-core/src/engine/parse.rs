@@ -112,8 +112,7 @@ impl Reader<'_> {
         self.fields = frame.fields;
         self.steps(frame.steps, &mut state)?;
         let end: usize = self.cursor.after_blanks(self.cursor.at);
-        let is_last_comma = || self.cursor.syntax.optional_commas && self.cursor.text[end..].trim_end() == ",";
-        if end < self.cursor.text.len() && !is_last_comma() {
+        if end < self.cursor.text.len() {
             self.cursor.fail(4 * end + 1, end, Cause::End);
             return None;
         }
