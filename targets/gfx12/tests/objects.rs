@@ -1,4 +1,4 @@
-//! Compares code objects with LLVM 22's, which must be installed: `cargo test -p isa-gfx12 --test objects -- --ignored`.
+//! Compares code objects with LLVM 22's: `cargo test -p isa-gfx12 --test objects -- --ignored`.
 
 #[path = "../examples/kernels/mod.rs"]
 mod kernels;

@@ -39,7 +39,8 @@ impl Use {
             }
             (Some(given), _) => Ok(given),
             (None, Some((mnemonic, offset))) => Err(format!(
-                "`{mnemonic}` at offset {offset:#x} does not show which registers it uses, so `{file}_registers` must be given"
+                "`{mnemonic}` at offset {offset:#x} does not show which registers it uses, \
+                 so `{file}_registers` must be given"
             )),
             (None, None) => Ok(self.named),
         }

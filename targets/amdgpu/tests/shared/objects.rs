@@ -114,7 +114,8 @@ pub fn saxpy(code: &str, directives: &str, metadata: &str) -> Twin {
         directives: format!("kernarg_size 28, user_sgpr_kernarg_segment_ptr 1, {directives}"),
         metadata: format!(
             ".args: [{}], .kernarg_segment_size: 28, .kernarg_segment_align: 8, .group_segment_fixed_size: 0,
-            .private_segment_fixed_size: 0, .max_flat_workgroup_size: 256, .reqd_workgroup_size: [256, 1, 1], {metadata}",
+            .private_segment_fixed_size: 0, .max_flat_workgroup_size: 256, .reqd_workgroup_size: [256, 1, 1],
+            {metadata}",
             [value(0), value(4), buffer(8), buffer(16), value(24)].join(", ")
         ),
     }
@@ -143,7 +144,8 @@ pub fn full<T: Processor, const N: usize>(inputs: [Input; N], directives: &str, 
         system_sgpr_workgroup_id_z 1, system_vgpr_workitem_id 2, {directives}"
     );
     let metadata = format!(
-        ".args: [{{ .offset: 0, .size: 1, .value_kind: by_value }}, {{ .offset: 16, .size: 18, .value_kind: by_value }}],
+        ".args: [{{ .offset: 0, .size: 1, .value_kind: by_value }},
+        {{ .offset: 16, .size: 18, .value_kind: by_value }}],
         .kernarg_segment_size: 36, .kernarg_segment_align: 16, .group_segment_fixed_size: 1008,
         .private_segment_fixed_size: 48, .max_flat_workgroup_size: 64, .reqd_workgroup_size: [8, 4, 2], {metadata}"
     );
