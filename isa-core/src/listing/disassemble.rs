@@ -84,7 +84,7 @@ pub struct Disassembler<T: Target> {
 }
 
 /// How much text is remembered before the memo starts anew.
-const REMEMBERED: usize = 1 << 21;
+const REMEMBERED: usize = 1 << 22;
 
 #[derive(Clone, Debug)]
 struct Line<T: Target> {

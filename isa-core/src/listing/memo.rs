@@ -1,11 +1,9 @@
-//! A small cache of recent results. In real code about nine instructions in ten have occurred before.
+//! A small cache of recent results. Most instructions of real code have occurred before.
 
 use alloc::vec::Vec;
 
-/// The most slots, which keeps a memo in the processor's cache.
-const MOST: usize = 1 << 14;
-/// A short input would spend more on the slots than it saves.
-const WARM_UP: usize = 1 << 10;
+/// After so many uses, so many slots: a short input would spend more on a large table than it saves.
+const GROWTH: [(usize, usize); 2] = [(1 << 10, 1 << 13), (1 << 14, 1 << 16)];
 
 /// One value for each slot, which the next value with that slot replaces.
 #[derive(Clone, Debug)]
@@ -29,10 +27,11 @@ impl<V: Clone> Memo<V> {
     #[inline]
     pub(super) fn slot(&mut self, hash: u64) -> Option<&mut Option<V>> {
         self.uses += 1;
-        if self.uses == WARM_UP {
-            self.slots.resize(MOST, None);
+        if let Some(&(_, slots)) = GROWTH.iter().find(|step| step.0 == self.uses) {
+            self.slots.resize(slots, None);
         }
-        self.slots.get_mut((hash >> (64 - MOST.ilog2())) as usize)
+        let at: usize = (hash >> 40) as usize & self.slots.len().wrapping_sub(1);
+        self.slots.get_mut(at)
     }
 }
 

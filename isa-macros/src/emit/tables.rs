@@ -174,7 +174,8 @@ impl Emitter<'_> {
             option(field.role.map(|role| format!("p::Role::{role:?}"))),
             option(self.branch(field)),
             field.loose,
-            self.field_id(&field.name),
+            // A view is not a value of its own, so the API has no name for it.
+            if matches!(field.usage, Usage::View) { u16::MAX.into() } else { self.field_id(&field.name) },
             if in_shape { self.encoder_id(&field.ty) } else { "0".into() },
         );
         self.table("p::Field", value)
