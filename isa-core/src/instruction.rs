@@ -111,7 +111,7 @@ impl<T: Target> Instruction<T> {
     ///
     /// # Errors
     /// If the opcode is unknown, a field is invalid, or the bytes end too soon.
-    #[inline]
+    #[inline(always)]
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let (stored, available): (u128, u8) = match bytes.first_chunk() {
             Some(&word) => (u128::from_le_bytes(word), 16),

@@ -18,9 +18,12 @@ pub struct Isa {
     pub forms: &'static [u8],
     pub shapes: &'static [&'static Shape],
     pub names: &'static str,
-    /// `u16`s. A node is its bit window (`shift | width << 8`) and an offset for each child; a leaf is a window of
-    /// width zero whose shift counts the forms that follow.
+    /// An entry of the decode tree is `shift | width << 8 | target << 12`, so that each level takes one load. That window
+    /// of the word chooses among the entries from `target` on. With a width of zero, `target` is a form or `u16::MAX`.
+    pub root: u32,
     pub tree: &'static [u8],
+    /// For each form, as a `u16`, the one to try if it does not match.
+    pub next: &'static [u8],
     pub mnemonics: Mnemonics,
     /// The other targets of the same declaration, each with the spellings that it has and this one lacks.
     pub siblings: &'static [(&'static str, &'static str)],

@@ -4,23 +4,29 @@ use super::inspect::own_fields;
 use crate::error::Flaw;
 use crate::tables::{ANY, Form, Isa, gather, u16_at};
 
-/// The forms that the bits could be, the most specific first.
-#[inline]
-fn candidates(isa: &Isa, bits: u128) -> impl Iterator<Item = u16> {
-    let mut node: usize = 0;
-    loop {
-        let [shift, width]: [u8; 2] = u16_at(isa.tree, node).to_le_bytes();
-        if width == 0 {
-            return (node + 1..node + 1 + usize::from(shift)).map(|at| u16_at(isa.tree, at));
-        }
-        node = u16_at(isa.tree, node + 1 + ((bits >> shift) as usize & ((1 << width) - 1))).into();
+const NO_FORM: u16 = u16::MAX;
+
+/// The first of the forms that the bits could be.
+#[inline(always)]
+fn first_candidate(isa: &Isa, bits: u128) -> u16 {
+    let (mut entry, entries): (u32, &[[u8; 4]]) = (isa.root, isa.tree.as_chunks().0);
+    while entry & 0xf00 != 0 {
+        let window: u32 = (bits >> (entry & 127)) as u32 & ((1 << (entry >> 8 & 15)) - 1);
+        entry = u32::from_le_bytes(entries[((entry >> 12) + window) as usize]);
     }
+    (entry >> 12) as u16
+}
+
+fn candidates(isa: &Isa, bits: u128) -> impl Iterator<Item = u16> {
+    let some = |index: u16| (index != NO_FORM).then_some(index);
+    core::iter::successors(some(first_candidate(isa, bits)), move |&index| some(u16_at(isa.next, index.into())))
 }
 
 /// The form of the instruction that the bits start with, and its length.
-#[inline]
+#[inline(always)]
 pub(crate) fn find(isa: &Isa, bits: u128) -> Option<(u16, u8)> {
-    for index in candidates(isa, bits) {
+    let mut index: u16 = first_candidate(isa, bits);
+    while index != NO_FORM {
         let form: Form = isa.form(index);
         if bits & form.shape.fixed == form.value {
             let len: u8 = (form.shape.check)(bits);
@@ -28,6 +34,7 @@ pub(crate) fn find(isa: &Isa, bits: u128) -> Option<(u16, u8)> {
                 return Some((index, len));
             }
         }
+        index = u16_at(isa.next, index.into());
     }
     None
 }

@@ -8,28 +8,24 @@ use crate::ast::Syntax;
 use crate::check::Node;
 use crate::model::{Errors, Form};
 
-/// Appends a node in the format of `Isa::tree`, and gives its offset.
-fn flatten(node: &Node, out: &mut Vec<usize>, empty: &mut Option<usize>) -> usize {
-    let start: usize = out.len();
+const NO_FORM: usize = u16::MAX as usize;
+
+/// A node's entry in the format of `Isa::tree`. Appends its children's entries, and links each leaf's forms in `next`.
+fn flatten(node: &Node, tree: &mut Vec<usize>, next: &mut [usize]) -> usize {
     match node {
-        Node::Leaf(members) if members.is_empty() => {
-            if empty.is_none() {
-                out.push(0);
-            }
-            return *empty.get_or_insert(start);
-        }
         Node::Leaf(members) => {
-            out.extend([if members.len() > 255 { usize::MAX } else { members.len() }].iter().chain(members))
+            members.windows(2).for_each(|pair| next[pair[0]] = pair[1]);
+            members.first().unwrap_or(&NO_FORM) << 12
         }
         Node::Table { shift, children } => {
-            out.push((shift | children.len().ilog2() << 8) as usize);
-            out.resize(start + 1 + children.len(), 0);
+            let start: usize = tree.len();
+            tree.resize(start + children.len(), 0);
             for (at, child) in children.iter().enumerate() {
-                out[start + 1 + at] = flatten(child, out, empty);
+                tree[start + at] = flatten(child, tree, next);
             }
+            start << 12 | (shift | children.len().ilog2() << 8) as usize
         }
     }
-    start
 }
 
 /// `None` if the ISA has outgrown the tables' formats.
@@ -93,8 +89,10 @@ impl Emitter<'_> {
             rows.extend(narrow(&[shape, self.opcodes[&*form.builder]])?);
             rows.extend((((names.len() - form.mnemonic.len()) << 8 | form.mnemonic.len()) as u32).to_le_bytes());
         }
-        let mut nodes: Vec<usize> = Vec::new();
-        flatten(tree, &mut nodes, &mut None);
+        let (mut nodes, mut next): (Vec<usize>, Vec<usize>) = (Vec::new(), vec![NO_FORM; forms.len()]);
+        let root: usize = flatten(tree, &mut nodes, &mut next);
+        let entry = |&entry: &usize| u32::try_from(entry).ok().map(u32::to_le_bytes);
+        let nodes: Vec<[u8; 4]> = nodes.iter().map(entry).collect::<Option<_>>().filter(|_| forms.len() < NO_FORM)?;
         let Syntax {
             comments,
             terminator,
@@ -120,12 +118,13 @@ impl Emitter<'_> {
             _ => targets[at].name.to_string(),
         };
         let value: String = format!(
-            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, shapes: &[{}], names: {}, tree: {}, mnemonics: {}, siblings: &[{}], unit: {} }}",
+            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, shapes: &[{}], names: {}, root: {root}, tree: {}, next: {}, mnemonics: {}, siblings: &[{}], unit: {} }}",
             targets[target].text,
             self.byte_table(&rows),
             shapes.join(","),
             self.constant("&str", format!("{names:?}")),
-            self.byte_table(&narrow(&nodes)?),
+            self.byte_table(&nodes.concat()),
+            self.byte_table(&narrow(&next)?),
             mnemonics[target][syntax],
             join((0..targets.len()).filter(|&at| at != target), ",", |at| format!(
                 "({:?}, {:?})",
@@ -141,7 +140,7 @@ impl Emitter<'_> {
         if self.try_targets(trees).is_none() {
             errors.add(
                 proc_macro2::Span::call_site(),
-                "the ISA is too large: it has 65,535 forms at most, and 255 for one mnemonic or one opcode",
+                "the ISA is too large: it has 65,534 forms at most, and 255 for one mnemonic",
             );
         }
     }
