@@ -1,6 +1,6 @@
 //! A position in the text of one instruction, and the words and numbers that can be read there.
 
-use crate::tables::{Field, Style, SyntaxOptions};
+use crate::tables::{Field, Literal, Style, SyntaxOptions};
 
 /// Where a parser stands in the text of one instruction. A [`Custom`](crate::Custom) type reads from it.
 pub struct Cursor<'a> {
@@ -26,11 +26,11 @@ pub(crate) struct Failure {
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
     End,
-    Text(&'static str),
-    Expected(&'static Field),
+    Text(Literal),
+    Expected(Field),
     /// Something that was read whole, and does not fit.
-    Unfit(Option<&'static Field>),
-    Context(&'static Field, u8),
+    Unfit(Option<Field>),
+    Context(Field, u8),
     Message(&'static str),
 }
 
@@ -122,17 +122,17 @@ impl<'a> Cursor<'a> {
 
     /// Where `pattern` ends, if it stands at the cursor.
     #[inline(always)]
-    pub(crate) fn matches(&self, pattern: &str) -> Option<usize> {
-        match *pattern.as_bytes() {
+    pub(crate) fn matches(&self, pattern: &[u8]) -> Option<usize> {
+        match *pattern {
             [b' '] if self.byte(self.at) == b' ' && !self.loose_commas => Some(self.after_blanks(self.at)),
             [only] if only != b' ' && self.byte(self.at) == only => Some(self.at + 1),
             _ => self.matches_loosely(pattern),
         }
     }
 
-    fn matches_loosely(&self, pattern: &str) -> Option<usize> {
+    fn matches_loosely(&self, pattern: &[u8]) -> Option<usize> {
         let mut at: usize = self.at;
-        for &wanted in pattern.as_bytes() {
+        for &wanted in pattern {
             let found: u8 = self.byte(at);
             if wanted == b' ' {
                 at = self.gap(at)?;
@@ -184,7 +184,7 @@ impl<'a> Cursor<'a> {
 
     /// Reads a word or punctuation, in any letter case, if it is next.
     pub fn eat(&mut self, text: &str) -> bool {
-        let end: Option<usize> = self.matches(text).filter(|&end| !self.splits_word(end));
+        let end: Option<usize> = self.matches(text.as_bytes()).filter(|&end| !self.splits_word(end));
         self.at = end.unwrap_or(self.at);
         end.is_some()
     }

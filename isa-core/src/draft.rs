@@ -3,7 +3,7 @@
 
 use crate::error::Problem;
 use crate::operand::Value;
-use crate::tables::{ANY, Branch, File, Group, Packed, Place, Why, ones, scatter};
+use crate::tables::{ANY, Branch, File, Group, Packed, Place, Why, ones};
 use crate::{BuildError, Instruction, Label, Operand, Target};
 
 /// The most labels that one instruction can have.
@@ -38,10 +38,10 @@ impl Draft {
     /// Writes a value, and returns the context that it needs.
     #[inline(always)]
     pub fn put(&mut self, place: &Place, packed: Packed) -> Result<u8, Why> {
-        if !place.holds(packed) {
+        if !place.bits.holds(packed) {
             return Err("");
         }
-        let (bits, known): (u128, u128) = (place.spread(packed.bits), scatter(place.pieces, packed.known));
+        let (bits, known): (u128, u128) = (place.bits.spread(packed.bits), place.bits.mask(packed.known));
         if (self.bits ^ bits) & self.known & known != 0 {
             return Err(place.conflict);
         }
@@ -205,10 +205,15 @@ pub fn register(
     if valid(bits, if count == 0 { found.count } else { count }) { whole(bits, given) } else { Err("") }
 }
 
-/// The index of an entry in a compaction table. Inlined, the search would be unrolled for every table.
-#[inline(never)]
-pub fn position(table: &[u128], wanted: u128) -> Option<u128> {
-    table.iter().position(|&entry| entry == wanted).map(|index| index as u128)
+/// The index of an entry in a compaction table, which may well be `guess`.
+#[inline(always)]
+pub fn position(table: &[u128], wanted: u128, guess: usize) -> Option<u128> {
+    // Inlined, the search would be unrolled for every table.
+    #[inline(never)]
+    fn search(table: &[u128], wanted: u128) -> Option<usize> {
+        table.iter().position(|&entry| entry == wanted)
+    }
+    Some(if table.get(guess) == Some(&wanted) { guess } else { search(table, wanted)? } as u128)
 }
 
 /// Keeps the first reason that a union's alternatives give.

@@ -58,7 +58,7 @@ impl<T: Target> Instruction<T> {
     #[inline(always)]
     pub(crate) fn from_expanded(bits: u128, form: u16, len: u8) -> Result<Self, BuildError> {
         match T::PACKING {
-            Some(packing) if bits & packing.flag != 0 => match (packing.compress)(bits) {
+            Some(packing) if bits & packing.flag != 0 => match (packing.compress)(bits, None) {
                 Some(word) => Ok(Self::from_stored(word.into(), form, packing.size)),
                 None => Err(BuildError::message("this instruction has no compact form")),
             },
@@ -85,14 +85,14 @@ impl<T: Target> Instruction<T> {
         T::tables(T::Syntax::default())
     }
 
-    #[inline]
-    pub(crate) fn form_in(&self, isa: &Isa) -> Form {
-        isa.form(self.form)
+    #[inline(always)]
+    pub(crate) fn form_index(&self) -> u16 {
+        self.form
     }
 
     #[inline]
     fn form(&self) -> Form {
-        self.form_in(Self::isa())
+        Self::isa().form(self.form)
     }
 
     /// Encodes what a builder holds.
@@ -113,6 +113,12 @@ impl<T: Target> Instruction<T> {
     /// If the opcode is unknown, a field is invalid, or the bytes end too soon.
     #[inline(always)]
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::decode_expanded(bytes).map(|(instruction, _)| instruction)
+    }
+
+    /// As [`decode`](Self::decode), and what [`expanded`](Self::expanded) gives for it.
+    #[inline(always)]
+    pub(crate) fn decode_expanded(bytes: &[u8]) -> Result<(Self, u128), DecodeError> {
         let (stored, available): (u128, u8) = match bytes.first_chunk() {
             Some(&word) => (u128::from_le_bytes(word), 16),
             None => {
@@ -135,7 +141,10 @@ impl<T: Target> Instruction<T> {
         };
         match packing.map_or(len, |packing| packing.size) {
             needed if needed > available => Err(error(Flaw::Truncated { needed, available })),
-            len => Ok(Self::from_stored(first_bytes(stored, len), form, len)),
+            len => {
+                let own: u128 = first_bytes(stored, len);
+                Ok((Self::from_stored(own, form, len), if packing.is_some() { bits } else { own }))
+            }
         }
     }
 
@@ -165,24 +174,25 @@ impl<T: Target> Instruction<T> {
     /// Which instruction this is, whatever its encoding.
     #[inline]
     pub fn opcode(&self) -> T::Opcode {
-        T::Opcode::ALL[usize::from(self.form().opcode)]
+        T::Opcode::ALL[usize::from(self.form().opcode())]
     }
 
     /// Its format.
     pub fn encoding(&self) -> T::Encoding {
-        T::Encoding::ALL[usize::from(self.form().shape.encoding)]
+        T::Encoding::ALL[usize::from(self.form().shape().encoding())]
     }
 
     /// Its mnemonic, with the encoding's suffix.
     pub fn mnemonic(&self) -> &'static str {
-        Self::isa().mnemonic(&self.form())
+        self.form().mnemonic().as_str()
     }
 
     /// Its fields with their values, the builder's arguments first.
     pub fn fields(&self) -> impl Iterator<Item = (T::Field, Operand)> + use<T> {
         let bits: u128 = self.expanded();
-        let fields = inspect::own_fields(self.form().shape.frame);
-        fields.map(move |field| (T::Field::ALL[usize::from(field.id)], inspect::field(field, bits, crate::tables::ANY)))
+        let fields = inspect::own_fields(self.form().shape().frame());
+        fields
+            .map(move |field| (T::Field::ALL[usize::from(field.id())], inspect::field(field, bits, crate::tables::ANY)))
     }
 
     /// The value of a field, if the instruction has that field and the value is a `V`. Any value is an [`Operand`].
@@ -192,7 +202,7 @@ impl<T: Target> Instruction<T> {
 
     /// As [`get`](Self::get), for a field of a layout: each name in `path` lies inside the one before.
     pub fn get_part<V: FromOperand>(&self, path: &[T::Field]) -> Option<V> {
-        inspect::part(self.form().shape.frame, self.expanded(), &mut path.iter().map(|field| field.index()))?.get()
+        inspect::part(self.form().shape().frame(), self.expanded(), &mut path.iter().map(|field| field.index()))?.get()
     }
 
     /// The same instruction, in the same encoding, with one field changed.
@@ -204,7 +214,7 @@ impl<T: Target> Instruction<T> {
             BuildError::new(Problem::Field { name: field.name(), why: "is not a field that can be set" });
         engine::encode::change(
             T::encoders(),
-            &self.form(),
+            self.form(),
             self.form,
             self.expanded(),
             field.index(),
@@ -217,7 +227,7 @@ impl<T: Target> Instruction<T> {
 
     /// Every use of a register, implicit ones included.
     pub fn accesses(&self) -> Vec<Access> {
-        inspect::accesses(self.form().shape, self.expanded())
+        inspect::accesses(self.form().shape(), self.expanded())
     }
 
     /// The registers that it reads. See [`Access::count_is_known`] for counts that the bits do not hold.
@@ -232,15 +242,15 @@ impl<T: Target> Instruction<T> {
 
     /// Where execution goes next.
     pub fn flow(&self) -> Flow {
-        let shape: &Shape = self.form().shape;
-        if shape.flow_when.is_none_or(|holds| holds(self.expanded())) { shape.flow } else { Flow::Next }
+        let shape: Shape = self.form().shape();
+        if shape.flow_when().is_none_or(|holds| holds(self.expanded())) { shape.flow() } else { Flow::Next }
     }
 
     /// The places that it names, as distances in bytes from its own start.
     pub fn targets(&self) -> impl Iterator<Item = i64> + use<T> {
         let bits: u128 = self.expanded();
-        inspect::own_fields(self.form().shape.frame).filter_map(move |field| match field.ty.kind {
-            Kind::Offset(offset) => Some(offset.distance(field.place.get(bits))),
+        inspect::own_fields(self.form().shape().frame()).filter_map(move |field| match field.ty().kind() {
+            Kind::Offset(offset) => Some(offset.distance(field.get(bits))),
             _ => None,
         })
     }
@@ -254,10 +264,10 @@ impl<T: Target> Instruction<T> {
     /// The same instruction in the compact encoding where one fits, and unchanged otherwise.
     #[must_use]
     pub fn compact_if_possible(&self) -> Self {
-        let (Some(packing), frame): (_, &Frame) = (T::PACKING, self.form().shape.frame) else { return *self };
+        let (Some(packing), frame): (_, Frame) = (T::PACKING, self.form().shape().frame()) else { return *self };
         let bits: u128 = self.expanded() | packing.flag;
-        let is_allowed: bool = frame.fields.iter().any(|field| field.mask == packing.flag)
-            && frame.rules.is_none_or(|rules| rules(bits).is_none());
+        let is_allowed: bool = frame.fields().iter().any(|field| field.mask() == packing.flag)
+            && frame.rules().is_none_or(|rules| rules(bits).is_none());
         if is_allowed { Self::from_expanded(bits, self.form, self.len).unwrap_or(*self) } else { *self }
     }
 
@@ -266,14 +276,14 @@ impl<T: Target> Instruction<T> {
         let form: Form = self.form();
         let same = |encoded: &crate::draft::Encoded| encoded.instruction::<T>().is_ok_and(|built| built == *self);
         let names: [&str; 2] = [self.opcode().name(), self.encoding().name()];
-        engine::rust::expression(T::encoders(), Self::isa(), &form, self.expanded(), names, &same)
+        engine::rust::expression(T::encoders(), Self::isa(), form, self.expanded(), names, &same)
     }
 
     /// A drawing of its bits, field by field.
     pub fn explain(&self, syntax: T::Syntax) -> String {
-        let isa: &Isa = T::tables(syntax);
-        let len: u8 = if self.is_compact() { self.form().shape.size } else { self.len };
-        engine::explain::instruction(isa, &self.form_in(isa), self.encoding().name(), self.expanded(), len)
+        let isa: &'static Isa = T::tables(syntax);
+        let len: u8 = if self.is_compact() { self.form().shape().size() } else { self.len };
+        engine::explain::instruction(isa, self.form, self.encoding().name(), self.expanded(), len)
     }
 
     /// The layout and the modifier groups of each form of a mnemonic, if the target has it.
@@ -285,7 +295,8 @@ impl<T: Target> Instruction<T> {
 
     /// How many instructions the target has. `T::Opcode` also lists those of the targets declared with it.
     pub fn opcode_count() -> usize {
-        let mut opcodes: Vec<u16> = (0..Self::isa().form_count()).map(|index| Self::isa().form(index).opcode).collect();
+        let mut opcodes: Vec<u16> =
+            (0..Self::isa().form_count()).map(|index| Self::isa().form(index).opcode()).collect();
         opcodes.dedup();
         opcodes.len()
     }
@@ -298,7 +309,7 @@ impl<T: Target> Instruction<T> {
     /// An instruction of one form with fields drawn from `random`, for tests. It decodes, but may break rules.
     pub fn sample(form: usize, mut random: impl FnMut() -> u64) -> Option<Self> {
         let index: u16 = u16::try_from(form).ok().filter(|&index| index < Self::isa().form_count())?;
-        let (bits, len): (u128, u8) = engine::sample::form(&Self::isa().form(index), &mut random)?;
+        let (bits, len): (u128, u8) = engine::sample::form(Self::isa().form(index), &mut random)?;
         let plain: u128 = T::PACKING.map_or(bits, |packing| bits & !packing.flag);
         Self::from_expanded(bits, index, len).or(Self::from_expanded(plain, index, len)).ok()
     }

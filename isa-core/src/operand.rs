@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::tables::{ANY, File, Group, Mark, Packed, Place, Why, ones};
+use crate::tables::{ANY, File, Group, Mark, Name, Packed, Place, Why, ones};
 use crate::{Label, Register, RegisterRange};
 
 /// What sorts of operand there are, beside an ISA's own types. They appear in compile errors.
@@ -173,9 +173,9 @@ impl Operand {
     pub fn __with_part(self, name: &'static str, part: Option<(&'static Place, Result<Packed, Why>)>) -> Self {
         let Value::Composite { group, case, bits, known, given } = self.value else { return self };
         match part {
-            Some((place, Ok(packed))) if place.holds(packed) => {
-                let mask: u64 = crate::tables::scatter(place.pieces, packed.known) as u64;
-                let bits: u64 = bits & !mask | place.spread(packed.bits) as u64 & mask;
+            Some((place, Ok(packed))) if place.bits.holds(packed) => {
+                let mask: u64 = place.bits.mask(packed.known) as u64;
+                let bits: u64 = bits & !mask | place.bits.spread(packed.bits) as u64 & mask;
                 Self::new(Value::Composite { group, case, bits, known: known | mask, given })
             }
             Some((place, _)) => Self::refused(name, place.expected),
@@ -268,7 +268,7 @@ impl fmt::Display for Operand {
                 f.debug_list().entries((0..len).map(|at| self.unmarked().__item(at.into(), len))).finish()
             }
             Value::Member { group, code, given } => {
-                write!(f, "{}::{}", group.name, group.member(code.into(), given).map_or("?", |member| member.2))
+                write!(f, "{}::{}", group.name, group.member(code.into(), given).map_or("?", Name::identifier))
             }
             Value::Composite { group, bits, .. } => write!(f, "{}({bits:#x})", group.name),
             Value::Refused { part, why } => write!(f, "{part} {why}"),

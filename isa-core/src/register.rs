@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::tables::{File, RegisterName};
+use crate::tables::{File, Name};
 use crate::{BuildError, IntoOperand, Operand, Text, kind};
 
 /// A generated register type, such as `Vgpr<2>`.
@@ -32,8 +32,8 @@ impl File {
     }
 
     #[inline]
-    pub(crate) fn name_of(&self, index: u16, count: u8) -> Option<&RegisterName> {
-        self.names.iter().find(|name| name.index == index && (name.count == count || name.count == 0))
+    pub(crate) fn name_of(&'static self, index: u16, count: u8) -> Option<Name> {
+        self.names.iter().find(|name| name.code() == index.into() && (name.given() == count || name.given() == 0))
     }
 }
 
@@ -65,9 +65,9 @@ impl RegisterRange {
 
     /// The index, if these are valid registers of that file and count.
     #[doc(hidden)]
-    pub fn __index_in(self, file: &File, count: usize) -> Option<u16> {
+    pub fn __index_in(self, file: &'static File, count: usize) -> Option<u16> {
         let valid: bool = match file.name_of(self.index, self.count) {
-            Some(name) => usize::from(name.count) == count,
+            Some(name) => usize::from(name.given()) == count,
             None => usize::from(self.count) == count && file.allows(self.index.into(), self.count.into(), 1),
         };
         (self.file.id == file.id && valid).then_some(self.index)
@@ -105,7 +105,7 @@ impl RegisterRange {
         if !self.is_numbered()
             && let Some(name) = self.file.name_of(self.index, self.count)
         {
-            return text.push(name.text);
+            return text.push_name(name);
         }
         text.push(self.file.prefix);
         match self.file.range {
@@ -139,7 +139,7 @@ impl fmt::Display for RegisterRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (prefix, first, last): (&str, u32, u32) = (self.file.prefix, self.index(), self.index() + self.count() - 1);
         match (self.file.name_of(self.index, self.count), self.file.range) {
-            (Some(name), _) => f.write_str(name.text),
+            (Some(name), _) => f.write_str(name.spelling()),
             _ if first == last => write!(f, "{prefix}{first}"),
             (_, Some([open, between, close])) => write!(f, "{prefix}{open}{first}{between}{last}{close}"),
             (_, None) => write!(f, "{prefix}{first}..{prefix}{last}"),

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::tables::Style;
+use crate::tables::{Literal, Name, Style};
 
 /// Far more than the longest instruction of any target needs.
 const CAPACITY: usize = 1024;
@@ -13,7 +13,7 @@ pub struct Text {
     len: usize,
     pub(crate) exact: bool,
     pub(crate) lossy: bool,
-    /// Whether it has a branch target, so that it may read differently at another address.
+    /// Whether it may read differently at another address.
     pub(crate) is_placed: bool,
 }
 
@@ -37,6 +37,7 @@ impl Text {
         self.len = len;
     }
 
+    #[inline]
     pub(crate) fn trim_end(&mut self) {
         self.len -= usize::from(self.as_bytes().ends_with(b" "));
     }
@@ -44,6 +45,12 @@ impl Text {
     #[inline]
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.bytes[..self.len]
+    }
+
+    /// So many bytes from `start` on, wherever the text ends.
+    #[inline(always)]
+    pub(crate) fn padded<const N: usize>(&self, start: usize) -> Option<&[u8; N]> {
+        self.bytes.get(start..)?.first_chunk()
     }
 
     pub(crate) fn as_str(&self) -> &str {
@@ -78,29 +85,35 @@ impl Text {
         self.push_bytes(text.as_bytes());
     }
 
-    /// As [`push`](Self::push), for text whose length the compiler knows.
+    /// Appends the first `len` bytes. Copying all of them is faster than counting.
     #[inline(always)]
-    pub(crate) fn push_constant(&mut self, text: &str) {
-        match self.bytes.get_mut(self.len..).and_then(|free| free.get_mut(..text.len())) {
-            Some(to) => {
-                to.copy_from_slice(text.as_bytes());
-                self.len += text.len();
-            }
+    pub(crate) fn push_padded<const N: usize>(&mut self, bytes: &[u8; N], len: usize) {
+        match self.bytes.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
+            Some(to) => (*to, self.len) = (*bytes, self.len + len),
             None => self.lossy = true,
         }
     }
 
-    /// Appends the first `len` bytes of a word.
     #[inline(always)]
-    pub(crate) fn push_word(&mut self, word: u64, len: usize) {
-        match self.bytes.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
-            Some(to) => (*to, self.len) = (word.to_le_bytes(), self.len + len),
-            None => self.lossy = true,
+    pub(crate) fn push_literal(&mut self, text: Literal) {
+        if text.len() <= Literal::PADDING {
+            self.push_padded(text.padded(), text.len())
+        } else {
+            self.push_bytes(text.bytes())
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_name(&mut self, name: Name) {
+        if name.len() <= 8 {
+            self.push_padded(&name.head().to_le_bytes(), name.len())
+        } else {
+            self.push_bytes(name.bytes())
         }
     }
 
     #[inline]
-    fn push_bytes(&mut self, from: &[u8]) {
+    pub(crate) fn push_bytes(&mut self, from: &[u8]) {
         let len: usize = from.len();
         let Some(to) = self.bytes.get_mut(self.len..self.len + len) else { return self.mark_lossy() };
         // Most pieces are a few bytes, for which overlapping moves beat a call to memcpy.
@@ -133,7 +146,7 @@ impl Text {
             table
         };
         match SMALL.get(value as usize).filter(|_| value < 256) {
-            Some(&digits) => self.push_word(digits.into(), (digits >> 24) as usize),
+            Some(&digits) => self.push_padded(&digits.to_le_bytes(), (digits >> 24) as usize),
             _ => self.digits::<10>(value, 1, b'a'),
         }
     }

@@ -23,30 +23,23 @@ impl<T: Target> Instruction<T> {
         Display { instruction: *self, address: 0, syntax: T::Syntax::default() }
     }
 
-    /// Appends the template's text, exact if `text.exact`, and sets `text.lossy` if that loses bits.
-    #[inline]
-    pub(crate) fn write(&self, isa: &'static Isa, address: u64, labels: Labels<'_>, text: &mut Text) {
-        let bits: u128 = self.expanded();
-        Printer::new(isa, address, labels, text).instruction(&self.form_in(isa), bits);
-        if self.is_compact() && T::PACKING.and_then(|packing| (packing.compress)(bits)) != Some(self.stored() as u64) {
-            text.mark_lossy();
-        }
-    }
-
     /// Fills an empty `text`, with raw data if it is to be exact and the template loses bits.
-    #[inline]
-    pub(crate) fn write_line(&self, isa: &'static Isa, address: u64, labels: Labels<'_>, text: &mut Text) {
-        self.write(isa, address, labels, text);
-        if text.exact && text.lossy {
-            text.clear();
-            write_raw(&self.bytes(), text);
-            text.push(" /* ");
-            let start: usize = text.as_bytes().len();
-            text.exact = false;
-            self.write(isa, address, None, text);
-            text.exact = true;
-            text.disarm_comments(start);
-            text.push(" */");
+    ///
+    /// `bits` are the expanded ones. `print` gets them, and the form.
+    #[inline(always)]
+    pub(crate) fn write_line(
+        &self,
+        bits: u128,
+        (isa, address, labels): (&'static Isa, u64, Labels<'_>),
+        text: &mut Text,
+        print: impl FnOnce(&mut Printer<'_>, u16, u128),
+    ) {
+        let stored: Option<u64> = Some(self.stored() as u64);
+        print(&mut Printer::new(isa, address, labels, text), self.form_index(), bits);
+        let is_other_packing =
+            || T::PACKING.is_some_and(|packing| self.is_compact() && (packing.compress)(bits, stored) != stored);
+        if text.exact && (text.lossy || is_other_packing()) {
+            write_as_data(&self.bytes(), (isa, address), self.form_index(), bits, text);
         }
     }
 }
@@ -65,6 +58,20 @@ impl<T: Target> Display<T> {
     }
 }
 
+/// Replaces the text by raw data, with the vendor's text in a comment.
+#[cold]
+fn write_as_data(bytes: &[u8], (isa, address): (&'static Isa, u64), form: u16, bits: u128, text: &mut Text) {
+    text.clear();
+    write_raw(bytes, text);
+    text.push(" /* ");
+    let start: usize = text.len();
+    text.exact = false;
+    Printer::new(isa, address, None, text).instruction(form, bits);
+    text.exact = true;
+    text.disarm_comments(start);
+    text.push(" */");
+}
+
 /// Writes bytes as one line of raw data.
 pub(crate) fn write_raw(bytes: &[u8], text: &mut Text) {
     use crate::tables::Style;
@@ -81,7 +88,12 @@ impl<T: Target> fmt::Display for Display<T> {
         let isa: &Isa = T::tables(self.syntax);
         let mut text: Text = Text::new();
         text.exact = f.alternate();
-        self.instruction.write_line(isa, self.address, None, &mut text);
+        self.instruction.write_line(
+            self.instruction.expanded(),
+            (isa, self.address, None),
+            &mut text,
+            |printer, form, bits| printer.instruction(form, bits),
+        );
         f.pad(text.as_str())
     }
 }

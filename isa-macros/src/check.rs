@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use crate::model::{ANY, CaseUsage, Errors, Field, Form, Frame, Kind, Model, Sign, Ty, ones};
 
-/// The most bits that one table of the tree looks at.
+/// The most bits that one table of the tree looks at. They lie in one half of the word.
 const WINDOW: u32 = 10;
 
 pub enum Node {
@@ -17,7 +17,8 @@ pub fn tree(forms: &[Form], mut members: Vec<usize>) -> Node {
     let common: u128 = members.iter().fold(u128::MAX, |mask, &at| mask & forms[at].shape.frame.fixed);
     let differing: u128 = common & members.iter().fold(0, |mask, &at| mask | forms[at].value ^ forms[members[0]].value);
     let window = |shift: u32| {
-        let inside: u128 = differing >> shift & ones((common >> shift).trailing_ones().min(WINDOW) as usize);
+        let inside: u128 =
+            differing >> shift & ones((common >> shift).trailing_ones().min(WINDOW).min(64 - shift % 64) as usize);
         (inside.count_ones(), shift, 128 - inside.leading_zeros())
     };
     let best = (0..128).filter(|shift| differing >> shift & 1 != 0).map(window).max();

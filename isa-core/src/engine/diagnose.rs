@@ -49,7 +49,7 @@ fn suggest<'a>(message: &mut String, word: &str, known: impl Iterator<Item = &'a
 }
 
 #[cold]
-pub(super) fn unknown_mnemonic(isa: &Isa, text: &str, span: Range<usize>) -> ParseError {
+pub(super) fn unknown_mnemonic(isa: &'static Isa, text: &str, span: Range<usize>) -> ParseError {
     let word: &str = &text[span.clone()];
     if word.is_empty() {
         return ParseError { span: 0..text.len(), message: "expected an instruction".into() };
@@ -70,38 +70,39 @@ pub(super) fn unknown_mnemonic(isa: &Isa, text: &str, span: Range<usize>) -> Par
 }
 
 /// Every word that the steps can read.
-fn vocabulary(steps: &'static [Step], words: &mut Vec<&'static str>) {
-    for step in steps {
-        match *step {
-            Step::Text(text) => words.push(text),
-            Step::Mnemonic | Step::Field(..) | Step::Part(..) => {}
-            Step::Optional(group) | Step::Flag(group) => vocabulary(group.steps, words),
-            Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps, words)),
-            Step::AnyOrder(items) | Step::List(&List { items, .. }) => {
-                items.iter().for_each(|item| vocabulary(item, words))
-            }
+fn vocabulary(steps: List<Step>, words: &mut Vec<&'static str>) {
+    for step in steps.iter() {
+        match step {
+            Step::Text(text) => words.push(text.as_str()),
+            Step::Mnemonic | Step::Field(..) => {}
+            Step::Optional(group) | Step::Flag(group) => vocabulary(group.steps(), words),
+            Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps(), words)),
+            Step::AnyOrder(items) => items.iter().for_each(|item| vocabulary(item, words)),
+            Step::Bracketed(list) => list.items().iter().for_each(|item| vocabulary(item, words)),
             Step::Glued(steps) => vocabulary(steps, words),
         }
     }
 }
 
-/// Every word that a frame and its fields can read.
-fn frame_vocabulary(frame: &Frame, words: &mut Vec<&'static str>) {
-    vocabulary(frame.steps, words);
-    let mut types: Vec<&Type> = frame.fields.iter().map(|field| field.ty).collect();
+/// Every word that a frame's fields can read.
+fn frame_vocabulary(frame: Frame, words: &mut Vec<&'static str>) {
+    let mut types: Vec<Type> = frame.fields().iter().map(|field| field.ty()).collect();
     while let Some(ty) = types.pop() {
-        match ty.kind {
-            Kind::Modifier(group) => words.extend(group.members.iter().map(|member| member.3)),
-            Kind::Register { file, .. } => words.extend(file.names.iter().map(|name| name.text)),
-            Kind::Union(alternatives) => types.extend(alternatives),
-            Kind::Layout(_, cases) => cases.iter().for_each(|case| frame_vocabulary(&case.frame, words)),
+        match ty.kind() {
+            Kind::Modifier(group) => words.extend(group.members.iter().map(Name::spelling)),
+            Kind::Register { file, .. } => words.extend(file.names.iter().map(Name::spelling)),
+            Kind::Union(alternatives) => types.extend(alternatives.iter()),
+            Kind::Layout(_, cases) => cases.iter().for_each(|case| {
+                vocabulary(case.steps(), words);
+                frame_vocabulary(case.frame(), words);
+            }),
             _ => {}
         }
     }
 }
 
 #[cold]
-pub(super) fn failure(isa: &Isa, text: &str, mnemonic: Range<usize>, failure: Failure) -> ParseError {
+pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, failure: Failure) -> ParseError {
     let floor = |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
     let start: usize = floor(failure.start);
     let rest: &str = &text[start..];
@@ -111,20 +112,15 @@ pub(super) fn failure(isa: &Isa, text: &str, mnemonic: Range<usize>, failure: Fa
     let found: String = if start == end { "the end of the line".into() } else { quote(&text[start..end]) };
     let mut message: String = match failure.cause {
         Cause::End => format!("{found} is not expected here"),
-        Cause::Text(wanted) if wanted.trim() == "," && start == end => "an operand is missing".into(),
-        Cause::Text(wanted) if wanted.trim().is_empty() => format!("expected a blank before {found}"),
-        Cause::Text(wanted) => format!("expected `{}`, found {found}", wanted.trim()),
-        Cause::Expected(field) => format!("`{}` {}; found {found}", field.place.name, field.place.expected),
-        Cause::Unfit(Some(field)) => format!("`{}` cannot be {found}: it {}", field.place.name, field.place.expected),
+        Cause::Text(wanted) if wanted.as_str().trim() == "," && start == end => "an operand is missing".into(),
+        Cause::Text(wanted) if wanted.as_str().trim().is_empty() => format!("expected a blank before {found}"),
+        Cause::Text(wanted) => format!("expected `{}`, found {found}", wanted.as_str().trim()),
+        Cause::Expected(field) => format!("`{}` {}; found {found}", field.name(), field.expected()),
+        Cause::Unfit(Some(field)) => format!("`{}` cannot be {found}: it {}", field.name(), field.expected()),
         Cause::Unfit(None) => format!("{found} does not fit here"),
         Cause::Context(field, needed) => {
             let mut message: String = String::new();
-            let _ = crate::error::write_context(
-                &mut message,
-                field.place.name,
-                needed,
-                field.place.expected.contains("<_>"),
-            );
+            let _ = crate::error::write_context(&mut message, field.name(), needed, field.expected().contains("<_>"));
             message
         }
         Cause::Message(message) => message.into(),
@@ -133,7 +129,9 @@ pub(super) fn failure(isa: &Isa, text: &str, mnemonic: Range<usize>, failure: Fa
         let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));
         let mut words: Vec<&str> = Vec::new();
         for index in isa.mnemonics.forms(&text.as_bytes()[mnemonic]).into_iter().flatten() {
-            frame_vocabulary(isa.form(index).shape.frame, &mut words);
+            let shape: Shape = isa.form(index).shape();
+            shape.template().iter().for_each(|steps| vocabulary(steps, &mut words));
+            frame_vocabulary(shape.frame(), &mut words);
         }
         let word: &str = text[start..end].split(is_gap).find(|word| !word.is_empty()).unwrap_or_default();
         if words.iter().flat_map(|text| text.split(is_gap)).all(|known| !known.eq_ignore_ascii_case(word)) {

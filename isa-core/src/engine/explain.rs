@@ -55,12 +55,12 @@ fn draw(out: &mut String, rows: &[Row], bits: Option<u128>, len: u8) {
     }
 }
 
-fn fixed_rows(form: &Form) -> Vec<Row> {
-    let opcode: u128 = scatter(form.shape.opcode, u64::MAX);
-    let fixed: u128 =
-        own_fields(form.shape.frame).fold(form.shape.frame.fixed & !opcode, |mask, field| mask & !field.mask);
+fn fixed_rows(form: Form) -> Vec<Row> {
+    let opcode: u128 = scatter(form.shape().opcode(), u64::MAX);
+    let fixed: u128 = own_fields(form.shape().frame())
+        .fold(form.shape().frame().fixed() & !opcode, |mask, field| mask & !field.mask());
     let rows: [Row; 2] = [
-        (opcode, "opcode".into(), format!("{:#x}", gather(form.shape.opcode, form.value))),
+        (opcode, "opcode".into(), format!("{:#x}", gather(form.shape().opcode(), form.value()))),
         (fixed, "fixed".into(), "the format's mark, and reserved bits".into()),
     ];
     rows.into_iter().filter(|row| row.0 != 0).collect()
@@ -69,89 +69,89 @@ fn fixed_rows(form: &Form) -> Vec<Row> {
 /// `outer` maps the frame's bits to the instruction's.
 fn value_rows(
     isa: &'static Isa,
-    frame: &Frame,
+    frame: Frame,
     (bits, inherited): (u128, u8),
     path: &str,
     outer: &dyn Fn(u128) -> u128,
     rows: &mut Vec<Row>,
 ) {
     for field in own_fields(frame) {
-        let (value, context): (u64, u8) = (field.place.get(bits), field.context(bits, inherited));
-        let name: String = format!("{path}{}", field.place.name);
-        let used: u64 = (field.ty.check)(value, context).used;
-        let place = |mask: u128| outer(scatter(field.place.pieces, mask as u64));
+        let (value, context): (u64, u8) = (field.get(bits), field.context(bits, inherited));
+        let name: String = format!("{path}{}", field.name());
+        let used: u64 = field.ty().check()(value, context).used;
+        let place = |mask: u128| outer(field.bits().mask(mask as u64));
         let mut text: Text = Text::new();
         text.exact = true;
-        Printer::new(isa, 0, None, &mut text).value(field.ty, value, context, Style::default());
-        let meaning: &str = match field.ty.kind {
+        Printer::new(isa, 0, None, &mut text).value(field.ty(), value, context, Style::default());
+        let meaning: &str = match field.ty().kind() {
             Kind::Modifier(group) if text.as_str().is_empty() => {
-                group.member(value, context).map_or("", |member| member.2)
+                group.member(value, context).map_or("", Name::identifier)
             }
             _ => text.as_str().trim(),
         };
         rows.push((place(used.into()), name.clone(), format!("{:<#8x}  {meaning}", value & used)));
-        if let Some((_, Some(case @ Case { usage: CaseUsage::Constructor(..), .. }))) =
-            resolve(field.ty, value, context)
-        {
-            value_rows(isa, &case.frame, (value.into(), context), &format!("{name}."), &place, rows);
+        let case: Option<Case> = resolve(field.ty(), value, context).and_then(|found| found.1);
+        if let Some(case) = case.filter(|case| case.usage() == CaseUsage::Constructor) {
+            value_rows(isa, case.frame(), (value.into(), context), &format!("{name}."), &place, rows);
         }
     }
 }
 
-pub(crate) fn instruction(isa: &'static Isa, form: &Form, encoding: &str, bits: u128, len: u8) -> String {
+pub(crate) fn instruction(isa: &'static Isa, index: u16, encoding: &str, bits: u128, len: u8) -> String {
+    let form: Form = isa.form(index);
     let mut rows: Vec<Row> = fixed_rows(form);
-    value_rows(isa, form.shape.frame, (bits, ANY), "", &|mask: u128| mask, &mut rows);
+    value_rows(isa, form.shape().frame(), (bits, ANY), "", &|mask: u128| mask, &mut rows);
     let mut text: Text = Text::new();
-    Printer::new(isa, 0, None, &mut text).instruction(form, bits);
+    Printer::new(isa, 0, None, &mut text).instruction(index, bits);
     let mut out: String = format!("{}\n{encoding}, {len} bytes\n\n", text.as_str());
     draw(&mut out, &rows, Some(bits), len);
-    if let Some(broken) = form.shape.frame.rules.and_then(|rules| rules(bits)) {
+    if let Some(broken) = form.shape().frame().rules().and_then(|rules| rules(bits)) {
         let _ = writeln!(out, "\nIt breaks a rule: {broken}");
     }
     out
 }
 
-fn template(steps: &[Step], frame: &Frame, mnemonic: &str) -> String {
-    let step = |step: &Step| match *step {
-        Step::Text(text) => text.into(),
+fn template(steps: List<Step>, mnemonic: &str) -> String {
+    let step = |step: Step| match step {
+        Step::Text(text) => text.as_str().into(),
         Step::Mnemonic => mnemonic.into(),
-        Step::Field(at, _) => format!("{{{}}}", frame.fields[usize::from(at)].place.name),
-        Step::Part(field, _) => format!("{{{}}}", field.place.name),
-        Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps, frame, mnemonic)),
+        Step::Field(field, _) => format!("{{{}}}", field.name()),
+        Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps(), mnemonic)),
         Step::Choice(alternatives) => {
-            let printed = alternatives.iter().filter(|it| it.mode != Mode::Input);
-            match &printed.map(|it| template(it.steps, frame, mnemonic)).collect::<Vec<String>>()[..] {
+            let printed = alternatives.iter().filter(|it| it.mode() != Mode::Input);
+            match &printed.map(|it| template(it.steps(), mnemonic)).collect::<Vec<String>>()[..] {
                 [only] => only.clone(),
                 [one, other] if other.is_empty() => format!("[{one}]"),
                 all => format!("({})", all.join(" | ")),
             }
         }
-        Step::List(list) => {
-            let items: Vec<String> = list.items.iter().map(|item| template(item, frame, mnemonic)).collect();
-            format!("[{}{}{}]", list.open, items.join(list.separator), list.close)
+        Step::Bracketed(list) => {
+            let items: Vec<String> = list.items().iter().map(|item| template(item, mnemonic)).collect();
+            format!("[{}{}{}]", list.open().as_str(), items.join(list.separator().as_str()), list.close().as_str())
         }
-        Step::AnyOrder(items) => items.iter().map(|item| template(item, frame, mnemonic)).collect(),
-        Step::Glued(steps) => template(steps, frame, mnemonic),
+        Step::AnyOrder(items) => items.iter().map(|item| template(item, mnemonic)).collect(),
+        Step::Glued(steps) => template(steps, mnemonic),
     };
     steps.iter().map(step).collect()
 }
 
-fn describe(field: &Field) -> String {
-    let Kind::Modifier(group) = field.ty.kind else { return field.place.expected.into() };
-    let is_valid = |member: &&Member| !(field.ty.check)(member.0.into(), member.1).is_none();
-    let member = |it: &Member| format!("{} {}", it.0, if it.3.is_empty() { "(nothing)" } else { it.3.trim() });
+fn describe(field: Field) -> String {
+    let Kind::Modifier(group) = field.ty().kind() else { return field.expected().into() };
+    let is_valid = |member: &Name| !field.ty().check()(member.code().into(), member.given()).is_none();
+    let member = |it: Name| format!("{} {}", it.code(), if it.len() == 0 { "(nothing)" } else { it.spelling().trim() });
     format!("{}: {}", group.name, group.members.iter().filter(is_valid).map(member).collect::<Vec<String>>().join(", "))
 }
 
 pub(crate) fn mnemonic(isa: &'static Isa, word: &str, encoding: &dyn Fn(u16) -> &'static str) -> Option<String> {
     let mut out: String = String::new();
     for form in isa.mnemonics.forms(word.as_bytes())?.map(|index| isa.form(index)) {
-        let mut rows: Vec<Row> = fixed_rows(&form);
-        rows.extend(own_fields(form.shape.frame).map(|field| (field.mask, field.place.name.into(), describe(field))));
-        let syntax: String = template(form.shape.frame.steps, form.shape.frame, isa.mnemonic(&form));
+        let mut rows: Vec<Row> = fixed_rows(form);
+        rows.extend(own_fields(form.shape().frame()).map(|field| (field.mask(), field.name().into(), describe(field))));
+        let syntax: String =
+            form.shape().template().iter().map(|steps| template(steps, form.mnemonic().as_str())).collect();
         let gap: &str = if out.is_empty() { "" } else { "\n" };
-        let _ = writeln!(out, "{gap}{syntax}\n{}, {} bytes\n", encoding(form.shape.encoding), form.shape.size);
-        draw(&mut out, &rows, None, form.shape.size);
+        let _ = writeln!(out, "{gap}{syntax}\n{}, {} bytes\n", encoding(form.shape().encoding()), form.shape().size());
+        draw(&mut out, &rows, None, form.shape().size());
     }
     Some(out)
 }

@@ -6,12 +6,12 @@ use crate::operand::{LIST, Value};
 use crate::tables::*;
 use crate::{Access, IntoOperand, Operand, RegisterRange, Role};
 
-pub(crate) fn own_fields(frame: &Frame) -> impl Iterator<Item = &'static Field> + use<> {
-    frame.fields.iter().copied().filter(|field| !matches!(field.usage, Usage::View))
+pub(crate) fn own_fields(frame: Frame) -> impl Iterator<Item = Field> + use<> {
+    frame.fields().iter().filter(|field| !matches!(field.usage(), Usage::View))
 }
 
-pub(crate) fn arguments(frame: &Frame) -> impl Iterator<Item = &'static Field> + use<> {
-    frame.fields.iter().copied().take_while(|field| matches!(field.usage, Usage::Argument))
+pub(crate) fn arguments(frame: Frame) -> impl Iterator<Item = Field> + use<> {
+    frame.fields().iter().take_while(|field| matches!(field.usage(), Usage::Argument))
 }
 
 #[inline]
@@ -32,55 +32,61 @@ pub(crate) fn register(file: &'static File, value: u64, bias: i16, count: u8, co
 }
 
 /// Looks through unions for the type that holds the value, and its case.
-pub(crate) fn resolve(ty: &'static Type, value: u64, context: u8) -> Option<(&'static Type, Option<&'static Case>)> {
-    let found: Match = (ty.check)(value, context);
-    match ty.kind {
+pub(crate) fn resolve(ty: Type, value: u64, context: u8) -> Option<(Type, Option<Case>)> {
+    let found: Match = ty.check()(value, context);
+    match ty.kind() {
         _ if found.is_none() => None,
-        Kind::Union(alternatives) => resolve(alternatives[usize::from(found.case)], value, context),
-        Kind::Layout(_, cases) => Some((ty, Some(cases[usize::from(found.case)]))),
+        Kind::Union(alternatives) => resolve(alternatives.get(found.case.into())?, value, context),
+        Kind::Layout(_, cases) => Some((ty, cases.get(found.case.into()))),
         _ => Some((ty, None)),
     }
 }
 
-pub(crate) fn field(field: &Field, bits: u128, inherited: u8) -> Operand {
-    operand(field.ty, field.place.get(bits), field.context(bits, inherited))
+pub(crate) fn field(field: Field, bits: u128, inherited: u8) -> Operand {
+    operand(field.ty(), field.get(bits), field.context(bits, inherited))
 }
 
-fn operand(ty: &'static Type, value: u64, context: u8) -> Operand {
+fn operand(ty: Type, value: u64, context: u8) -> Operand {
     let Some((ty, case)) = resolve(ty, value, context) else { return Operand::__ABSENT };
-    match (&ty.kind, case) {
+    match (ty.kind(), case) {
         (Kind::Flag, _) => Operand::integer(value.into()),
-        (&Kind::Integer { width, signed, bias }, _) => Operand::integer(integer(value, width, signed, bias)),
-        (&Kind::List { width, len }, _) => {
+        (Kind::Integer(it), _) => Operand::integer(integer(value, it.width(), it.signed(), it.bias())),
+        (Kind::List { width, len }, _) => {
             let item = |at: usize| if at < len.into() { (value >> (at as u8 * width) & ones(width)) as u8 } else { 0 };
             Operand::new(Value::List { items: core::array::from_fn::<u8, LIST, _>(item), len })
         }
         (Kind::Offset(offset), _) => Operand::integer(sign_extend(value, offset.width).into()),
-        (&Kind::Modifier(group), _) => group
+        (Kind::Modifier(group), _) => group
             .member(value, context)
-            .map_or(Operand::__ABSENT, |member| Operand::__member(group, member.0, member.1)),
-        (&Kind::Register { file, count, bias, .. }, _) => register(file, value, bias, count, context).into_operand(),
+            .map_or(Operand::__ABSENT, |member| Operand::__member(group, member.code(), member.given())),
+        (Kind::Register { file, count, bias, .. }, _) => register(file, value, bias, count, context).into_operand(),
         (Kind::Custom(custom), _) => (custom.decode)(value),
-        (&Kind::Layout(group, _), Some(case)) => match case.usage {
-            CaseUsage::Constructor(_, number) => {
-                let known: u64 = (ty.check)(value, context).used;
-                Operand::new(Value::Composite { group, case: number, bits: value & known, known, given: case.given })
+        (Kind::Layout(group, _), Some(case)) => match case.usage() {
+            CaseUsage::Constructor => {
+                let known: u64 = ty.check()(value, context).used;
+                Operand::new(Value::Composite {
+                    group,
+                    case: case.number(),
+                    bits: value & known,
+                    known,
+                    given: case.given(),
+                })
             }
             CaseUsage::List => {
-                let items = arguments(&case.frame).filter_map(|item| field(item, value.into(), context).get());
+                let items = arguments(case.frame()).filter_map(|item| field(item, value.into(), context).get());
                 Operand::registers(&items.collect::<Vec<RegisterRange>>())
             }
-            _ => marked(&case.frame, value.into(), context),
+            _ => marked(case.frame(), value.into(), context),
         },
         _ => Operand::__ABSENT,
     }
 }
 
 /// The marks that a frame's bits have, each with the value that an operand keeps for it.
-pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static Mark, u64)> {
-    frame.fields.iter().filter_map(move |field| {
-        let (Usage::Mark(mark, has_default), value) = (field.usage, field.place.get(bits)) else { return None };
-        let is_default: bool = has_default && value == field.place.get(frame.default);
+pub(crate) fn marks(frame: Frame, bits: u128) -> impl Iterator<Item = (&'static Mark, u64)> {
+    frame.fields().iter().filter_map(move |field| {
+        let (mark, value): (&Mark, u64) = (field.mark()?, field.get(bits));
+        let is_default: bool = field.has_default() && value == field.get(frame.default());
         match mark.group {
             None => (value != 0).then_some((mark, value)),
             Some(_) => (!is_default).then_some((mark, value + 1)),
@@ -88,28 +94,28 @@ pub(crate) fn marks(frame: &Frame, bits: u128) -> impl Iterator<Item = (&'static
     })
 }
 
-fn marked(frame: &Frame, bits: u128, context: u8) -> Operand {
+fn marked(frame: Frame, bits: u128, context: u8) -> Operand {
     let inner: Operand = arguments(frame).next().map_or(Operand::__ABSENT, |main| field(main, bits, context));
     Operand { marks: marks(frame, bits).fold(inner.marks, |all, (mark, value)| all | value << mark.shift), ..inner }
 }
 
 /// The value that a field which counts an argument's registers takes when it is not given.
-pub(crate) fn counted(frame: &Frame, field: &Field, bits: u128) -> Option<u64> {
-    let counts: &Counts = field.counts.filter(|counts| (counts.when)(bits))?;
-    let registers: Option<RegisterRange> = self::field(frame.fields[usize::from(counts.argument)], bits, ANY).get();
+pub(crate) fn counted(frame: Frame, field: Field, bits: u128) -> Option<u64> {
+    field.counts().filter(|holds| holds(bits))?;
+    let registers: Option<RegisterRange> = self::field(frame.fields().get(field.counted().into())?, bits, ANY).get();
     Some(registers.filter(|it| it.is_numbered()).map_or(0, |it| it.count.into()))
 }
 
 /// The value at the end of a path of field names.
-pub(crate) fn part(frame: &Frame, bits: u128, path: &mut dyn Iterator<Item = u16>) -> Option<Operand> {
-    let (mut frame, mut bits, mut context): (&Frame, u128, u8) = (frame, bits, ANY);
+pub(crate) fn part(frame: Frame, bits: u128, path: &mut dyn Iterator<Item = u16>) -> Option<Operand> {
+    let (mut frame, mut bits, mut context): (Frame, u128, u8) = (frame, bits, ANY);
     let mut id: u16 = path.next()?;
     loop {
-        let found: &Field = frame.fields.iter().find(|field| field.id == id)?;
+        let found: Field = frame.fields().iter().find(|field| field.id() == id)?;
         let Some(next) = path.next() else { return Some(field(found, bits, context)).filter(|it| !it.is_absent()) };
-        let value: u64 = found.place.get(bits);
+        let value: u64 = found.get(bits);
         context = found.context(bits, context);
-        (frame, bits, id) = (&resolve(found.ty, value, context)?.1?.frame, value.into(), next);
+        (frame, bits, id) = (resolve(found.ty(), value, context)?.1?.frame(), value.into(), next);
     }
 }
 
@@ -122,61 +128,57 @@ pub(crate) struct Leaf {
     covers: Option<u8>,
 }
 
-pub(crate) fn leaves(field: &Field, bits: u128, inherited: u8, visit: &mut dyn FnMut(Leaf)) {
+pub(crate) fn leaves(field: Field, bits: u128, inherited: u8, visit: &mut dyn FnMut(Leaf)) {
     walk(field, bits, inherited, None, visit);
 }
 
 /// `outer` is what the enclosing field covers. A layout's expressions find it above the layout's own bits.
-fn walk(field: &Field, bits: u128, inherited: u8, outer: Option<u8>, visit: &mut dyn FnMut(Leaf)) {
-    let covers: Option<u8> = field.covers.map(|covers| covers(bits | u128::from(outer.unwrap_or(0)) << 64)).or(outer);
-    let (value, context): (u64, u8) = (field.place.get(bits), field.context(bits, inherited));
-    match resolve(field.ty, value, context) {
-        Some((&Type { kind: Kind::Register { file, count, bias, align }, .. }, _)) => {
+fn walk(field: Field, bits: u128, inherited: u8, outer: Option<u8>, visit: &mut dyn FnMut(Leaf)) {
+    let covers: Option<u8> = field.covers().map(|covers| covers(bits | u128::from(outer.unwrap_or(0)) << 64)).or(outer);
+    let (value, context): (u64, u8) = (field.get(bits), field.context(bits, inherited));
+    match resolve(field.ty(), value, context).map(|(ty, case)| (ty.kind(), case)) {
+        Some((Kind::Register { file, count, bias, align }, _)) => {
             visit(Leaf {
                 range: register(file, value, bias, count, context),
                 align,
-                role: field.role,
-                loose: field.loose,
+                role: field.role(),
+                loose: field.loose(),
                 covers,
             });
         }
-        Some((_, Some(case))) => own_fields(&case.frame).for_each(|inner| {
+        Some((_, Some(case))) => own_fields(case.frame()).for_each(|inner| {
             walk(inner, value.into(), context, covers, &mut |leaf: Leaf| {
-                visit(Leaf { role: leaf.role.or(field.role), loose: leaf.loose || field.loose, ..leaf });
+                visit(Leaf { role: leaf.role.or(field.role()), loose: leaf.loose || field.loose(), ..leaf });
             });
         }),
         _ => {}
     }
 }
 
-pub(crate) fn accesses(shape: &Shape, bits: u128) -> Vec<Access> {
+pub(crate) fn accesses(shape: Shape, bits: u128) -> Vec<Access> {
     let mut found: Vec<Access> = Vec::new();
-    for field in own_fields(shape.frame) {
+    for field in own_fields(shape.frame()) {
         leaves(field, bits, ANY, &mut |Leaf { mut range, role, mut loose, covers, .. }: Leaf| {
-            let name: Option<&RegisterName> = range.file.name_of(range.index, range.count);
-            let is_constant: bool = name.is_some_and(|name| name.constant);
-            if let Some(count) = covers.filter(|_| name.is_none_or(|name| name.count == 0)) {
+            let name: Option<Name> = range.file.name_of(range.index, range.count);
+            let is_constant: bool = name.is_some_and(|name| name.is_constant());
+            if let Some(count) = covers.filter(|_| name.is_none_or(|name| name.given() == 0)) {
                 let left: u16 = if name.is_some() { u16::MAX } else { range.file.numbered - range.index };
                 (range.count, loose) = (u16::from(count).clamp(1, left) as u8, loose || count == 0);
             }
             if let Some(role) = role.filter(|_| !is_constant) {
-                let role: Role = if field.keeps.is_some_and(|keeps| keeps(bits)) { Role::Update } else { role };
+                let role: Role = if field.keeps().is_some_and(|keeps| keeps(bits)) { Role::Update } else { role };
                 found.push(Access {
                     registers: range,
                     role,
                     implicit: false,
-                    count_is_known: !loose && !field.indexed,
+                    count_is_known: !loose && !field.indexed(),
                 });
             }
         });
     }
-    found.extend(shape.implicit.iter().filter(|it| it.4.is_none_or(|holds| holds(bits))).map(
-        |&(role, file, index, count, _)| Access {
-            registers: RegisterRange { file, index, count },
-            role,
-            implicit: true,
-            count_is_known: true,
-        },
-    ));
+    found.extend(shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))).filter_map(|it| {
+        let registers: RegisterRange = RegisterRange { file: it.file(), index: it.index(), count: it.count() };
+        Some(Access { registers, role: it.role()?, implicit: true, count_is_known: true })
+    }));
     found
 }

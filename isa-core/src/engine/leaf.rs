@@ -3,27 +3,25 @@
 use super::parse::Reader;
 use crate::cursor::is_word;
 use crate::tables::*;
-use crate::{IntoOperand, Operand, RegisterRange};
+use crate::{IntoOperand, Operand, RegisterRange, draft};
 
 impl Reader<'_> {
-    /// The common kinds have small functions of their own, which are cheap to call.
-    #[inline(always)]
-    pub(super) fn leaf(&mut self, ty: &'static Type, style: Style) -> Option<Packed> {
-        match ty.kind {
-            Kind::Modifier(group) => self.member(ty, group),
-            Kind::Register { file, count, .. } => self.register(ty, file, count),
-            _ => self.number(ty, style),
-        }
-    }
-
     #[inline(never)]
-    fn number(&mut self, ty: &'static Type, style: Style) -> Option<Packed> {
+    pub(super) fn number(&mut self, ty: Type, style: Style) -> Option<Packed> {
         let start: usize = self.cursor.at;
-        let operand: Operand = match ty.kind {
-            Kind::Integer { width, signed: true, .. } if style.has(Style::UNSIGNED) => {
-                Operand::integer(as_signed(self.cursor.styled_integer(style)?, width))
+        let packed: Option<Packed> = match ty.kind() {
+            Kind::Flag => draft::integer(&Operand::integer(self.cursor.styled_integer(style)?), 0, 1, 0, 1).ok(),
+            Kind::Integer(it) => {
+                let number: i128 = self.cursor.styled_integer(style)?;
+                let operand: Operand = Operand::integer(if it.signed() && style.has(Style::UNSIGNED) {
+                    as_signed(number, it.width())
+                } else {
+                    number
+                });
+                let fit =
+                    |range: Bounds| draft::integer(&operand, range.least(), range.most(), it.bias(), it.width()).ok();
+                it.allowed().iter().find_map(fit)
             }
-            Kind::Flag | Kind::Integer { .. } => Operand::integer(self.cursor.styled_integer(style)?),
             Kind::List { width, len } => return self.list(width, len),
             Kind::Offset(offset) => {
                 let number: i128 = self.cursor.styled_integer(style)?;
@@ -34,12 +32,13 @@ impl Reader<'_> {
                     };
                     return Some(Packed { bits, known: u64::MAX, given: ANY });
                 }
-                Operand::integer(if style.has(Style::UNSIGNED) { as_signed(number, offset.width) } else { number })
+                let number: i128 = if style.has(Style::UNSIGNED) { as_signed(number, offset.width) } else { number };
+                draft::offset(&Operand::integer(number), offset.width).ok()
             }
             Kind::Custom(custom) => {
                 self.cursor.skip_blanks();
                 let bits: u64 = (custom.parse)(&mut self.cursor)?;
-                let found: Match = (ty.check)(bits, ANY);
+                let found: Match = ty.check()(bits, ANY);
                 return if found.is_none() {
                     self.cursor.refuse(start, "")
                 } else {
@@ -48,23 +47,16 @@ impl Reader<'_> {
             }
             Kind::Union(_) | Kind::Layout(..) | Kind::Modifier(_) | Kind::Register { .. } => return None,
         };
-        self.fit(ty, &operand, start)
-    }
-
-    #[inline]
-    fn fit(&mut self, ty: &Type, operand: &Operand, start: usize) -> Option<Packed> {
-        match ty.encode?(operand) {
-            Ok(packed) => Some(packed),
-            Err(why) => self.cursor.refuse(start, why),
-        }
+        packed.or_else(|| self.cursor.refuse(start, ""))
     }
 
     #[inline(never)]
-    fn member(&mut self, ty: &Type, group: &'static Group) -> Option<Packed> {
+    pub(super) fn member(&mut self, ty: Type, group: &'static Group) -> Option<Packed> {
         let start: usize = self.cursor.at;
-        let (end, &Member(code, given, ..)) = self.member_as_printed(group).or_else(|| self.longest_member(group))?;
+        let (end, member): (usize, Name) = self.member_as_printed(group).or_else(|| self.longest_member(group))?;
+        let (code, given): (u32, u8) = (member.code(), member.given());
         self.cursor.at = end;
-        if (ty.check)(code.into(), given).is_none() {
+        if ty.check()(code.into(), given).is_none() {
             return self.cursor.refuse(start, "");
         }
         Some(Packed { bits: code.into(), known: u64::MAX, given })
@@ -72,28 +64,28 @@ impl Reader<'_> {
 
     /// Most text is spelled as it is printed, and then the first member that fits is usually the only one.
     #[inline]
-    fn member_as_printed(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
+    fn member_as_printed(&self, group: &'static Group) -> Option<(usize, Name)> {
         let word: u64 = self.cursor.next_eight();
-        group.members.iter().filter(|it| it.4.decides(word)).find_map(|it| Some((self.end_of(it.3)?, it)))
+        group.members.iter().filter(|it| it.decides(word)).find_map(|it| Some((self.end_of(it)?, it)))
     }
 
     /// Where a spelling ends whose first eight bytes are next, if the rest is too, and ends a word.
     #[inline(always)]
-    fn end_of(&self, spelling: &str) -> Option<usize> {
+    fn end_of(&self, spelling: Name) -> Option<usize> {
         let (start, end): (usize, usize) = (self.cursor.at, self.cursor.at + spelling.len());
         let is_whole: bool =
-            spelling.len() <= 8 || self.cursor.text.as_bytes().get(start..end) == Some(spelling.as_bytes());
+            spelling.len() <= 8 || self.cursor.text.as_bytes().get(start..end) == Some(spelling.bytes());
         (is_whole && !(is_word(self.cursor.byte(end)) && is_word(self.cursor.byte(end - 1)))).then_some(end)
     }
 
     #[inline(never)]
-    fn longest_member(&self, group: &'static Group) -> Option<(usize, &'static Member)> {
+    fn longest_member(&self, group: &'static Group) -> Option<(usize, Name)> {
         let start: usize = self.cursor.at;
         let first: u8 = self.cursor.byte(self.cursor.after_blanks(start)) | 0x20;
-        let mut longest: Option<(usize, &Member)> = None;
-        for member in group.members {
-            if member.3.as_bytes().first().is_none_or(|&byte| byte | 0x20 == first || byte == b' ' || byte == b',')
-                && let Some(end) = self.cursor.matches(member.3)
+        let mut longest: Option<(usize, Name)> = None;
+        for member in group.members.iter() {
+            if member.bytes().first().is_none_or(|&byte| byte | 0x20 == first || byte == b' ' || byte == b',')
+                && let Some(end) = self.cursor.matches(member.bytes())
                 && (end == start || !self.cursor.splits_word(end))
                 && longest.is_none_or(|(known, _)| end > known)
             {
@@ -124,23 +116,25 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn register(&mut self, ty: &Type, file: &'static File, count: u8) -> Option<Packed> {
+    pub(super) fn register(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
         self.cursor.skip_blanks();
         let start: usize = self.cursor.at;
         let is_list: bool = self.cursor.byte(start) == b'[' && file.range.is_some() && self.cursor.syntax.expressions;
         let mut range: RegisterRange = if is_list { self.register_list(file)? } else { self.register_range(file)? };
         let count_is_hidden: bool = file.range.is_none() && range.is_numbered();
         if count_is_hidden {
-            range.count = count.max(1);
+            range.count = sizes.0.max(1);
         }
-        let packed: Packed = self.fit(ty, &range.into_operand(), start)?;
-        Some(if count_is_hidden { Packed { given: ANY, ..packed } } else { packed })
+        match draft::register(&range.into_operand(), file, sizes, |bits, count| !ty.check()(bits, count).is_none()) {
+            Ok(packed) => Some(if count_is_hidden { Packed { given: ANY, ..packed } } else { packed }),
+            Err(why) => self.cursor.refuse(start, why),
+        }
     }
 
     #[inline]
     fn register_range(&mut self, file: &'static File) -> Option<RegisterRange> {
         let start: usize = self.cursor.at;
-        if let Some(end) = self.cursor.matches(file.prefix).filter(|_| file.numbered > 0) {
+        if let Some(end) = self.cursor.matches(file.prefix.as_bytes()).filter(|_| file.numbered > 0) {
             self.cursor.at = end;
             let numbers: Option<(i128, i128)> = match file.range {
                 _ if self.cursor.byte(end).is_ascii_digit() => {
@@ -168,18 +162,17 @@ impl Reader<'_> {
 
     fn register_name(&mut self, file: &'static File) -> Option<RegisterRange> {
         let word: u64 = self.cursor.next_eight();
-        let mut as_printed = file.names.iter().filter(|name| name.head.decides(word));
-        if let Some((end, name)) = as_printed.find_map(|name| Some((self.end_of(name.text)?, name))) {
+        let mut as_printed = file.names.iter().filter(|name| name.decides(word));
+        if let Some((end, name)) = as_printed.find_map(|name| Some((self.end_of(name)?, name))) {
             self.cursor.at = end;
-            return Some(RegisterRange { file, index: name.index, count: name.count });
+            return Some(RegisterRange { file, index: name.code() as u16, count: name.given() });
         }
         let first: u8 = word as u8 | 0x20;
-        let names =
-            file.names.iter().filter(|name| name.text.as_bytes().first().is_some_and(|byte| byte | 0x20 == first));
-        let found = names.filter_map(|name| Some((self.cursor.matches(name.text)?, name)));
+        let names = file.names.iter().filter(|name| name.bytes().first().is_some_and(|byte| byte | 0x20 == first));
+        let found = names.filter_map(|name| Some((self.cursor.matches(name.bytes())?, name)));
         let (end, name) = found.filter(|&(end, _)| !self.cursor.splits_word(end)).max_by_key(|&(end, _)| end)?;
         self.cursor.at = end;
-        Some(RegisterRange { file, index: name.index, count: name.count })
+        Some(RegisterRange { file, index: name.code() as u16, count: name.given() })
     }
 
     /// `[s2, s3]` for `s[2:3]`.

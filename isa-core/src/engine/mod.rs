@@ -8,6 +8,7 @@ pub(crate) mod inspect;
 mod leaf;
 pub(crate) mod mnemonic;
 pub(crate) mod parse;
+pub(crate) mod phrases;
 pub(crate) mod print;
 pub(crate) mod rust;
 pub(crate) mod sample;

@@ -30,7 +30,7 @@ pub(crate) struct LabelUse {
 /// What can be checked only when all of a frame's fields are known, with the start and end of its text.
 #[derive(Clone, Copy)]
 enum Pending {
-    Context(&'static Field, u8, [u32; 2]),
+    Context(Field, u8, [u32; 2]),
     Condition(fn(u128) -> bool, [u32; 2]),
     Label(&'static Branch, [u32; 2]),
 }
@@ -57,8 +57,6 @@ pub(crate) struct Reader<'a> {
     pub(super) address: u64,
     mnemonic: (usize, usize),
     is_placed: bool,
-    /// Those of the frame that is being read.
-    fields: &'static [&'static Field],
     pending: [Option<Pending>; MAX_PENDING],
 }
 
@@ -67,7 +65,7 @@ pub(crate) struct Reader<'a> {
 struct Seed {
     bits: u64,
     known: u64,
-    conflict: &'static str,
+    conflict: Option<Literal>,
 }
 
 /// Reads a statement that has no comments and no label definitions.
@@ -81,19 +79,13 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
         return Err(diagnose::unknown_mnemonic(isa, text, word));
     };
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
-    let mut reader: Reader<'_> = Reader {
-        cursor,
-        address,
-        mnemonic: (word.start, word.end),
-        is_placed: false,
-        fields: &[],
-        pending: [None; MAX_PENDING],
-    };
+    let mut reader: Reader<'_> =
+        Reader { cursor, address, mnemonic: (word.start, word.end), is_placed: false, pending: [None; MAX_PENDING] };
     // Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
     for progress in [QUIET, 0] {
         reader.cursor.failure.progress = progress;
         for index in forms.clone() {
-            if let Some(parsed) = reader.form(&isa.form(index), index) {
+            if let Some(parsed) = reader.form(isa.form(index), index) {
                 return Ok(parsed);
             }
         }
@@ -102,15 +94,16 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
 }
 
 impl Reader<'_> {
-    fn form(&mut self, form: &Form, index: u16) -> Option<Parsed> {
-        let frame: &Frame = form.shape.frame;
+    fn form(&mut self, form: Form, index: u16) -> Option<Parsed> {
+        let frame: Frame = form.shape().frame();
         let start: usize = self.cursor.after_blanks(0);
         (self.cursor.at, self.cursor.warning) = (start, None);
         self.cursor.loose_commas = self.cursor.syntax.optional_commas;
         let mut state: State = State::new(frame, 0, Style::default());
-        state.bits |= form.value;
-        self.fields = frame.fields;
-        self.steps(frame.steps, &mut state)?;
+        state.bits |= form.value();
+        for steps in form.shape().template().iter() {
+            self.steps(steps, &mut state)?;
+        }
         let end: usize = self.cursor.after_blanks(self.cursor.at);
         if end < self.cursor.text.len() {
             self.cursor.fail(4 * end + 1, end, Cause::End);
@@ -119,7 +112,7 @@ impl Reader<'_> {
         // Whatever is wrong from here on is wrong with an instruction that was read whole.
         let progress: usize = 4 * end + 4;
         self.settle(frame, &state, 0, start, progress)?;
-        let len: u8 = (form.shape.check)(state.bits);
+        let len: u8 = form.shape().check()(state.bits);
         if len == 0 {
             self.cursor.fail(progress, start, Cause::Message("these operands and modifiers do not go together"));
             return None;
@@ -139,11 +132,9 @@ impl Reader<'_> {
                 parsed.labels[slot] = Some(LabelUse { start: start as usize, end: end as usize, branch });
             }
         }
-        for field in if form.shape.warns { frame.fields } else { &[] } {
-            if let Usage::Required(Some(warning)) = field.usage
-                && field.mask & state.known == 0
-            {
-                (parsed.warning, parsed.defaulted) = (Some(*warning), parsed.defaulted | field.mask);
+        if form.shape().warns() {
+            for field in frame.fields().iter().filter(|it| it.mask() & state.known == 0 && !it.warning().is_empty()) {
+                (parsed.warning, parsed.defaulted) = (Some(field.warning()), parsed.defaulted | field.mask());
             }
         }
         Some(parsed)
@@ -151,7 +142,7 @@ impl Reader<'_> {
 
     /// Makes the checks that had to wait for the whole frame.
     #[inline]
-    fn settle(&mut self, frame: &Frame, state: &State, first: u8, start: usize, progress: usize) -> Option<()> {
+    fn settle(&mut self, frame: Frame, state: &State, first: u8, start: usize, progress: usize) -> Option<()> {
         for at in first..state.pending {
             let (cause, [start, end]): (Cause, [u32; 2]) = match self.pending[usize::from(at)] {
                 Some(Pending::Condition(holds, span)) if !holds(state.bits) => {
@@ -168,7 +159,7 @@ impl Reader<'_> {
             }
             return None;
         }
-        if let Some(broken) = frame.rules.and_then(|rules| rules(state.bits)) {
+        if let Some(broken) = frame.rules().and_then(|rules| rules(state.bits)) {
             self.cursor.fail(progress + 1, start, Cause::Message(broken));
             return None;
         }
@@ -185,9 +176,9 @@ impl Reader<'_> {
         [self.cursor.after_blanks(start).min(self.cursor.at) as u32, self.cursor.at as u32]
     }
 
-    fn steps(&mut self, steps: &'static [Step], state: &mut State) -> Option<()> {
-        for step in steps {
-            match *step {
+    fn steps(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
+        for step in steps.iter() {
+            match step {
                 Step::Text(text) => self.text(text)?,
                 Step::Mnemonic => {
                     let at: usize = self.cursor.after_blanks(self.cursor.at);
@@ -197,25 +188,24 @@ impl Reader<'_> {
                     }
                     self.cursor.at = self.mnemonic.1;
                 }
-                Step::Field(at, style) => self.field(self.fields[usize::from(at)], style, state)?,
-                Step::Part(field, style) => self.field(field, style, state)?,
+                Step::Field(field, style) => self.field(field, style, state)?,
                 Step::Optional(group) => {
-                    if !self.may_be(group) || self.attempt(group.steps, state).is_none() {
-                        state.left_out |= group.mask;
+                    if !self.may_be(group) || self.attempt(group.steps(), state).is_none() {
+                        state.left_out |= group.mask();
                     }
                 }
                 Step::Flag(flag) => {
                     if !self.may_be(flag) || self.alternative(flag, state).is_none() {
                         self.negated(flag);
-                        state.left_out |= flag.mask;
+                        state.left_out |= flag.mask();
                     }
                 }
                 Step::Choice(alternatives) => alternatives
                     .iter()
-                    .filter(|it| it.mode != Mode::Output)
+                    .filter(|it| it.mode() != Mode::Output)
                     .find_map(|it| if self.may_be(it) { self.alternative(it, state) } else { None })?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
-                Step::List(list) => self.list_of_items(list, state)?,
+                Step::Bracketed(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {
                     let outer: bool = core::mem::replace(&mut self.cursor.glued, true);
                     let read: Option<()> = self.steps(steps, state);
@@ -229,23 +219,23 @@ impl Reader<'_> {
 
     /// Whether the next character can start an alternative. A failure that is to be recorded has to happen.
     #[inline(always)]
-    fn may_be(&self, it: &Alternative) -> bool {
-        can_start(&it.starts, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)))
+    fn may_be(&self, it: Alternative) -> bool {
+        it.starts().has(self.cursor.byte(self.cursor.after_blanks(self.cursor.at)))
             || self.cursor.failure.progress != QUIET
     }
 
     #[inline(always)]
-    fn may_be_item(&self, item: &[Step]) -> bool {
-        match item {
-            [Step::Optional(it)] => self.may_be(it),
-            [Step::Flag(it)] => self.may_be(it) || !self.cursor.syntax.negation.is_empty(),
+    fn may_be_item(&self, item: List<Step>) -> bool {
+        match item.only() {
+            Some(Step::Optional(it)) => self.may_be(it),
+            Some(Step::Flag(it)) => self.may_be(it) || !self.cursor.syntax.negation.is_empty(),
             _ => true,
         }
     }
 
     #[inline]
-    fn text(&mut self, text: &'static str) -> Option<()> {
-        let Some(end) = self.cursor.matches(text) else {
+    fn text(&mut self, text: Literal) -> Option<()> {
+        let Some(end) = self.cursor.matches(text.bytes()) else {
             let at: usize = self.cursor.after_blanks(self.cursor.at);
             self.cursor.fail(4 * at, at, Cause::Text(text));
             return None;
@@ -256,13 +246,13 @@ impl Reader<'_> {
 
     /// Reads the steps, or leaves everything as it was.
     #[inline(never)]
-    fn attempt(&mut self, steps: &'static [Step], state: &mut State) -> Option<()> {
+    fn attempt(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
         let at: usize = self.cursor.at;
-        let rest: &[Step] = match steps {
-            [] => return Some(()),
-            [Step::Text(text), rest @ ..] => {
-                self.cursor.at = self.cursor.matches(text)?;
-                rest
+        let rest: List<Step> = match steps.get(0) {
+            None => return Some(()),
+            Some(Step::Text(text)) => {
+                self.cursor.at = self.cursor.matches(text.bytes())?;
+                steps.rest()
             }
             _ => steps,
         };
@@ -275,46 +265,46 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn alternative(&mut self, it: &'static Alternative, state: &mut State) -> Option<()> {
-        if it.mask == 0 && it.when.is_none() {
-            if it.steps.is_empty() {
+    fn alternative(&mut self, it: Alternative, state: &mut State) -> Option<()> {
+        if it.mask() == 0 && it.when().is_none() {
+            if it.steps().is_empty() {
                 return Some(());
             }
             let start: usize = self.cursor.at;
-            let needs_text: bool = it.mode == Mode::Input && matches!(it.steps, [Step::AnyOrder(_)]);
-            return self.attempt(it.steps, state).filter(|()| !needs_text || self.cursor.at > start);
+            let needs_text: bool = it.mode() == Mode::Input && matches!(it.steps().only(), Some(Step::AnyOrder(_)));
+            return self.attempt(it.steps(), state).filter(|()| !needs_text || self.cursor.at > start);
         }
         let (start, before): (usize, State) = (self.cursor.at, *state);
-        self.attempt(it.steps, state)?;
-        if (state.bits ^ it.value) & it.mask & state.known != 0 {
+        self.attempt(it.steps(), state)?;
+        if (state.bits ^ it.value()) & it.mask() & state.known != 0 {
             if self.cursor.at > start {
                 self.cursor.refuse::<()>(start, "this does not go with the rest of the instruction");
             }
             (self.cursor.at, *state) = (start, before);
             return None;
         }
-        state.bits = state.bits & !it.mask | it.value;
-        state.known |= it.mask;
-        it.when.map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
+        state.bits = state.bits & !it.mask() | it.value();
+        state.known |= it.mask();
+        it.when().map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
     }
 
     /// Reads a flag's word after the syntax's negation, as in `noglc`.
     #[inline]
-    fn negated(&mut self, flag: &Alternative) {
+    fn negated(&mut self, flag: Alternative) {
         let (start, negation): (usize, &str) = (self.cursor.at, self.cursor.syntax.negation);
-        if let [Step::Text(text)] = flag.steps
-            && !negation.is_empty()
-            && let Some(word) = text.strip_prefix(' ')
+        if !negation.is_empty()
+            && let Some(Step::Text(text)) = flag.steps().only()
+            && let [b' ', word @ ..] = text.bytes()
         {
-            let is_next = |part: &str| self.cursor.matches(part).map(|end| self.cursor.at = end).is_some();
-            if ![" ", negation, word].into_iter().all(is_next) || self.cursor.splits_word(self.cursor.at) {
+            let is_next = |part: &[u8]| self.cursor.matches(part).map(|end| self.cursor.at = end).is_some();
+            if ![b" ", negation.as_bytes(), word].into_iter().all(is_next) || self.cursor.splits_word(self.cursor.at) {
                 self.cursor.at = start;
             }
         }
     }
 
     #[inline(never)]
-    fn any_order(&mut self, items: &'static [&'static [Step]], state: &mut State) -> Option<()> {
+    fn any_order(&mut self, items: List<List<Step>>, state: &mut State) -> Option<()> {
         let (mut done, mut progressed): (u64, bool) = (0, true);
         while core::mem::take(&mut progressed) {
             for (at, item) in items.iter().enumerate() {
@@ -336,17 +326,19 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn list_of_items(&mut self, list: &'static List, state: &mut State) -> Option<()> {
-        let Some(opened) = self.cursor.matches(list.open) else { return self.leave_out(list.items, 0, state) };
+    fn list_of_items(&mut self, list: Bracketed, state: &mut State) -> Option<()> {
+        let Some(opened) = self.cursor.matches(list.open().bytes()) else {
+            return self.leave_out(list.items(), 0, state);
+        };
         let (mut done, mut next): (u64, Option<usize>) = (0, Some(opened));
         while let Some(start) = next.map(|at| self.cursor.after_blanks(at)) {
             let (before, end): (State, usize) = (*state, self.cursor.at);
-            let found: Option<usize> = (0..list.items.len()).filter(|at| done >> at & 1 == 0).find(|&at| {
+            let found: Option<usize> = list.items().iter().enumerate().position(|(at, item)| {
                 self.cursor.at = start;
-                if !self.may_be_item(list.items[at]) {
+                if done >> at & 1 != 0 || !self.may_be_item(item) {
                     return false;
                 }
-                let is_read: bool = self.attempt(list.items[at], state).is_some() && self.cursor.at > start;
+                let is_read: bool = self.attempt(item, state).is_some() && self.cursor.at > start;
                 if !is_read {
                     *state = before;
                 }
@@ -357,17 +349,17 @@ impl Reader<'_> {
                 self.cursor.at = if done == 0 { start } else { end };
                 break;
             };
-            (done, next) = (done | 1 << at, self.cursor.matches(list.separator));
+            (done, next) = (done | 1 << at, self.cursor.matches(list.separator().bytes()));
         }
-        self.leave_out(list.items, done, state)?;
-        self.text(list.close)
+        self.leave_out(list.items(), done, state)?;
+        self.text(list.close())
     }
 
     /// Takes the items that are not in the set `done` as having no text.
-    fn leave_out(&mut self, items: &'static [&'static [Step]], done: u64, state: &mut State) -> Option<()> {
+    fn leave_out(&mut self, items: List<List<Step>>, done: u64, state: &mut State) -> Option<()> {
         for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
-            match item {
-                [Step::Optional(group) | Step::Flag(group)] => state.left_out |= group.mask,
+            match item.only() {
+                Some(Step::Optional(group) | Step::Flag(group)) => state.left_out |= group.mask(),
                 _ => self.steps(item, state)?,
             }
         }
@@ -375,21 +367,25 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn field(&mut self, field: &'static Field, style: Style, state: &mut State) -> Option<()> {
-        let (start, place): (usize, &Place) = (self.cursor.at, &field.place);
-        let seed: Seed = match state.known & field.mask {
+    fn field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
+        let (start, place): (usize, Bits) = (self.cursor.at, field.bits());
+        let seed: Seed = match state.known & field.mask() {
             0 => Seed::default(),
-            known => Seed { bits: place.get(state.bits), known: gather(place.pieces, known), conflict: place.conflict },
+            known => Seed {
+                bits: place.get(state.bits),
+                known: gather(place.pieces, known),
+                conflict: Some(field.conflict()),
+            },
         };
-        self.is_placed |= field.branch.is_some();
+        self.is_placed |= field.branch().is_some();
         // A modifier group may spell the blank before it.
         let outer: bool = self.cursor.loose_commas;
-        self.cursor.loose_commas &= matches!(field.ty.kind, Kind::Modifier(_));
-        let read: Option<Packed> = self.value(field.ty, style.or(state.style), &seed, state.pending);
+        self.cursor.loose_commas &= field.ty().is_modifier();
+        let read: Option<Packed> = self.value(field.ty(), style.or(state.style), &seed, state.pending);
         self.cursor.loose_commas = outer;
         let Some(packed) = read else {
             self.cursor.at = start;
-            if let Some(branch) = field.branch
+            if let Some(branch) = field.branch()
                 && let Some([start, end]) = self.label()
             {
                 return self.defer(state, Pending::Label(branch, [start as u32, end as u32]));
@@ -398,21 +394,21 @@ impl Reader<'_> {
             return None;
         };
         if (packed.bits ^ seed.bits) & packed.known & seed.known != 0 {
-            return self.cursor.refuse(start, place.conflict);
+            return self.cursor.refuse(start, field.conflict().as_str());
         }
         if !place.holds(packed) {
             self.cursor.refuse::<()>(start, "");
             self.blame(field, start);
             return None;
         }
-        let known: u128 = if packed.known == u64::MAX { field.mask } else { scatter(place.pieces, packed.known) };
-        let open: u128 = if matches!(field.usage, Usage::View) { known } else { field.mask } & !state.known;
+        let known: u128 = if packed.known == u64::MAX { field.mask() } else { place.mask(packed.known) };
+        let open: u128 = if matches!(field.usage(), Usage::View) { known } else { field.mask() } & !state.known;
         state.bits = state.bits & !open | place.spread(packed.bits) & open;
         state.known |= known;
-        if field.given.is_some() && !field.loose {
+        if field.given().is_some() && !field.loose() {
             return self.defer(state, Pending::Context(field, packed.given, self.span(start)));
         }
-        if field.given.is_none() && packed.given != ANY {
+        if field.given().is_none() && packed.given != ANY {
             if state.given != ANY && state.given != packed.given {
                 return self.cursor.refuse(start, "this is written in another way than the operands before it");
             }
@@ -423,13 +419,13 @@ impl Reader<'_> {
 
     /// Puts a field's name to a failure at its start. The outermost field wins, and then the one that takes most.
     #[cold]
-    fn blame(&mut self, field: &'static Field, start: usize) {
+    fn blame(&mut self, field: Field, start: usize) {
         if self.cursor.failure.progress == QUIET {
             return;
         }
         let start: usize = self.cursor.after_blanks(start);
         let failure: &mut Failure = &mut self.cursor.failure;
-        let is_wider = |other: &Field| field.place.expected.len() >= other.place.expected.len();
+        let is_wider = |other: Field| field.expected().len() >= other.expected().len();
         match failure.cause {
             _ if failure.progress <= 4 * start => {
                 *failure = Failure { progress: 4 * start + 1, start, end: start, cause: Cause::Expected(field) };
@@ -445,18 +441,20 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn value(&mut self, ty: &'static Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        match ty.kind {
+    fn value(&mut self, ty: Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+        match ty.kind() {
             Kind::Union(alternatives) => self.union(alternatives, style, seed, pending),
             Kind::Layout(_, cases) => self.layout(cases, style, seed, pending),
-            _ => self.leaf(ty, style),
+            Kind::Modifier(group) => self.member(ty, group),
+            Kind::Register { file, count, bias, align } => self.register(ty, file, (count, bias, align)),
+            _ => self.number(ty, style),
         }
     }
 
     #[inline(never)]
-    fn union(&mut self, alternatives: &[&'static Type], style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+    fn union(&mut self, alternatives: List<Type>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let (start, first): (usize, u8) = (self.cursor.at, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)));
-        for alternative in alternatives.iter().filter(|it| can_start(&it.starts, first)) {
+        for alternative in alternatives.iter().filter(|it| it.starts().has(first)) {
             self.cursor.at = start;
             if let found @ Some(_) = self.value(alternative, style, seed, pending) {
                 return found;
@@ -466,13 +464,11 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn layout(&mut self, cases: &[&'static Case], style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+    fn layout(&mut self, cases: List<Case>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let (start, first): (usize, u8) = (self.cursor.at, self.cursor.byte(self.cursor.after_blanks(self.cursor.at)));
         // A case without text would match anything, so it comes last.
         for is_textless in [false, true] {
-            for case in
-                cases.iter().filter(|it| it.frame.steps.is_empty() == is_textless && can_start(&it.starts, first))
-            {
+            for case in cases.iter().filter(|it| it.starts().has(first) && it.steps().is_empty() == is_textless) {
                 self.cursor.at = start;
                 if let found @ Some(_) = self.case(case, style, seed, pending) {
                     return found;
@@ -483,40 +479,41 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn case(&mut self, case: &'static Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+    fn case(&mut self, case: Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start: usize = self.cursor.at;
-        let mut state: State = State::new(&case.frame, pending, style);
-        let outer: &[&Field] = core::mem::replace(&mut self.fields, case.frame.fields);
-        let read: Option<()> = self.steps(case.frame.steps, &mut state);
-        self.fields = outer;
-        read?;
+        let mut state: State = State::new(case.frame(), pending, style);
+        self.steps(case.steps(), &mut state)?;
         if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
             return None;
         }
         let known: u64 = (state.known | state.left_out) as u64;
         if (state.bits as u64 ^ seed.bits) & known & seed.known != 0 {
-            return self.cursor.refuse(start, seed.conflict);
+            return self.cursor.refuse(start, seed.conflict.map_or("", Literal::as_str));
         }
         let borrowed: u128 = (seed.known & !known).into();
         state.bits = state.bits & !borrowed | u128::from(seed.bits) & borrowed;
-        if case.when.is_some_and(|holds| !holds(state.bits)) {
+        if case.when().is_some_and(|holds| !holds(state.bits)) {
             return self.cursor.refuse(start, "");
         }
-        if state.pending > pending || case.frame.rules.is_some() {
-            self.settle(&case.frame, &state, pending, self.cursor.after_blanks(start), 4 * self.cursor.at + 2)?;
+        if state.pending > pending || case.frame().rules().is_some() {
+            self.settle(case.frame(), &state, pending, self.cursor.after_blanks(start), 4 * self.cursor.at + 2)?;
         }
-        Some(Packed { bits: state.bits as u64, known, given: if case.given == ANY { state.given } else { case.given } })
+        Some(Packed {
+            bits: state.bits as u64,
+            known,
+            given: if case.given() == ANY { state.given } else { case.given() },
+        })
     }
 }
 
 impl State {
     #[inline]
-    fn new(frame: &Frame, pending: u8, style: Style) -> Self {
-        Self { bits: frame.default, known: frame.fixed, left_out: 0, pending, given: ANY, style }
+    fn new(frame: Frame, pending: u8, style: Style) -> Self {
+        Self { bits: frame.default(), known: frame.fixed(), left_out: 0, pending, given: ANY, style }
     }
 }
 
-fn context_fault(field: &'static Field, given: u8, bits: u128) -> Option<Cause> {
+fn context_fault(field: Field, given: u8, bits: u128) -> Option<Cause> {
     let needed: u8 = field.context(bits, ANY);
     if given != ANY {
         return (given != needed).then_some(Cause::Context(field, needed));

@@ -1,174 +1,259 @@
 //! From a form and its bits to text, noting which bits the text loses.
-#![allow(missing_docs)]
 
+use super::inspect;
+use super::phrases::{Key, Phrases};
+use crate::tables::program::{Action, Items, Op, Program, Value, Window};
 use crate::tables::*;
 use crate::writer::Labels;
 use crate::{RegisterRange, Text};
 
-/// What a template's generated `print` function writes to.
-pub struct Printer<'a> {
+pub(crate) struct Printer<'a> {
     isa: &'static Isa,
     address: u64,
     labels: Labels<'a>,
-    mnemonic: &'static str,
+    form: u16,
     text: &'a mut Text,
 }
 
-#[inline(never)]
-fn partly(field: &Field, accounted: u64) -> u128 {
-    scatter(field.place.pieces, accounted)
+/// A frame that is being printed.
+struct State {
+    bits: u128,
+    /// The bits that the text so far would restore, in two halves.
+    shown: [u64; 2],
+    /// The bits of printed values, for which the frame's default no longer counts.
+    printed: u128,
+    context: u8,
+    style: Style,
+}
+
+impl State {
+    #[inline(always)]
+    fn new(bits: u128, context: u8, style: Style) -> Self {
+        Self { bits, shown: [0; 2], printed: 0, context, style }
+    }
+
+    #[inline(always)]
+    fn shown(&self) -> u128 {
+        u128::from(self.shown[1]) << 64 | u128::from(self.shown[0])
+    }
+
+    #[inline(always)]
+    fn show(&mut self, mask: u128) {
+        self.shown = [self.shown[0] | mask as u64, self.shown[1] | (mask >> 64) as u64];
+    }
+
+    /// The value of bits that are about to be shown.
+    #[inline(always)]
+    fn take(&mut self, Window(low, width): Window) -> u64 {
+        let mask: u64 = u64::MAX >> (64 - width);
+        self.shown[usize::from(low >> 6 & 1)] |= mask << (low & 63);
+        from_bit(self.bits, low) & mask
+    }
 }
 
 impl<'a> Printer<'a> {
     #[inline]
     pub(crate) fn new(isa: &'static Isa, address: u64, labels: Labels<'a>, text: &'a mut Text) -> Self {
-        Self { isa, address, labels, mnemonic: "", text }
+        Self { isa, address, labels, form: 0, text }
     }
 
-    pub(crate) fn instruction(&mut self, form: &Form, bits: u128) {
-        self.mnemonic = self.isa.mnemonic(form);
-        if self.frame(form.shape.frame, bits, ANY, Style::default()) != u128::MAX {
+    pub(crate) fn instruction(&mut self, form: u16, bits: u128) {
+        let shape: Shape = self.isa.form(form).shape();
+        let mut state: State = State::new(bits, ANY, Style::default());
+        self.form = form;
+        for &index in shape.phrases() {
+            self.run(self.isa.phrase(u16::from_le_bytes(index)).program(), &mut state);
+        }
+        self.finish(shape, bits, state.printed, state.shown());
+    }
+
+    /// As [`instruction`](Self::instruction). `phrases` must have been filled for the same ISA and the same kind of text.
+    pub(crate) fn instruction_with(&mut self, form: u16, bits: u128, phrases: &mut Phrases) {
+        let (isa, shape): (&Isa, Shape) = (self.isa, self.isa.form(form).shape());
+        let (mut shown, mut printed): (u128, u128) = (0, 0);
+        self.form = form;
+        for &index in shape.phrases() {
+            let index: u16 = u16::from_le_bytes(index);
+            shown |= match phrases.recall(Key::new(isa, form, index, bits), self.text) {
+                Some(shown) => shown,
+                None => self.new_phrase(index, bits, &mut printed, phrases),
+            };
+        }
+        self.finish(shape, bits, printed, shown);
+    }
+
+    /// Returns the bits that it shows.
+    #[cold]
+    #[inline(never)]
+    fn new_phrase(&mut self, index: u16, bits: u128, printed: &mut u128, phrases: &mut Phrases) -> u128 {
+        let (mut state, start): (State, usize) = (State::new(bits, ANY, Style::default()), self.text.len());
+        self.run(self.isa.phrase(index).program(), &mut state);
+        *printed |= state.printed;
+        // A slot does not keep `printed`. That matters only for bits which another phrase must show, and have their default.
+        let left: u128 = state.printed & !state.shown();
+        let is_whole: bool = left == 0 || left & !(bits ^ self.isa.form(self.form).shape().frame().default()) == 0;
+        if is_whole && !self.text.lossy && !self.text.is_placed {
+            phrases.remember(Key::new(self.isa, self.form, index, bits), state.shown(), self.text, start);
+        }
+        state.shown()
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, shape: Shape, bits: u128, printed: u128, shown: u128) {
+        let frame: Frame = shape.frame();
+        if self.text.exact
+            && ((printed | bits ^ frame.default()) & !(shown | frame.fixed()) != 0
+                || frame.lossy().is_some_and(|lossy| lossy(bits)))
+        {
             self.text.mark_lossy();
         }
         self.text.trim_end();
     }
 
-    /// Returns the bits that the text accounts for.
-    #[inline(always)]
-    fn frame(&mut self, frame: &Frame, bits: u128, context: u8, style: Style) -> u128 {
-        if self.text.exact
-            && (frame.rules.is_some_and(|rules| rules(bits).is_some()) || frame.lossy.is_some_and(|lossy| lossy(bits)))
-        {
-            self.text.mark_lossy();
-        }
-        (frame.print)(self, frame.fields, bits, context, style)
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, text: &str) {
-        self.text.push_constant(text);
-    }
-
-    pub fn mnemonic(&mut self) {
-        self.text.push(self.mnemonic);
-    }
-
-    #[inline(always)]
-    pub fn is_exact(&self) -> bool {
-        self.text.exact
-    }
-
-    #[inline(always)]
-    pub fn lose(&mut self) {
-        self.text.mark_lossy();
-    }
-
-    #[inline(always)]
-    pub fn position(&self) -> usize {
-        self.text.len()
-    }
-
-    /// Prints what goes before an item of the list that starts at `list`, and returns where that starts and ends.
-    #[inline(always)]
-    pub fn open_item(&mut self, list: usize, open: &str, separator: &str) -> (usize, usize) {
-        let start: usize = self.position();
-        if start == list {
-            self.push(open)
-        } else {
-            self.push(separator)
-        }
-        (start, self.position())
-    }
-
-    /// Takes back what [`open_item`](Self::open_item) printed, if the item had no text.
-    #[inline(always)]
-    pub fn close_item(&mut self, (start, end): (usize, usize)) {
-        if self.position() == end {
-            self.text.truncate(start);
+    fn run(&mut self, program: Program, state: &mut State) {
+        let mut at: usize = 0;
+        while let Some(op) = program.get(at).map(|row| Op(self.isa, row)) {
+            let (start, (text, len)): (usize, (&[u8; 8], usize)) = (self.text.len(), op.text());
+            self.text.push_padded(text, len);
+            at += 1;
+            match op.action() {
+                Action::Nothing => {}
+                Action::Mnemonic => self.text.push_literal(self.isa.form(self.form).mnemonic()),
+                Action::Flag { bit, value } => {
+                    let is_set: bool = from_bit(state.bits, bit) & 1 == value.into();
+                    state.shown[usize::from(bit >> 6 & 1)] |= u64::from(is_set) << (bit & 63);
+                    self.text.truncate(core::hint::select_unpredictable(is_set, self.text.len(), start));
+                }
+                Action::Unsigned(window, style) => match style.or(state.style) {
+                    Style(0, 0) => self.text.decimal(state.take(window)),
+                    style => self.text.integer(state.take(window).into(), style),
+                },
+                Action::Member(window, group) => self.member(group, state.take(window), state.context),
+                Action::Register { window, file, count, align } => {
+                    self.register(inspect::register(file, state.take(window), 0, count, state.context), align);
+                }
+                Action::Value(value, style) => self.field(value, style, state),
+                Action::If(test, skip) => {
+                    let has_value: bool = state.bits & test.mask() == test.value();
+                    if has_value
+                        && (self.text.exact || !test.needs_exact())
+                        && test.when().is_none_or(|holds| holds(state.bits))
+                    {
+                        state.show(test.mask());
+                    } else {
+                        at += usize::from(skip);
+                    }
+                }
+                Action::Unless(test, skip) => {
+                    if state.bits & test.mask() == test.value() {
+                        at += usize::from(skip);
+                    }
+                }
+                Action::Skip(skip) => at += usize::from(skip),
+                Action::Lose => self.text.mark_lossy(),
+                Action::Items(items) => self.items(items, state),
+            }
         }
     }
 
-    pub fn unsigned(&mut self, value: u64, style: Style) {
-        if style == Style::default() { self.text.decimal(value) } else { self.text.integer(value.into(), style) }
+    #[inline(never)]
+    fn items(&mut self, items: Items, state: &mut State) {
+        let first: usize = self.text.len();
+        for program in items.programs().iter() {
+            let before: usize = self.text.len();
+            self.text.push_literal(if before == first { items.open() } else { items.separator() });
+            let start: usize = self.text.len();
+            self.run(program, state);
+            if self.text.len() == start {
+                self.text.truncate(before);
+            }
+        }
+        if self.text.len() > first {
+            self.text.push_literal(items.close());
+        }
     }
 
-    pub fn member(&mut self, field: &Field, value: u64, context: u8) {
-        let Kind::Modifier(group) = field.ty.kind else { return };
-        match group.member(value, context) {
-            Some(member) if member.3.len() <= 8 => self.text.push_word(member.4.0, member.3.len()),
-            Some(member) => self.text.push(member.3),
+    #[inline(never)]
+    fn field(&mut self, field: Value, style: Style, state: &mut State) {
+        let context: u8 = field.given().map_or(state.context, |given| given(state.bits));
+        let was_lossy: bool = self.text.lossy;
+        let accounted: u64 = self.value(field.ty(), field.bits().get(state.bits), context, style.or(state.style));
+        if !field.is_view() {
+            state.printed |= field.mask();
+        } else if core::mem::replace(&mut self.text.lossy, was_lossy) {
+            // A view that loses bits does no harm, as long as something else shows them.
+            return;
+        }
+        state.show(if accounted == u64::MAX { field.mask() } else { field.bits().mask(accounted) });
+    }
+
+    #[inline(always)]
+    fn member(&mut self, group: &'static Group, code: u64, context: u8) {
+        match group.member(code, context) {
+            Some(member) => self.text.push_name(member),
             None => self.text.mark_lossy(),
         }
     }
 
-    /// Returns the bits of the word that the text accounts for.
-    pub fn field(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
-        let accounted: u64 = self.value(field.ty, value, context, style);
-        if accounted == u64::MAX { field.mask } else { partly(field, accounted) }
-    }
-
-    /// As [`field`](Self::field), for a layout.
-    pub fn layout(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
-        let Kind::Layout(_, cases) = field.ty.kind else { return 0 };
-        let Some(case) = cases.get(usize::from((field.ty.check)(value, context).case)) else { return 0 };
-        let accounted: u64 = self.frame(&case.frame, value.into(), context, style) as u64;
-        if accounted == u64::MAX { field.mask } else { partly(field, accounted) }
-    }
-
-    /// A view that loses bits does no harm, as long as something else shows them.
-    pub fn view(&mut self, field: &Field, value: u64, context: u8, style: Style) -> u128 {
-        let was_lossy: bool = self.text.lossy;
-        let shown: u128 = self.field(field, value, context, style);
-        if core::mem::replace(&mut self.text.lossy, was_lossy) { 0 } else { shown }
+    fn register(&mut self, range: RegisterRange, align: u8) {
+        if range.count > 1 && range.is_numbered() && !range.file.allows(range.index(), range.count(), align) {
+            self.text.mark_lossy();
+        }
+        range.write(self.text);
     }
 
     /// Returns the bits of the value that the text accounts for.
     #[inline(always)]
-    pub(crate) fn value(&mut self, mut ty: &Type, value: u64, context: u8, style: Style) -> u64 {
-        while let Kind::Union(alternatives) = ty.kind {
-            let Some(chosen) = alternatives.get(usize::from((ty.check)(value, context).case)) else { return 0 };
-            ty = chosen;
-        }
-        match ty.kind {
-            Kind::Flag => self.text.decimal(value),
-            Kind::Integer { width, signed, bias } => {
-                self.text
-                    .integer(super::inspect::integer(value, width, signed && !style.has(Style::UNSIGNED), bias), style);
-            }
-            Kind::List { width, len } => {
-                for at in 0..len {
-                    self.text.push(if at == 0 { "[" } else { "," });
-                    self.text.decimal(value >> (at * width) & ones(width));
+    pub(crate) fn value(&mut self, mut ty: Type, value: u64, context: u8, style: Style) -> u64 {
+        loop {
+            match ty.kind() {
+                Kind::Union(alternatives) => {
+                    let Some(chosen) = alternatives.get(ty.check()(value, context).case.into()) else { return 0 };
+                    ty = chosen;
+                    continue;
                 }
-                self.text.push("]");
-            }
-            Kind::Offset(offset) => self.offset(offset, value, style),
-            Kind::Modifier(group) => match group.member(value, context) {
-                Some(member) => self.text.push(member.3),
-                None => return 0,
-            },
-            Kind::Register { file, count, bias, align } => {
-                let range: RegisterRange = super::inspect::register(file, value, bias, count, context);
-                if range.is_numbered() && !file.allows(range.index(), range.count(), align) {
-                    self.text.mark_lossy();
+                Kind::Flag => self.text.decimal(value),
+                Kind::Integer(it) => {
+                    let signed: bool = it.signed() && !style.has(Style::UNSIGNED);
+                    self.text.integer(inspect::integer(value, it.width(), signed, it.bias()), style);
                 }
-                range.write(self.text);
+                Kind::List { width, len } => self.list(value, width, len),
+                Kind::Offset(offset) => self.offset(offset, value, style),
+                Kind::Modifier(group) => self.member(group, value, context),
+                Kind::Register { file, count, bias, align } => {
+                    self.register(inspect::register(file, value, bias, count, context), align)
+                }
+                Kind::Layout(_, cases) => {
+                    let Some(case) = cases.get(ty.check()(value, context).case.into()) else { return 0 };
+                    let (frame, bits): (Frame, u128) = (case.frame(), value.into());
+                    if self.text.exact && frame.lossy().is_some_and(|lossy| lossy(bits)) {
+                        self.text.mark_lossy();
+                    }
+                    let mut state: State = State::new(bits, context, style);
+                    self.run(case.program(), &mut state);
+                    return (state.shown() | frame.fixed() | !(state.printed | bits ^ frame.default())) as u64;
+                }
+                Kind::Custom(custom) => {
+                    (custom.print)(value, self.text);
+                    return ty.check()(value, context).used | !value;
+                }
             }
-            Kind::Union(_) => return 0,
-            Kind::Layout(_, cases) => {
-                let chosen = cases.get(usize::from((ty.check)(value, context).case));
-                return chosen.map_or(0, |case| self.frame(&case.frame, value.into(), context, style) as u64);
-            }
-            Kind::Custom(custom) => {
-                (custom.print)(value, self.text);
-                return (ty.check)(value, context).used | !value;
-            }
+            return u64::MAX;
         }
-        u64::MAX
     }
 
+    #[inline(never)]
+    fn list(&mut self, value: u64, width: u8, len: u8) {
+        for at in 0..len {
+            self.text.push(if at == 0 { "[" } else { "," });
+            self.text.decimal(value >> (at * width) & ones(width));
+        }
+        self.text.push("]");
+    }
+
+    #[inline(never)]
     fn offset(&mut self, offset: Offset, value: u64, style: Style) {
-        self.text.is_placed = true;
+        self.text.is_placed |= self.labels.is_some() || style.has(Style::ABSOLUTE);
         let target: u64 = self.address.wrapping_add_signed(offset.distance(value));
         if let Some(number) = self.labels.and_then(|labels| labels(target)) {
             self.text.push(self.isa.syntax.label[0]);
@@ -178,7 +263,7 @@ impl<'a> Printer<'a> {
         } else if style.has(Style::ABSOLUTE) {
             self.text.integer((target as i64).into(), Style(Style::HEX | Style::PREFIX, 0));
         } else {
-            self.text.integer(super::inspect::integer(value, offset.width, !style.has(Style::UNSIGNED), 0), style);
+            self.text.integer(inspect::integer(value, offset.width, !style.has(Style::UNSIGNED), 0), style);
         }
     }
 }

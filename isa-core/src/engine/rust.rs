@@ -19,15 +19,15 @@ fn identifier(name: &str) -> String {
 }
 
 /// The fields that need a method call.
-fn methods(frame: &Frame, bits: u128) -> impl Iterator<Item = &'static Field> {
-    frame.fields.iter().copied().filter(move |field| match field.usage {
-        Usage::Required(_) => true,
+fn methods(frame: Frame, bits: u128) -> impl Iterator<Item = Field> {
+    frame.fields().iter().filter(move |field| match field.usage() {
+        Usage::Required => true,
         Usage::Optional | Usage::Flag => {
-            if let Some(count) = inspect::counted(frame, field, bits) {
-                return count != field.place.get(bits);
+            if let Some(count) = inspect::counted(frame, *field, bits) {
+                return count != field.get(bits);
             }
-            let used: u64 = (field.ty.check)(field.place.get(bits), field.context(bits, ANY)).used;
-            (bits ^ frame.default) & scatter(field.place.pieces, used) != 0
+            let used: u64 = field.check(bits, ANY).used;
+            (bits ^ frame.default()) & field.bits().mask(used) != 0
         }
         _ => false,
     })
@@ -36,39 +36,39 @@ fn methods(frame: &Frame, bits: u128) -> impl Iterator<Item = &'static Field> {
 /// `names` are the builder's and the encoding's.
 pub(crate) fn expression(
     encoders: Encoders,
-    isa: &Isa,
-    form: &Form,
+    isa: &'static Isa,
+    form: Form,
     bits: u128,
     names: [&str; 2],
     same: &dyn Fn(&Encoded) -> bool,
 ) -> Option<String> {
-    let frame: &Frame = form.shape.frame;
+    let frame: Frame = form.shape().frame();
     let operands: Vec<Operand> = arguments(frame).map(|field| inspect::field(field, bits, ANY)).collect();
     let settings: Vec<Setting> =
-        methods(frame, bits).map(|it| (it.id, it.place.name, inspect::field(it, bits, ANY))).collect();
+        methods(frame, bits).map(|it| (it.id(), it.name(), inspect::field(it, bits, ANY))).collect();
     let works = |encoding: &Option<u16>| {
-        build(encoders, isa, form.opcode, &operands, &settings, *encoding).is_ok_and(|it| same(&it))
+        build(encoders, isa, form.opcode(), &operands, &settings, *encoding).is_ok_and(|it| same(&it))
     };
-    let forced: Option<u16> = [None, Some(form.shape.encoding)].into_iter().find(works)?;
+    let forced: Option<u16> = [None, Some(form.shape().encoding())].into_iter().find(works)?;
     let text: String = call(&identifier(names[0]), frame, bits, ANY)?;
     Some(if forced.is_some() { format!("{text}.encoding(Encoding::{})", names[1]) } else { text })
 }
 
-fn list(frame: &Frame, bits: u128, context: u8) -> Option<String> {
+fn list(frame: Frame, bits: u128, context: u8) -> Option<String> {
     Some(arguments(frame).map(|it| field(it, bits, context)).collect::<Option<Vec<String>>>()?.join(", "))
 }
 
-fn call(name: &str, frame: &Frame, bits: u128, context: u8) -> Option<String> {
+fn call(name: &str, frame: Frame, bits: u128, context: u8) -> Option<String> {
     let mut text: String = format!("{name}({})", list(frame, bits, context)?);
     for method in methods(frame, bits) {
         let value: String =
-            if matches!(method.usage, Usage::Flag) { String::new() } else { field(method, bits, context)? };
-        text = format!("{text}.{}({value})", identifier(method.place.name));
+            if matches!(method.usage(), Usage::Flag) { String::new() } else { field(method, bits, context)? };
+        text = format!("{text}.{}({value})", identifier(method.name()));
     }
     Some(text)
 }
 
-fn field(field: &Field, bits: u128, inherited: u8) -> Option<String> {
+fn field(field: Field, bits: u128, inherited: u8) -> Option<String> {
     let (text, mut marks): (String, Vec<(&Mark, u64)>) = unmarked(field, bits, inherited)?;
     marks.sort_by_key(|(mark, _)| mark.shift);
     // Numbers have no methods of ours, and a layout may have its own of a mark's name.
@@ -77,7 +77,7 @@ fn field(field: &Field, bits: u128, inherited: u8) -> Option<String> {
         let argument: String = match mark.group {
             None if mark.width > 1 => value.to_string(),
             None => String::new(),
-            Some(group) => format!("{}::{}", group.name, group.member(value - 1, ANY)?.2),
+            Some(group) => format!("{}::{}", group.name, group.member(value - 1, ANY)?.identifier()),
         };
         let (name, comma): (String, &str) = (identifier(mark.name), if argument.is_empty() { "" } else { ", " });
         Some(if is_register {
@@ -88,18 +88,18 @@ fn field(field: &Field, bits: u128, inherited: u8) -> Option<String> {
     })
 }
 
-fn unmarked(field: &Field, bits: u128, inherited: u8) -> Option<(String, Vec<(&'static Mark, u64)>)> {
-    let (value, context): (u64, u8) = (field.place.get(bits), field.context(bits, inherited));
-    let (ty, case) = inspect::resolve(field.ty, value, context)?;
-    let text: String = match (&ty.kind, case) {
-        (Kind::Layout(group, _), Some(case)) => match case.usage {
-            CaseUsage::Constructor(name, _) => {
-                call(&format!("{}::{}", group.name, identifier(name)), &case.frame, value.into(), context)?
+fn unmarked(field: Field, bits: u128, inherited: u8) -> Option<(String, Vec<(&'static Mark, u64)>)> {
+    let (value, context): (u64, u8) = (field.get(bits), field.context(bits, inherited));
+    let (ty, case) = inspect::resolve(field.ty(), value, context)?;
+    let text: String = match (ty.kind(), case) {
+        (Kind::Layout(group, _), Some(case)) => match case.usage() {
+            CaseUsage::Constructor => {
+                call(&format!("{}::{}", group.name, identifier(case.name())), case.frame(), value.into(), context)?
             }
-            CaseUsage::List => format!("({})", list(&case.frame, value.into(), context)?),
+            CaseUsage::List => format!("({})", list(case.frame(), value.into(), context)?),
             _ => {
-                let (text, mut marks) = unmarked(arguments(&case.frame).next()?, value.into(), context)?;
-                marks.extend(inspect::marks(&case.frame, value.into()));
+                let (text, mut marks) = unmarked(arguments(case.frame()).next()?, value.into(), context)?;
+                marks.extend(inspect::marks(case.frame(), value.into()));
                 return Some((text, marks));
             }
         },
@@ -113,7 +113,7 @@ fn leaf(operand: Operand) -> String {
     if let Some(range) = operand.get::<RegisterRange>() {
         let RegisterRange { file, index, count } = range;
         return match (file.name_of(index, count), file.macro_name) {
-            (Some(name), _) => name.name.into(),
+            (Some(name), _) => name.identifier().into(),
             (None, "") => format!("{}::<{count}>::at({index})?", file.name),
             (None, name) if count == 1 => format!("{name}![{index}]"),
             (None, name) => format!("{name}![{index}:{}]", range.index() + range.count() - 1),

@@ -6,14 +6,14 @@ use crate::tables::*;
 const TRIES: usize = 40;
 
 /// Bits that decode as the form, and their length. It prefers those that keep the rules.
-pub(crate) fn form(form: &Form, random: &mut dyn FnMut() -> u64) -> Option<(u128, u8)> {
+pub(crate) fn form(form: Form, random: &mut dyn FnMut() -> u64) -> Option<(u128, u8)> {
     let mut valid: Option<(u128, u8)> = None;
     for _ in 0..TRIES {
-        let bits: u128 = frame(form.shape.frame, ANY, random) | form.value;
-        let len: u8 = (form.shape.check)(bits);
+        let bits: u128 = frame(form.shape().frame(), ANY, random) | form.value();
+        let len: u8 = form.shape().check()(bits);
         if len != 0 {
             valid = Some((bits, len));
-            if form.shape.frame.rules.is_none_or(|rules| rules(bits).is_none()) {
+            if form.shape().frame().rules().is_none_or(|rules| rules(bits).is_none()) {
                 break;
             }
         }
@@ -21,24 +21,24 @@ pub(crate) fn form(form: &Form, random: &mut dyn FnMut() -> u64) -> Option<(u128
     valid
 }
 
-fn frame(frame: &Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 {
-    let mut bits: u128 = frame.default;
+fn frame(frame: Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 {
+    let mut bits: u128 = frame.default();
     // A field that needs a context goes after those that make it.
     for field in
-        own_fields(frame).filter(|it| it.given.is_none()).chain(own_fields(frame).filter(|it| it.given.is_some()))
+        own_fields(frame).filter(|it| it.given().is_none()).chain(own_fields(frame).filter(|it| it.given().is_some()))
     {
-        if matches!(field.usage, Usage::Optional | Usage::Flag) && random().is_multiple_of(3) {
+        if matches!(field.usage(), Usage::Optional | Usage::Flag) && random().is_multiple_of(3) {
             continue;
         }
-        if matches!(field.usage, Usage::Fixed) && !random().is_multiple_of(8) {
+        if matches!(field.usage(), Usage::Fixed) && !random().is_multiple_of(8) {
             continue;
         }
         let context: u8 = field.context(bits, inherited);
         for _ in 0..TRIES {
-            let drawn: u128 = field.place.spread(value(field.ty, context, random));
-            let found: Match = (field.ty.check)(field.place.get(drawn), context);
+            let drawn: u128 = field.bits().spread(value(field.ty(), context, random));
+            let found: Match = field.ty().check()(field.get(drawn), context);
             if !found.is_none() {
-                let mask: u128 = scatter(field.place.pieces, found.used) & !frame.fixed;
+                let mask: u128 = field.bits().mask(found.used) & !frame.fixed();
                 bits = bits & !mask | drawn & mask;
                 break;
             }
@@ -47,24 +47,30 @@ fn frame(frame: &Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 
     bits
 }
 
-fn value(ty: &Type, context: u8, random: &mut dyn FnMut() -> u64) -> u64 {
+fn value(ty: Type, context: u8, random: &mut dyn FnMut() -> u64) -> u64 {
     let drawn: u64 = random();
     let pick = |len: usize| (drawn >> 8) as usize % len.max(1);
-    match ty.kind {
-        Kind::Modifier(group) => group.members.get(pick(group.members.len())).map_or(0, |member| member.0.into()),
+    match ty.kind() {
+        Kind::Modifier(group) => {
+            group.members.iter().nth(pick(group.members.iter().count())).map_or(0, |member| member.code().into())
+        }
         Kind::Register { file, count, bias, align } => {
             let count: u8 = if count != 0 { count } else { context.clamp(1, 128) };
             let step: usize = count.next_power_of_two().min(align.max(file.align)).into();
-            let index: usize = match file.names.get(pick(file.names.len())) {
-                Some(name) if drawn.is_multiple_of(8) || file.numbered == 0 => name.index.into(),
+            let index: usize = match file.names.iter().nth(pick(file.names.iter().count())) {
+                Some(name) if drawn.is_multiple_of(8) || file.numbered == 0 => name.code() as usize,
                 _ => pick(file.numbered.into()) / step * step,
             };
             (index as i64 + i64::from(bias)) as u64
         }
-        Kind::Union(alternatives) => value(alternatives[pick(alternatives.len())], context, random),
-        Kind::Layout(_, cases) => frame(&cases[pick(cases.len())].frame, context, random) as u64,
-        Kind::Integer { width, .. } if drawn.is_multiple_of(2) => random() & ones(width),
-        Kind::Integer { width, .. } => random() & ones(1 + pick(width.into()) as u8),
+        Kind::Union(alternatives) => {
+            alternatives.get(pick(alternatives.len())).map_or(0, |ty| value(ty, context, random))
+        }
+        Kind::Layout(_, cases) => {
+            cases.get(pick(cases.len())).map_or(0, |case| frame(case.frame(), context, random) as u64)
+        }
+        Kind::Integer(it) if drawn.is_multiple_of(2) => random() & ones(it.width()),
+        Kind::Integer(it) => random() & ones(1 + pick(it.width().into()) as u8),
         _ if drawn.is_multiple_of(4) => random() & ones(pick(64) as u8),
         _ => random(),
     }

@@ -10,7 +10,7 @@ use super::MAX_ERRORS;
 use super::diagnostic::{Diagnostic, locate};
 use super::directive::{self, Output};
 use super::labels::Labels;
-use super::memo::{self, Memo};
+use super::memo::{self, Known, Memo};
 use super::scan::{Item, Scanner, Statement, is_name_byte, with_plain_blanks};
 use crate::engine::parse::{self, Parsed};
 use crate::tables::{Branch, Isa};
@@ -110,16 +110,7 @@ struct Pass<'a> {
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     statements: Vec<[u32; 3]>,
-    memo: Memo<Known>,
-}
-
-/// A statement that gives the same bytes wherever it stands: its place in the source, and the bytes.
-#[derive(Clone)]
-struct Known {
-    start: u32,
-    len: u32,
-    bytes: [u8; 16],
-    size: u8,
+    memo: Memo,
 }
 
 impl<'a> Pass<'a> {
@@ -212,11 +203,9 @@ impl<'a> Pass<'a> {
             ));
         }
         let offset: usize = self.output.bytes.len();
-        let hash: Option<u64> =
-            (!statement.is_broken && statement.encoding.is_none()).then(|| memo::hash(text.as_bytes()));
-        if let Some(Some(known)) = hash.and_then(|hash| self.memo.slot(hash))
-            && self.source.as_bytes()[known.start as usize..][..known.len as usize] == *text.as_bytes()
-        {
+        let hash: Option<u32> = (!statement.is_broken && !text.is_empty() && statement.encoding.is_none())
+            .then(|| memo::hash(text.as_bytes()));
+        if let Some(known) = hash.and_then(|hash| self.memo.find(hash, text.as_bytes(), self.source.as_bytes())) {
             self.output.bytes.extend_from_slice(&known.bytes);
             self.output.bytes.truncate(offset + usize::from(known.size));
             return Ok(());
@@ -227,7 +216,7 @@ impl<'a> Pass<'a> {
         let listed: Option<u128> = statement.encoding.filter(|_| parsed.defaulted != 0);
         if let Some(listed) = listed {
             (parsed.bits, parsed.warning) = (parsed.bits & !parsed.defaulted | listed & parsed.defaulted, None);
-            if (self.isa.form(parsed.form).shape.check)(parsed.bits) == 0 {
+            if self.isa.form(parsed.form).shape().check()(parsed.bits) == 0 {
                 return Err(Diagnostic::new(
                     0..text.len(),
                     "the encoding in the comment does not suit this instruction",
@@ -252,8 +241,14 @@ impl<'a> Pass<'a> {
             self.warnings.push(Diagnostic::new(statement.span.clone(), warning));
         }
         let bytes: [u8; 16] = instruction.stored().to_le_bytes();
-        if let Some(slot) = hash.filter(|_| !parsed.is_placed).and_then(|hash| self.memo.slot(hash)) {
-            *slot = Some(Known { start: start as u32, len: text.len() as u32, bytes, size: instruction.size() as u8 });
+        if let Some(hash) = hash.filter(|_| !parsed.is_placed) {
+            self.memo.add(Known {
+                bytes,
+                size: instruction.size() as u8,
+                start: start as u32,
+                len: text.len() as u32,
+                hash,
+            });
         }
         self.output.bytes.extend_from_slice(&bytes);
         self.output.bytes.truncate(offset + instruction.size());

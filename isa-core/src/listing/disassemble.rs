@@ -6,8 +6,8 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::memo::{Memo, mix};
 use super::scan::is_name_byte;
+use crate::engine::phrases::Phrases;
 use crate::tables::Isa;
 use crate::writer::{Labels, write_raw};
 use crate::{Instruction, Target, Text};
@@ -15,11 +15,14 @@ use crate::{Instruction, Target, Text};
 /// No instruction is longer.
 const LONGEST: usize = 16;
 
+/// An instruction, and its expanded bits.
+type Decoded<T> = Option<(Instruction<T>, u128)>;
+
 /// The instruction that `code` starts with, and its length. Without one, how many bytes to take as data.
-#[inline]
-pub(super) fn first<T: Target>(code: &[u8]) -> (Option<Instruction<T>>, usize) {
-    if let Ok(instruction) = Instruction::decode(code) {
-        return (Some(instruction), instruction.size());
+#[inline(always)]
+pub(super) fn first<T: Target>(code: &[u8]) -> (Decoded<T>, usize) {
+    if let Ok((instruction, bits)) = Instruction::decode_expanded(code) {
+        return (Some((instruction, bits)), instruction.size());
     }
     let word: u128 = code.iter().take(LONGEST).rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
     let packed: Option<u8> = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
@@ -55,7 +58,7 @@ impl<'a> Section<'a> {
     }
 
     /// Each instruction or piece of data, with its offset and its bytes.
-    fn items<T: Target>(&self) -> impl Iterator<Item = (usize, &'a [u8], Option<Instruction<T>>)> {
+    fn items<T: Target>(&self) -> impl Iterator<Item = (usize, &'a [u8], Decoded<T>)> {
         let mut ends = self.symbols.iter().map(|&(offset, _)| offset).peekable();
         let mut offset: usize = 0;
         core::iter::from_fn(move || {
@@ -78,19 +81,7 @@ pub struct Disassembler<T: Target> {
     done: u64,
     pending: Vec<u8>,
     names: BTreeSet<String>,
-    memo: Memo<Line<T>>,
-    /// The text of the memo's lines.
-    remembered: Vec<u8>,
-}
-
-/// How much text is remembered before the memo starts anew.
-const REMEMBERED: usize = 1 << 22;
-
-#[derive(Clone, Debug)]
-struct Line<T: Target> {
-    instruction: Instruction<T>,
-    start: u32,
-    len: u16,
+    phrases: Phrases,
 }
 
 impl<T: Target> Disassembler<T> {
@@ -102,13 +93,13 @@ impl<T: Target> Disassembler<T> {
     /// Sets the syntax.
     #[must_use]
     pub fn syntax(self, syntax: T::Syntax) -> Self {
-        Self { syntax, memo: Memo::default(), ..self }
+        Self { syntax, phrases: Phrases::default(), ..self }
     }
 
     /// Writes the vendor's text, which may lose bits.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
-        Self { plain, memo: Memo::default(), ..self }
+        Self { plain, phrases: Phrases::default(), ..self }
     }
 
     /// Makes [`write_section`](Self::write_section) give labels to the targets of branches.
@@ -141,40 +132,29 @@ impl<T: Target> Disassembler<T> {
         self.done += offset as u64;
     }
 
-    #[inline]
+    #[inline(always)]
     fn line(
         &mut self,
         bytes: &[u8],
-        instruction: Option<Instruction<T>>,
+        instruction: Decoded<T>,
         address: u64,
         labels: Labels<'_>,
         text: &mut Text,
         out: &mut Vec<u8>,
     ) {
-        let stored: u128 = instruction.map_or(0, |instruction| instruction.stored());
-        let slot: Option<&mut Option<Line<T>>> = self.memo.slot(mix(mix(0, stored as u64), (stored >> 64) as u64));
-        if let Some(Some(line)) = &slot
-            && Some(line.instruction) == instruction
-        {
-            return out.extend_from_slice(&self.remembered[line.start as usize..][..line.len.into()]);
-        }
         let isa: &Isa = T::tables(self.syntax);
         text.clear();
         text.exact = !self.plain;
         match instruction {
-            Some(instruction) => instruction.write_line(isa, address, labels, text),
+            Some((instruction, bits)) => {
+                instruction.write_line(bits, (isa, address, labels), text, |printer, form, bits| {
+                    printer.instruction_with(form, bits, &mut self.phrases)
+                })
+            }
             None => write_raw(bytes, text),
         }
         text.push("\n");
         out.extend_from_slice(text.as_bytes());
-        if let (Some(slot), Some(instruction), false) = (slot, instruction, text.is_placed) {
-            *slot = Some(Line { instruction, start: self.remembered.len() as u32, len: text.as_bytes().len() as u16 });
-            self.remembered.extend_from_slice(text.as_bytes());
-            if self.remembered.len() > REMEMBERED {
-                self.remembered.clear();
-                self.memo.clear();
-            }
-        }
     }
 
     /// Appends the text of a whole section. The addresses of a named one start at zero.
@@ -203,7 +183,7 @@ impl<T: Target> Disassembler<T> {
                 self.label(number, offset == 0 || bytes.is_empty(), &mut text, out);
             }
             if !bytes.is_empty() {
-                self.line(bytes, instruction, address, Some(&number), &mut text, out);
+                self.line(bytes, instruction, address, self.labels.then_some(&number), &mut text, out);
             }
         }
         self.done += section.code.len() as u64;
@@ -242,7 +222,7 @@ fn targets<T: Target>(section: &Section<'_>) -> Vec<bool> {
     starts[section.code.len()] = true;
     for (offset, _, instruction) in section.items::<T>() {
         starts[offset] = true;
-        for distance in instruction.iter().flat_map(Instruction::targets) {
+        for distance in instruction.iter().flat_map(|(instruction, _)| instruction.targets()) {
             let target: Option<usize> = isize::try_from(distance).ok().and_then(|by| offset.checked_add_signed(by));
             if let Some(is_named) = target.and_then(|target| named.get_mut(target)) {
                 *is_named = true;

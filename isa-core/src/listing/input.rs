@@ -28,7 +28,8 @@ pub fn read_text(file: &[u8]) -> Cow<'_, str> {
         }
     };
     // A file whose lines end in carriage returns alone would otherwise be one line, and its first comment hide the rest.
-    if text.contains('\r') && text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
+    let has_return = |block: &[u8]| block.iter().fold(false, |found, &byte| found | (byte == b'\r'));
+    if text.as_bytes().chunks(4096).any(has_return) && text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
         return Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
     }
     text

@@ -1,50 +1,64 @@
-//! A small cache of recent results. Most instructions of real code have occurred before.
+//! The bytes of recent statements. Most instructions of real code have occurred before.
 
 use alloc::vec::Vec;
 
-/// After so many uses, so many slots: a short input would spend more on a large table than it saves.
-const GROWTH: [(usize, usize); 2] = [(1 << 10, 1 << 13), (1 << 14, 1 << 16)];
+/// After so many new statements, so many pairs: a short source would spend more on a large table than it saves.
+const GROWTH: [(usize, usize); 2] = [(1 << 8, 1 << 11), (1 << 11, 1 << 15)];
 
-/// One value for each slot, which the next value with that slot replaces.
-#[derive(Clone, Debug)]
-pub(super) struct Memo<V> {
-    slots: Vec<Option<V>>,
-    uses: usize,
+/// A statement that gives the same bytes wherever it stands.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Known {
+    pub bytes: [u8; 16],
+    pub size: u8,
+    /// Its place in the source.
+    pub start: u32,
+    pub len: u32,
+    pub hash: u32,
 }
 
-impl<V> Default for Memo<V> {
-    fn default() -> Self {
-        Self { slots: Vec::new(), uses: 0 }
-    }
+/// The newer and the older of the statements with one index, in one cache line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Pair([Known; 2]);
+
+#[derive(Default)]
+pub(super) struct Memo {
+    pairs: Vec<Pair>,
+    added: usize,
 }
 
-impl<V: Clone> Memo<V> {
-    pub(super) fn clear(&mut self) {
-        self.slots.fill(None);
-    }
-
-    /// The slot for a hash, which may hold any other value.
+impl Memo {
     #[inline]
-    pub(super) fn slot(&mut self, hash: u64) -> Option<&mut Option<V>> {
-        self.uses += 1;
-        if let Some(&(_, slots)) = GROWTH.iter().find(|step| step.0 == self.uses) {
-            self.slots.resize(slots, None);
+    fn index(&self, hash: u32) -> usize {
+        (hash >> 17) as usize & self.pairs.len().wrapping_sub(1)
+    }
+
+    /// `text` is not empty.
+    #[inline]
+    pub(super) fn find(&self, hash: u32, text: &[u8], source: &[u8]) -> Option<&Known> {
+        let Pair(pair) = self.pairs.get(self.index(hash))?;
+        let known: &Known = &pair[usize::from(pair[0].hash != hash)];
+        (known.hash == hash && source[known.start as usize..][..known.len as usize] == *text).then_some(known)
+    }
+
+    pub(super) fn add(&mut self, known: Known) {
+        self.added += 1;
+        if let Some(&(_, pairs)) = GROWTH.iter().find(|step| step.0 == self.added) {
+            self.pairs = alloc::vec![Pair::default(); pairs];
         }
-        let at: usize = (hash >> 40) as usize & self.slots.len().wrapping_sub(1);
-        self.slots.get_mut(at)
+        let index: usize = self.index(known.hash);
+        if let Some(Pair(pair)) = self.pairs.get_mut(index) {
+            *pair = [known, pair[0]];
+        }
     }
 }
 
 #[inline]
-pub(super) fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-#[inline]
-pub(super) fn hash(bytes: &[u8]) -> u64 {
+pub(super) fn hash(bytes: &[u8]) -> u32 {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let last: u64 = match bytes.last_chunk() {
         Some(&word) => u64::from_le_bytes(word),
         None => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     };
-    mix(bytes.as_chunks().0.iter().fold(0, |hash, &word| mix(hash, u64::from_le_bytes(word))), last)
+    (mix(bytes.as_chunks().0.iter().fold(0, |hash, &word| mix(hash, u64::from_le_bytes(word))), last) >> 32) as u32
 }

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::disassemble::first;
-use crate::Target;
+use crate::{Instruction, Target};
 
 /// The compiler is far quicker on many short functions than on one long one.
 const LINES_PER_PART: usize = 100;
@@ -16,7 +16,8 @@ const LINES_PER_PART: usize = 100;
 pub fn rust_program<T: Target>(mut code: &[u8], syntax: T::Syntax) -> String {
     let mut lines: Vec<String> = Vec::new();
     while !code.is_empty() {
-        let (instruction, len) = first::<T>(code);
+        let (decoded, len) = first::<T>(code);
+        let instruction: Option<Instruction<T>> = decoded.map(|(instruction, _)| instruction);
         lines.push(match instruction.and_then(|instruction| instruction.to_rust()) {
             Some(builder) => format!("    push_to(code, {builder})?;\n"),
             None => {

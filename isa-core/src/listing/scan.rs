@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Diagnostic;
+use crate::cursor::is_word;
 use crate::tables::SyntaxOptions;
 
 /// Replaces the blanks that editors and web pages add by as many spaces as they have bytes, so that spans still hold.
@@ -22,7 +23,7 @@ pub(super) fn with_plain_blanks(source: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+    is_word(byte) || matches!(byte, b'.' | b'$')
 }
 
 pub(super) enum Item {
@@ -44,16 +45,17 @@ pub(super) struct Scanner<'a> {
     source: &'a str,
     syntax: &'static SyntaxOptions,
     at: usize,
-    /// The bytes at which a statement may end or a comment start, each repeated over a word.
-    stops: Vec<u64>,
+    /// The bytes at which a statement may end or a comment start, each repeated over a block.
+    stops: Vec<Block>,
 }
 
-const EACH_BYTE: u64 = u64::MAX / 0xff;
+/// So many bytes are searched at a time.
+type Block = [u8; 16];
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let marks = ["\n", "/", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
-        let mut stops: Vec<u64> = marks.filter_map(|mark| Some(EACH_BYTE * u64::from(mark.bytes().next()?))).collect();
+        let mut stops: Vec<Block> = marks.filter_map(|mark| Some([mark.bytes().next()?; 16])).collect();
         stops.sort_unstable();
         stops.dedup();
         Self { source, syntax, at: 0, stops }
@@ -63,6 +65,7 @@ impl<'a> Scanner<'a> {
         &self.source.as_bytes()[self.at..]
     }
 
+    #[inline(always)]
     fn sees(&self, mark: &str) -> bool {
         let rest: &[u8] = self.rest();
         !mark.is_empty() && rest.len() >= mark.len() && mark.bytes().zip(rest).all(|(a, &b)| a == b)
@@ -73,7 +76,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn skip_line(&mut self) {
-        self.at += find(self.rest(), &[EACH_BYTE * u64::from(b'\n')]);
+        self.at += find(self.rest(), &[[b'\n'; 16]]);
     }
 
     fn skip_blanks(&mut self) {
@@ -85,7 +88,7 @@ impl<'a> Scanner<'a> {
         let start: usize = self.at;
         self.at += 2;
         while self.at < self.source.len() {
-            self.at += find(self.rest(), &[EACH_BYTE * u64::from(b'*')]);
+            self.at += find(self.rest(), &[[b'*'; 16]]);
             if self.sees("*/") {
                 self.at += 2;
                 return Ok(&self.source[start + 2..self.at - 2]);
@@ -99,8 +102,9 @@ impl<'a> Scanner<'a> {
         let mut address: Option<u64> = None;
         loop {
             self.skip_blanks();
-            if self.at == self.source.len() {
-                return Ok(None);
+            let Some(&next) = self.rest().first() else { return Ok(None) };
+            if self.stops.iter().all(|stop| stop[0] != next) {
+                break;
             } else if self.sees("/*") {
                 let comment: &str = self.block_comment()?;
                 let is_address: bool = self.syntax.encoding_comments && comment.len() >= 4 && !self.ends_line();
@@ -139,7 +143,7 @@ impl<'a> Scanner<'a> {
             }
             self.at += piece.len();
             let gap: usize = self.at;
-            if self.at == self.source.len() {
+            if self.at == self.source.len() || self.sees("\n") && !spans_lines {
                 break;
             } else if self.sees("\n") || self.sees_line_comment() {
                 self.skip_line();
@@ -214,17 +218,20 @@ pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scrat
     scratch
 }
 
-/// The index of the first of the `stops`, or the length. It looks at eight bytes at a time.
+/// The index of the first of the `stops`, or the length. The compiler turns it into vector comparisons.
 #[inline]
-fn find(bytes: &[u8], stops: &[u64]) -> usize {
-    let (words, tail): (&[[u8; 8]], &[u8]) = bytes.as_chunks();
-    for (index, word) in words.iter().enumerate() {
-        let word: u64 = u64::from_le_bytes(*word);
-        let zero_bytes = |bits: u64| bits.wrapping_sub(EACH_BYTE) & !bits & EACH_BYTE << 7;
-        let found: u64 = stops.iter().fold(0, |found, stop| found | zero_bytes(word ^ stop));
-        if found != 0 {
-            return 8 * index + found.trailing_zeros() as usize / 8;
+fn find(bytes: &[u8], stops: &[Block]) -> usize {
+    let (blocks, tail): (&[Block], &[u8]) = bytes.as_chunks();
+    for (index, block) in blocks.iter().enumerate() {
+        let mut hits: Block = [0; 16];
+        for stop in stops {
+            for at in 0..16 {
+                hits[at] |= if block[at] == stop[at] { 0xff } else { 0 };
+            }
+        }
+        if hits != [0; 16] {
+            return 16 * index + u128::from_le_bytes(hits).trailing_zeros() as usize / 8;
         }
     }
-    8 * words.len() + tail.iter().take_while(|&&byte| stops.iter().all(|&stop| stop as u8 != byte)).count()
+    16 * blocks.len() + tail.iter().take_while(|&&byte| stops.iter().all(|stop| stop[0] != byte)).count()
 }

@@ -28,7 +28,7 @@ impl Compaction {
     ///
     /// ```text
     /// fn expand(short: u64) -> Option<u128> { let mut long = FLAG; long |= TABLE[short >> 24 & 31]; … }
-    /// fn compress(long: u128) -> Option<u64> { …; (expand(short) == Some(long)).then_some(short) }
+    /// fn compress(long: u128, origin: Option<u64>) -> Option<u64> { …; (expand(short) == Some(long)).then_some(short) }
     /// ```
     pub fn emit(&self) -> TokenStream {
         let (flag, size): (u128, u8) = (1 << self.flag, self.size / 8);
@@ -40,10 +40,10 @@ impl Compaction {
                 #expand
                 Some(long)
             }
-            fn compress(long: u128) -> Option<u64> {
-                let mut short: u128 = #flag;
+            fn compress(long: u128, origin: Option<u64>) -> Option<u64> {
+                let (mut short, guess): (u128, u128) = (#flag, origin.unwrap_or(0).into());
                 #compress
-                (expand(short as u64) == Some(long)).then_some(short as u64)
+                (origin == Some(short as u64) || expand(short as u64) == Some(long)).then_some(short as u64)
             }
             p::Packing { flag: #flag, size: #size, expand, compress }
         })
@@ -78,19 +78,19 @@ impl Compaction {
     }
 
     /// A table's entries, with their bits where the long form has them.
-    fn entries(&self, mapping: &Mapping) -> Option<TokenStream> {
+    fn entries(&self, mapping: &Mapping) -> Option<Vec<u128>> {
         let Way::Table(name) = &mapping.way else { return None };
         let entries = self.table(name)?.iter().map(|entry| {
             let bits = mapping.long.iter().flat_map(|place| place.iter().enumerate());
             bits.fold(0u128, |spread, (index, bit)| spread | (entry >> index & 1) << bit)
         });
-        Some(quote!((&[#(#entries),*])))
+        Some(entries.collect())
     }
 
     fn expand(&self, mapping: &Mapping) -> TokenStream {
         let value: TokenStream = moved(&quote!(short), mapping.short.iter().copied(), 0..128);
         if let Some(entries) = self.entries(mapping) {
-            return quote!(long |= #entries[#value as usize];);
+            return quote!(long |= (&[#(#entries),*])[#value as usize];);
         }
         let unused: usize = if matches!(mapping.way, Way::SignExtend) { 128 - mapping.short.len() } else { 0 };
         let value: TokenStream = quote!((((#value << #unused) as i128 >> #unused) as u128));
@@ -103,7 +103,11 @@ impl Compaction {
         let value: TokenStream = match self.entries(mapping) {
             Some(entries) => {
                 let index: TokenStream = moved(&quote!(index), 0..128, short);
-                quote!({ let index: u128 = p::position(#entries, long & #covered)?; #index })
+                // Of equal entries, the first is the one to use.
+                let is_distinct: bool = entries.iter().enumerate().all(|(at, entry)| !entries[..at].contains(entry));
+                let guess: TokenStream =
+                    if is_distinct { moved(&quote!(guess), mapping.short.iter().copied(), 0..128) } else { quote!(0) };
+                quote!({ let index: u128 = p::position(&[#(#entries),*], long & #covered, #guess as usize)?; #index })
             }
             None => moved(&quote!(long), mapping.long[0].iter().copied(), short),
         };

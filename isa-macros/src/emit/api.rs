@@ -132,7 +132,7 @@ impl Emitter<'_> {
         }
         for (method, fields) in methods {
             let arms: String = join(&fields, "", |(number, field)| {
-                format!("Some(({number}, _)) => Some((&{}, {}(&a))),", self.place(field), self.encoder(&field.ty))
+                format!("Some(({number}, _)) => Some(({}, {}(&a))),", self.place(field), self.encoder(&field.ty))
             });
             let class: String = self.class(fields.iter().map(|it| &it.1.ty));
             let parameter: String = if fields.iter().all(|it| is_flag(it.1)) {

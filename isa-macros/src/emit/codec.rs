@@ -1,261 +1,16 @@
-//! The functions that check and encode a type's values, and those that encode whole instructions.
+//! The functions that encode a type's values, and those that encode whole instructions.
 
 use std::fmt::Write;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::checks::validity;
 use super::{Emitter, join};
-use crate::model::{ANY, Case, CaseUsage, Field, File, Frame, Group, Kind, MarkBits, Shape, Sign, Ty, Usage, ones};
+use crate::model::{Case, CaseUsage, Field, Frame, Kind, Shape, Ty, Usage};
 
 const ENCODER: &str = "(a: &p::Operand) -> Result<p::Packed, p::Why>";
 
-/// A condition that `variable` lies in one of the ranges.
-fn within(variable: &str, ranges: &[Range<i128>], bias: i128) -> String {
-    if ranges.is_empty() {
-        return "false".into();
-    }
-    format!(
-        "matches!({variable}, {})",
-        join(ranges, " | ", |it| format!("{}..={}", it.start + bias, it.end - 1 + bias))
-    )
-}
-
-/// `v` and `g` are a stored value and its context.
-fn validity(ty: &Ty) -> String {
-    let in_context = |code: i128, given: u8| {
-        format!(
-            "(v == {code} && (g == {given} || g == p::ANY || g == 0 && {}))",
-            matches!(ty.kind, Kind::Register { .. })
-        )
-    };
-    match &ty.kind {
-        Kind::Integer { sign: Sign::Unsigned, bias, .. } => within("v", &ty.kind.integers(), (*bias).into()),
-        Kind::Integer { width, .. } if ty.is_total((*width).into()) => "true".into(),
-        Kind::Integer { width, bias, .. } => {
-            let ranges: Vec<Range<i128>> = ty.kind.integers();
-            format!(
-                "{} || {}",
-                within(&format!("p::sign_extend(v, {width}) as i128"), &ranges, (*bias).into()),
-                within("v as i128", &ranges, (*bias).into())
-            )
-        }
-        Kind::Modifier { group, allowed } => {
-            let members = || allowed.iter().map(|&at| &group.members[at]);
-            let mut codes: Vec<i128> = members().filter(|it| it.given == ANY).map(|it| it.code.into()).collect();
-            codes.sort_unstable();
-            let runs: Vec<Range<i128>> =
-                codes.chunk_by(|a, b| a + 1 >= *b).map(|run| run[0]..run[run.len() - 1] + 1).collect();
-            within("v", &runs, 0)
-                + &join(members().filter(|it| it.given != ANY), "", |it| {
-                    format!(" || {}", in_context(it.code.into(), it.given))
-                })
-        }
-        Kind::Register { file, count, bias, .. } => {
-            let ((numbered, names), bias): ((Vec<Range<i128>>, Vec<usize>), i128) =
-                (ty.kind.registers(), (*bias).into());
-            let name = |at: usize| match (&file.names[at], count) {
-                (name, 0) if name.count != 0 => {
-                    format!(" || {}", in_context(i128::from(name.index) + bias, name.count))
-                }
-                (name, _) => format!(" || v == {}", i128::from(name.index) + bias),
-            };
-            within("v", &numbered, bias) + &join(names, "", name)
-        }
-        _ => "true".into(),
-    }
-}
-
-/// The value with `variable`'s bits at the field's place.
-fn spread(field: &Field, variable: &str) -> String {
-    let piece = |(low, width, at): (u8, u8, u8)| {
-        format!(" | (({variable} >> {at} & {:#x}) as u128) << {low}", ones(width.into()))
-    };
-    format!("(0{})", join(field.place.pieces(), "", piece))
-}
-
-fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-/// A spelling without what the parser lets vary.
-fn squashed(text: &str) -> String {
-    text.to_ascii_lowercase().split([' ', ',']).fold(String::new(), |all, word| {
-        if all.ends_with(is_word) && word.starts_with(is_word) { all + " " + word } else { all + word }
-    })
-}
-
-/// Whether text that has this spelling, as a whole word, could also be read as another.
-fn is_continued(text: &str, all: &[String]) -> bool {
-    let own: String = squashed(text);
-    let is_open = |rest: &&str| !(own.ends_with(is_word) && rest.starts_with(is_word));
-    own.is_empty() || all.iter().filter_map(|other| other.strip_prefix(&own)).filter(is_open).count() > 1
-}
-
-fn head(text: &str, all: &[String]) -> String {
-    let word = |byte: fn(u8) -> u8| text.bytes().take(8).rev().fold(0u64, |word, it| word << 8 | u64::from(byte(it)));
-    format!("p::Head({}, {}, {})", word(|byte| byte), word(|_| 0xff), is_continued(text, all))
-}
-
-/// Whether a type can leave some of its bits to other fields.
-fn is_partial(ty: &Ty) -> bool {
-    match &ty.kind {
-        Kind::Union(alternatives) => alternatives.iter().any(is_partial),
-        Kind::Layout { .. } | Kind::Custom { .. } => true,
-        _ => false,
-    }
-}
-
 impl Emitter<'_> {
-    pub(super) fn group(&mut self, group: &Rc<Group>) -> String {
-        self.remember("group", Rc::as_ptr(group).addr(), |this| {
-            let printed = group.members.iter().map(|member| (member, &member.spellings[0]));
-            let read =
-                group.members.iter().flat_map(|member| member.spellings[1..].iter().map(move |text| (member, text)));
-            let all: Vec<String> = group.members.iter().flat_map(|it| &it.spellings).map(|it| squashed(it)).collect();
-            let members: String = join(printed.chain(read), ",", |(it, text)| {
-                format!("p::Member({}, {}, {:?}, {text:?}, {})", it.code, it.given, it.name, head(text, &all))
-            });
-            let codes: u32 = group.members.iter().map(|it| it.code.min(511) + 1).max().unwrap_or(0);
-            let first = |code: u32| group.members.iter().take(256).position(|it| it.code == code).unwrap_or(0) as u8;
-            let (id, name, by_code): (u32, &str, String) =
-                (group.id, &group.name, super::bytes(&(0..codes).map(first).collect::<Vec<u8>>()));
-            this.constant(
-                "&p::Group",
-                format!("&p::Group {{ id: {id}, name: {name:?}, members: &[{members}], by_code: {by_code} }}"),
-            )
-        })
-    }
-
-    pub(super) fn identity(&mut self, id: u32, name: &str) -> String {
-        self.constant("&p::Group", format!("&p::Group {{ id: {id}, name: {name:?}, members: &[], by_code: &[] }}"))
-    }
-
-    pub(super) fn file(&mut self, file: &Rc<File>) -> String {
-        self.remember("file", Rc::as_ptr(file).addr(), |this| {
-            let printed = file.names.iter().map(|name| (name, &name.spellings[0]));
-            let read = file.names.iter().flat_map(|name| name.spellings[1..].iter().map(move |text| (name, text)));
-            let all: Vec<String> = file.names.iter().flat_map(|it| &it.spellings).map(|it| squashed(it)).collect();
-            let names: String = join(printed.chain(read), ",", |(it, text)| {
-                format!("p::RegisterName {{ index: {}, count: {}, constant: {}, name: {:?}, text: {text:?}, head: {} }}", it.index, it.count, it.is_constant, it.name, head(text, &all))
-            });
-            let File { id, name, prefix, macro_name, numbered, align, range, .. } = &**file;
-            let fields: String = format!("id: {id}, name: {name:?}, prefix: {prefix:?}, macro_name: {macro_name:?}, numbered: {numbered}, align: {align}");
-            this.constant("&p::File", format!("&p::File {{ {fields}, range: {range:?}, names: &[{names}] }}"))
-        })
-    }
-
-    pub(super) fn mark(&mut self, mark: &MarkBits) -> String {
-        let group: String = mark.group.as_ref().map_or("None".into(), |group| format!("Some({})", self.group(group)));
-        self.constant(
-            "&p::Mark",
-            format!(
-                "&p::Mark {{ name: {:?}, shift: {}, width: {}, group: {group} }}",
-                mark.name, mark.shift, mark.width
-            ),
-        )
-    }
-
-    pub(super) fn pieces(&mut self, place: &crate::model::Place) -> String {
-        let pieces: String = join(place.pieces(), ",", |(low, width, at)| format!("p::Piece({low}, {width}, {at})"));
-        self.constant("&[p::Piece]", format!("&[{pieces}]"))
-    }
-
-    pub(super) fn place(&mut self, field: &Field) -> String {
-        self.remember("place", std::ptr::from_ref(field).addr(), |this| {
-            let ((constant_mask, constant), Field { name, conflict, .. }): ((u64, u64), &Field) = (field.place.constants(), field);
-            let mut expected: String = field.ty.expected();
-            if constant_mask & 1 != 0 && constant == 0 && matches!(field.ty.kind, Kind::Integer { .. } | Kind::Register { .. }) {
-                let _ = write!(expected, ", at a multiple of {}", 1u128 << constant_mask.trailing_ones());
-            }
-            let bits: String = format!("constant_mask: {constant_mask}, constant: {constant}, invert: {}", field.place.inverted());
-            let pieces: String = this.pieces(&field.place);
-            this.constant("p::Place", format!("p::Place {{ name: {name:?}, expected: {expected:?}, conflict: {conflict:?}, pieces: {pieces}, {bits} }}"))
-        })
-    }
-
-    pub(super) fn branch(&mut self, field: &Field) -> Option<String> {
-        let Kind::Offset { width, unit, origin } = field.ty.kind else { return None };
-        let place: String = self.place(field);
-        Some(self.constant("&p::Branch", format!("&p::Branch {{ place: {place}, offset: p::Offset {{ width: {width}, unit: {unit}, origin: {origin} }} }}")))
-    }
-
-    pub(super) fn predicate(&mut self, conditions: &[String], operator: &str) -> Option<String> {
-        (!conditions.is_empty())
-            .then(|| self.function(format!("(b: u128) -> bool {{ {} }}", conditions.join(operator))))
-    }
-
-    pub(super) fn rules(&mut self, frame: &Frame) -> Option<String> {
-        let rules: String =
-            join(&frame.rules, "", |(holds, message)| format!("if !{holds} {{ return Some({message:?}); }}"));
-        (!rules.is_empty()).then(|| self.function(format!("(b: u128) -> Option<&'static str> {{ {rules} None }}")))
-    }
-
-    pub(super) fn context(&mut self, field: &Field) -> Option<String> {
-        field.given.as_deref().map(|given| self.small_number(given))
-    }
-
-    pub(super) fn small_number(&mut self, expression: &str) -> String {
-        self.function(format!("(b: u128) -> u8 {{ ({expression} as i64).clamp(0, 254) as u8 }}"))
-    }
-
-    /// Statements that leave the used bits of `b` in `u`, or do `refuse`. Only the bits under `wanted` are kept.
-    fn check_frame(&mut self, frame: &Frame, wanted: u128, refuse: &str) -> String {
-        let (mut code, mut used): (String, u128) = (String::new(), frame.fixed);
-        for field in frame.own_fields() {
-            if !is_partial(&field.ty) {
-                used |= field.place.mask;
-            }
-            if !field.ty.is_total(field.place.width()) {
-                let context: String = self.context(field).map_or("g".into(), |given| format!("{given}(b)"));
-                let _ = write!(
-                    code,
-                    "let m = {}({}, {context}); if m.is_none() {{ {refuse} }}",
-                    self.checker(&field.ty),
-                    field.place.code()
-                );
-                if is_partial(&field.ty) && field.place.mask & wanted != 0 {
-                    let _ = write!(code, "u |= {};", spread(field, "m.used"));
-                }
-            }
-        }
-        let when: String = join(&frame.when, "", |holds| format!("if !{holds} {{ {refuse} }}"));
-        format!("let mut u: u128 = {:#x}; {when} {code}", used & wanted)
-    }
-
-    /// `fn(value, context) -> Match`
-    pub(super) fn checker(&mut self, ty: &Ty) -> String {
-        self.remember("check", ty.id, |this| {
-            let body: String = match &ty.kind {
-                Kind::Union(alternatives) => {
-                    let each = |(at, inner): (usize, &Ty)| format!("let m = {}(v, g); if !m.is_none() {{ return p::Match {{ used: m.used, case: {at} }}; }}", this.checker(inner));
-                    join(alternatives.iter().enumerate().filter(|it| !matches!(it.1.kind, Kind::Input(_))), "", each) + "p::Match::NONE"
-                }
-                Kind::Layout { cases, .. } => {
-                    let each = |(at, case): (usize, &Rc<Case>)| {
-                        let (frame, given): (&Frame, u8) = (&case.frame, case.given);
-                        let context: String = if given == ANY { String::new() } else { format!(" || (g != {given} && g != p::ANY)") };
-                        let fields: String = this.check_frame(frame, u128::MAX, "break 'case;");
-                        let fixed: String = format!("v & {:#x} != {:#x}", frame.fixed as u64, (frame.default & frame.fixed) as u64);
-                        format!("'case: {{ if {fixed}{context} {{ break 'case; }} {fields} return p::Match {{ used: u as u64, case: {at} }}; }}")
-                    };
-                    format!("let b = v as u128; {} p::Match::NONE", join(cases.iter().enumerate().filter(|it| it.1.usage != CaseUsage::Input), "", each))
-                }
-                Kind::Custom { path, .. } => format!("p::CustomType::check::<{path}>(v)"),
-                _ => format!("p::Match::leaf({})", validity(ty)),
-            };
-            // Builders call only the checkers of leaves and of layouts with constructors. Copying the rest into every caller
-            // would double the build time.
-            let is_folded: bool = !is_partial(ty) || matches!(&ty.kind, Kind::Layout { name, .. } if ty.accepts.contains(name));
-            this.item(if is_folded { "#[inline] pub(super) fn" } else { "fn" }, "__f", format!("(v: u64, g: u8) -> p::Match {{ {body} }}"))
-        })
-    }
-
-    /// `fn(word) -> length`
-    pub(super) fn shape_checker(&mut self, shape: &Shape) -> String {
-        let fields: String = self.check_frame(&shape.frame, !ones(8 * usize::from(shape.size)), "return 0;");
-        self.item("fn", "__f", format!("(b: u128) -> u8 {{ let g = p::ANY; {fields} p::length(u, {}) }}", shape.size))
-    }
-
     /// `fn(&Operand) -> Result<Packed, Why>`
     pub(super) fn encoder(&mut self, ty: &Ty) -> String {
         self.remember("encode", ty.id, |this| {
@@ -332,7 +87,7 @@ impl Emitter<'_> {
                 }
                 _ => String::new(),
             };
-            let put: String = format!("d.put(&{}, {}(&m{at}){why}?)?;", self.place(field), self.encoder(&field.ty));
+            let put: String = format!("d.put({}, {}(&m{at}){why}?)?;", self.place(field), self.encoder(&field.ty));
             let absent: String = match field.default {
                 Some(_) => String::new(),
                 None => format!("return Err({:?});", format!("it needs the mark `{}`", mark.name)),
@@ -344,7 +99,7 @@ impl Emitter<'_> {
             let operand: String =
                 if case.usage == CaseUsage::List { format!("a.__item({at}, {count})") } else { "a".into() };
             let _ =
-                write!(code, "let g{at} = d.put(&{}, {}(&{operand})?)?;", self.place(field), self.encoder(&field.ty));
+                write!(code, "let g{at} = d.put({}, {}(&{operand})?)?;", self.place(field), self.encoder(&field.ty));
             let _ = match self.context(field) {
                 Some(needed) => write!(contexts, "if !p::suits(g{at}, {needed}(d.bits)) {{ return Err(\"\"); }}"),
                 None => write!(contexts, "if given == p::ANY {{ given = g{at}; }}"),
@@ -368,7 +123,7 @@ impl Emitter<'_> {
         let (mut variables, mut code, mut counts, mut contexts): (String, String, String, String) = Default::default();
         for (at, field) in fields.iter().enumerate() {
             let place: String = self.place(field);
-            let put: String = format!("d.put(&{place}, a{at}, {}(a{at}))", self.encoder(&field.ty));
+            let put: String = format!("d.put({place}, a{at}, {}(a{at}))", self.encoder(&field.ty));
             let is_optional: bool = matches!(field.usage, Usage::Optional);
             let _ = if is_optional { write!(code, " && (d.skips(a{at}) || {put})") } else { write!(code, " && {put}") };
             let needed: Option<String> = self.context(field).filter(|_| !field.loose);
@@ -384,10 +139,10 @@ impl Emitter<'_> {
                 let _ = write!(counts, " && (!({is_wanted}) || {{ let a{at} = &p::count(g{argument}); {put} }})");
             }
             if let Some(needed) = needed {
-                let _ = write!(contexts, " && d.context(&{place}, a{at}, g{at}, {needed}(d.draft.bits))");
+                let _ = write!(contexts, " && d.context({place}, a{at}, g{at}, {needed}(d.draft.bits))");
                 if is_optional {
                     let check: String =
-                        format!("{}({place}.get(d.draft.bits), {needed}(d.draft.bits))", self.checker(&field.ty));
+                        format!("{}({place}.bits.get(d.draft.bits), {needed}(d.draft.bits))", self.checker(&field.ty));
                     let _ = write!(
                         contexts,
                         " && d.require(!{check}.is_none(), {:?})",
@@ -407,7 +162,7 @@ impl Emitter<'_> {
                 shape.frame.fields.iter().filter(|it| matches!(it.usage, Usage::Argument) || it.is_method()).collect();
             let parameters: String = join(0..fields.len(), "", |at| format!(", a{at}: &p::Operand"));
             let (variables, puts): (String, String) = this.put_fields(&fields, false);
-            let pieces: String = this.pieces(opcode);
+            let pieces: String = this.constant("&[p::Piece]", Self::pieces(opcode));
             let mut code: String = format!(
                 "{variables} d.start({default:#x}, {fixed:#x}, {pieces}, {}, {}){puts}",
                 opcode.inverted(),

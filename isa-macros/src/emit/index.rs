@@ -1,29 +1,33 @@
 //! Each target's type, and the byte tables that lead from bits and from mnemonics to its forms.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
+use super::cells::{Cells, Rows, cells};
+use super::tables::Tables;
 use super::{Emitter, bytes, doc, join};
 use crate::ast::Syntax;
 use crate::check::Node;
 use crate::model::{Errors, Form};
 
-const NO_FORM: usize = u16::MAX as usize;
+const NONE: u16 = u16::MAX;
 
-/// A node's entry in the format of `Isa::tree`. Appends its children's entries, and links each leaf's forms in `next`.
-fn flatten(node: &Node, tree: &mut Vec<usize>, next: &mut [usize]) -> usize {
+/// A node as `isa-core` reads it. Appends its children, and links each leaf's forms in `next`.
+fn flatten(node: &Node, checks: &[u16], tree: &mut Vec<u64>, next: &mut [u16]) -> u64 {
     match node {
         Node::Leaf(members) => {
-            members.windows(2).for_each(|pair| next[pair[0]] = pair[1]);
-            members.first().unwrap_or(&NO_FORM) << 12
+            members.windows(2).for_each(|pair| next[pair[0]] = pair[1] as u16);
+            members
+                .first()
+                .map_or(u64::from(NONE) << 32 | u64::from(NONE), |&form| (form as u64) << 32 | u64::from(checks[form]))
         }
         Node::Table { shift, children } => {
             let start: usize = tree.len();
             tree.resize(start + children.len(), 0);
             for (at, child) in children.iter().enumerate() {
-                tree[start + at] = flatten(child, tree, next);
+                tree[start + at] = flatten(child, checks, tree, next);
             }
-            start << 12 | (shift | children.len().ilog2() << 8) as usize
+            (start as u64) << 32 | (children.len() as u64 - 1) << 16 | u64::from(*shift)
         }
     }
 }
@@ -40,8 +44,9 @@ fn narrow(values: &[usize]) -> Option<Vec<u8>> {
 }
 
 impl Emitter<'_> {
+    /// A static, so that targets share equal tables.
     fn byte_table(&mut self, data: &[u8]) -> String {
-        format!("&{}", self.table(&format!("[u8; {}]", data.len()), format!("*{}", bytes(data))))
+        self.item("static", "__T", format!(": &[u8] = {};", bytes(data)))
     }
 
     fn mnemonics(&mut self, forms: &[Form]) -> Option<String> {
@@ -75,24 +80,16 @@ impl Emitter<'_> {
     fn isa(&mut self, target: usize, syntax: usize, tree: &Node, mnemonics: &[Vec<String>]) -> Option<String> {
         let (targets, forms): (&[crate::ast::Target], &[Form]) =
             (&self.declarations.targets, &self.model.variants[target][syntax]);
-        let (mut rows, mut names, mut shapes): (Vec<u8>, String, Vec<String>) = Default::default();
-        let mut numbers: HashMap<String, usize> = HashMap::new();
-        for form in forms {
-            let shape: usize = *numbers.entry(self.shape_table(&form.shape)).or_insert_with_key(|name| {
-                shapes.push(format!("&{name}"));
-                shapes.len() - 1
-            });
-            if !names.ends_with(&form.mnemonic) {
-                names += &form.mnemonic;
-            }
-            rows.extend(form.value.to_le_bytes());
-            rows.extend(narrow(&[shape, self.opcodes[&*form.builder]])?);
-            rows.extend((((names.len() - form.mnemonic.len()) << 8 | form.mnemonic.len()) as u32).to_le_bytes());
+        let (mut tables, mut form_rows): (Tables<'_, '_>, Cells) = (Tables::new(self), Cells::new());
+        let (shapes, checks): (Vec<u32>, Vec<u16>) = forms.iter().map(|form| tables.shape(&form.shape)).unzip();
+        let (mut nodes, mut next): (Vec<u64>, Vec<u16>) =
+            (Vec::new(), vec![NONE; tables.rows.narrow(forms.len()).into()]);
+        let root: u64 = (!tables.rows.is_too_large).then(|| flatten(tree, &checks, &mut nodes, &mut next))?;
+        for ((form, shape), next) in forms.iter().zip(shapes).zip(next) {
+            let opcode: u16 = tables.rows.narrow(tables.emitter.opcodes[&*form.builder]);
+            form_rows.extend(cells![form.value, shape, next, opcode, tables.rows.string(&form.mnemonic)]);
         }
-        let (mut nodes, mut next): (Vec<usize>, Vec<usize>) = (Vec::new(), vec![NO_FORM; forms.len()]);
-        let root: usize = flatten(tree, &mut nodes, &mut next);
-        let entry = |&entry: &usize| u32::try_from(entry).ok().map(u32::to_le_bytes);
-        let nodes: Vec<[u8; 4]> = nodes.iter().map(entry).collect::<Option<_>>().filter(|_| forms.len() < NO_FORM)?;
+        let (rows, phrases): (Rows, Cells) = (Some(tables.rows).filter(|rows| !rows.is_too_large)?, tables.phrase_rows);
         let Syntax {
             comments,
             terminator,
@@ -118,13 +115,14 @@ impl Emitter<'_> {
             _ => targets[at].name.to_string(),
         };
         let value: String = format!(
-            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, shapes: &[{}], names: {}, root: {root}, tree: {}, next: {}, mnemonics: {}, siblings: &[{}], unit: {} }}",
+            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, phrases: {}, rows: {}, strings: {:?}, root: {root}, tree: {}, {}, mnemonics: {}, siblings: &[{}], unit: {} }}",
             targets[target].text,
-            self.byte_table(&rows),
-            shapes.join(","),
-            self.constant("&str", format!("{names:?}")),
-            self.byte_table(&nodes.concat()),
-            self.byte_table(&narrow(&next)?),
+            self.byte_table(&form_rows),
+            self.byte_table(&phrases),
+            self.byte_table(&rows.bytes),
+            rows.padded_strings(),
+            self.byte_table(&nodes.into_iter().map(u64::to_le_bytes).collect::<Vec<[u8; 8]>>().concat()),
+            rows.lists(),
             mnemonics[target][syntax],
             join((0..targets.len()).filter(|&at| at != target), ",", |at| format!(
                 "({:?}, {:?})",
@@ -133,14 +131,14 @@ impl Emitter<'_> {
             )),
             forms.iter().map(|form| form.shape.size).min().unwrap_or(1),
         );
-        Some(self.table("p::Isa", value))
+        Some(self.item("static", "__T", format!(": p::Isa = {value};")))
     }
 
     pub(super) fn targets(&mut self, trees: &[Node], errors: &mut Errors) {
         if self.try_targets(trees).is_none() {
             errors.add(
                 proc_macro2::Span::call_site(),
-                "the ISA is too large: it has 65,534 forms at most, and 255 for one mnemonic",
+                "the ISA is too large: it has 65,534 at most of forms, types and phrases, and 255 forms for one mnemonic",
             );
         }
     }
@@ -182,7 +180,9 @@ impl Emitter<'_> {
                 }}"
             );
         }
-        let _ = write!(self.private, "const ENCODERS: p::Encoders = &[{}];", self.encoders.join(","));
+        let mut encoders: Vec<&str> = vec![""; self.encoders.len()];
+        self.encoders.iter().for_each(|(entry, &index)| encoders[index] = entry);
+        let _ = write!(self.private, "const ENCODERS: p::Encoders = &[{}];", encoders.join(","));
         Some(())
     }
 }

@@ -5,10 +5,15 @@
 
 mod api;
 mod builders;
+mod cells;
+mod checks;
 mod codec;
+mod constants;
 mod docs;
 mod index;
-mod printer;
+mod phrases;
+mod program;
+mod starts;
 mod tables;
 
 use std::collections::{BTreeMap, HashMap};
@@ -34,8 +39,8 @@ struct Emitter<'a> {
     /// The variants of `Field`, in the order of their first use.
     fields: Vec<String>,
     field_ids: HashMap<String, usize>,
-    /// The encoders that building at run time needs.
-    encoders: Vec<String>,
+    /// The places and encoders that building at run time needs, each with its index.
+    encoders: HashMap<String, usize>,
     signatures: usize,
     encodings: Vec<(&'a str, &'a str)>,
     opcodes: BTreeMap<&'a str, usize>,
@@ -108,10 +113,6 @@ impl<'a> Emitter<'a> {
         self.item("pub(super) const", "__C", format!(": {ty} = {value};"))
     }
 
-    fn table(&mut self, ty: &str, value: String) -> String {
-        self.item("static", "__T", format!(": {ty} = {value};"))
-    }
-
     fn function(&mut self, tail: String) -> String {
         self.item(&format!("{INLINE} pub(super) fn"), "__f", tail)
     }
@@ -133,13 +134,10 @@ impl<'a> Emitter<'a> {
         self.field_ids[name]
     }
 
-    fn encoder_id(&mut self, ty: &crate::model::Ty) -> String {
-        self.remember("encoder id", ty.id, |this| {
-            let name: String = this.encoder(ty);
-            let known: Option<usize> = this.encoders.iter().position(|it| *it == name);
-            this.encoders.extend(known.is_none().then_some(name));
-            known.unwrap_or(this.encoders.len() - 1).to_string()
-        })
+    fn encoder_id(&mut self, field: &crate::model::Field) -> usize {
+        let (entry, fresh): (String, usize) =
+            (format!("({}, {})", self.place(field), self.encoder(&field.ty)), self.encoders.len());
+        *self.encoders.entry(entry).or_insert(fresh)
     }
 
     fn encoding_id(&self, name: &str) -> usize {

@@ -1,279 +1,274 @@
-//! The statics that printing, parsing and inspection walk.
+//! The rows that printing, parsing and inspection walk. `isa-core`'s `tables::rows` has their cells in the same order.
 
-use super::{Emitter, is_flag, join};
-use crate::ast::Mode;
-use crate::model::{Alternative, Case, CaseUsage, Field, Frame, Kind, Shape, Sign, Step, Ty, Usage};
+use std::collections::BTreeMap;
 
-fn option(value: Option<String>) -> String {
-    value.map_or("None".into(), |value| format!("Some({value})"))
+use super::cells::{Cells, Listed, Rows, Slice, cells};
+use super::starts::Starts;
+use super::{Emitter, is_flag, phrases};
+use crate::ast::Role;
+use crate::model::{Alternative, Case, CaseUsage, FLOWS, Field, Frame, Kind, Place, Shape, Sign, Step, Ty, Usage};
+
+/// Writes the rows of one target in one syntax.
+pub struct Tables<'e, 'a> {
+    pub emitter: &'e mut Emitter<'a>,
+    pub rows: Rows,
+    pub phrase_rows: Cells,
+    /// The rows of types and of shapes, by their ids.
+    types: BTreeMap<usize, u32>,
+    shapes: BTreeMap<usize, (u32, u16)>,
+    phrases: BTreeMap<Cells, u16>,
 }
 
-/// The characters that text can start with, and whether it can be empty.
-#[derive(Clone, Copy)]
-struct Starts(u128, bool);
+/// A frame's fields, each with its row.
+type Fields<'f> = Vec<(&'f Field, u32)>;
 
-impl Starts {
-    const NOTHING: Self = Self(0, false);
-    const ANYTHING: Self = Self(u128::MAX, false);
+fn padded(mut cells: Cells, size: usize) -> Cells {
+    cells.resize(size, 0);
+    cells
+}
 
-    fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0, self.1 || other.1)
-    }
+fn role(role: Option<Role>) -> u8 {
+    role.map_or(0, |role| role as u8 + 1)
+}
 
-    fn text(text: &str) -> Self {
-        match text.trim_start().bytes().next() {
-            // Where commas are optional, a blank and a comma can stand for each other.
-            Some(b',') => Self::ANYTHING,
-            Some(first) => {
-                Self(1 << (first.to_ascii_lowercase() & 127) | u128::from(text.starts_with(' ')) << b',', false)
-            }
-            None => Self(1 << b',', true),
+impl<'e, 'a> Tables<'e, 'a> {
+    pub fn new(emitter: &'e mut Emitter<'a>) -> Self {
+        Self {
+            emitter,
+            rows: Rows::default(),
+            phrase_rows: Cells::new(),
+            types: BTreeMap::new(),
+            shapes: BTreeMap::new(),
+            phrases: BTreeMap::new(),
         }
     }
 
-    fn one_of(characters: &str) -> Self {
-        Self(characters.bytes().fold(0, |set, byte| set | 1 << byte), false)
+    pub(super) fn list<V>(&mut self, items: &[V], mut each: impl FnMut(&mut Self, &V) -> Cells) -> Slice {
+        let mut all: Vec<Cells> = Vec::with_capacity(items.len());
+        for item in items {
+            all.push(each(self, item));
+        }
+        self.rows.list(all)
     }
 
-    fn ty(ty: &Ty) -> Self {
-        let texts = |all: Self, text: &String| all.or(Self::text(text));
-        match &ty.kind {
-            Kind::Flag | Kind::Integer { .. } => Self::one_of("0123456789abcdef+-~!("),
-            Kind::List { .. } => Self::one_of("["),
+    /// Holds if all of the expressions do. It is absent if there are none.
+    pub(super) fn condition(&mut self, all: &[String]) -> u16 {
+        self.rows.index(Listed::Conditions, self.emitter.predicate(all, "&&"))
+    }
+
+    pub(super) fn number(&mut self, expression: &Option<String>) -> u16 {
+        self.rows.index(Listed::Numbers, expression.as_deref().map(|it| self.emitter.small_number(it)))
+    }
+
+    fn pieces(&mut self, place: &Place) -> Slice {
+        self.list(&place.pieces(), |_, &(low, width, at)| vec![low, width, at])
+    }
+
+    pub(super) fn bits(&mut self, place: &Place) -> Cells {
+        let (constant_mask, constant): (u64, u64) = place.constants();
+        cells![self.pieces(place), constant, place.inverted(), constant_mask]
+    }
+
+    pub(super) fn ty(&mut self, ty: &Ty) -> u32 {
+        if let Some(&row) = self.types.get(&ty.id) {
+            return row;
+        }
+        let kind: Cells = match &ty.kind {
+            Kind::Flag => vec![0],
+            Kind::Integer { width, sign, bias, .. } => {
+                let allowed: Slice = self
+                    .list(&ty.kind.integers(), |this, range| cells![this.rows.row(cells![range.start, range.end - 1])]);
+                cells![1u8, self.rows.row(cells![*width, *sign == Sign::Signed, *bias, allowed])]
+            }
+            Kind::List { width, len } => vec![2, *width, *len],
+            Kind::Offset { width, unit, origin } => vec![3, *width, *unit, *origin],
             Kind::Modifier { group, .. } => {
-                group.members.iter().flat_map(|member| &member.spellings).fold(Self::NOTHING, texts)
+                cells![4u8, self.rows.index(Listed::Groups, Some(self.emitter.group(group)))]
             }
-            Kind::Register { file, .. } => {
-                let numbered: Self = match (file.numbered, &*file.prefix) {
-                    (0, _) => Self::NOTHING,
-                    (_, "") => Self::one_of("0123456789"),
-                    (_, prefix) => Self::text(prefix),
-                };
-                let listed: Self = file
-                    .range
-                    .as_ref()
-                    .map_or(numbered, |range| numbered.or(Self::one_of("[")).or(Self::text(&range[0])));
-                file.names.iter().flat_map(|name| &name.spellings).fold(listed, texts)
+            Kind::Register { file, count, bias, align, .. } => {
+                cells![5u8, self.rows.index(Listed::Files, Some(self.emitter.file(file))), *count, *bias, *align]
             }
-            Kind::Union(alternatives) => alternatives.iter().map(Self::ty).fold(Self::NOTHING, Self::or),
-            Kind::Input(inner) => Self::ty(inner),
-            Kind::Layout { cases, .. } => {
-                cases.iter().map(|case| Self::steps(&case.frame.steps)).fold(Self::NOTHING, Self::or)
+            Kind::Union(alternatives) => cells![6u8, self.list(alternatives, |this, inner| cells![this.ty(inner)])],
+            Kind::Input(inner) => return self.ty(inner),
+            Kind::Layout { id, name, cases, .. } => {
+                let identity: u16 = self.rows.index(Listed::Groups, Some(self.emitter.identity(*id, name)));
+                cells![7u8, identity, self.list(cases, |this, case| cells![this.case(case)])]
             }
-            Kind::Offset { .. } | Kind::Custom { .. } => Self::ANYTHING,
+            Kind::Custom { path, .. } => {
+                cells![8u8, self.rows.index(Listed::Customs, Some(format!("&p::CustomType::of::<{path}>()")))]
+            }
+        };
+        let check: u16 = self.rows.index(Listed::Checks, Some(self.emitter.checker(ty)));
+        let row: u32 = self.rows.row(cells![padded(kind, 9), check, Starts::ty(ty).set()]);
+        self.types.insert(ty.id, row);
+        row
+    }
+
+    fn case(&mut self, case: &Case) -> u32 {
+        let (usage, name, number): (u8, &str, u8) = match &case.usage {
+            CaseUsage::Constructor(name, number) => (0, name, *number),
+            CaseUsage::Operand => (1, "", 0),
+            CaseUsage::List => (2, "", 0),
+            CaseUsage::Input => (3, "", 0),
+        };
+        let fields: Fields<'_> = self.fields(&case.frame, false);
+        let row: Cells = cells![
+            self.frame(&case.frame, &fields),
+            self.program(&case.frame.steps),
+            self.steps(&case.frame.steps, &fields),
+            Starts::steps(&case.frame.steps).set(),
+            case.given,
+            self.condition(&case.frame.when),
+            usage,
+            self.rows.string(name),
+            number,
+        ];
+        self.rows.row(row)
+    }
+
+    fn field(&mut self, field: &Field, in_shape: bool) -> u32 {
+        let (usage, warning, mark): (u8, Option<&str>, Option<String>) = match &field.usage {
+            Usage::Argument => (0, None, None),
+            Usage::Required(warning) => (1, warning.as_deref(), None),
+            Usage::Optional => {
+                let is_bare: bool =
+                    is_flag(field) && (!in_shape || self.emitter.flags.get(&*field.name) == Some(&true));
+                (2 + u8::from(is_bare), None, None)
+            }
+            Usage::Mark(mark) => (4, None, Some(self.emitter.mark(mark))),
+            Usage::Fixed => (5, None, None),
+            Usage::View => (6, None, None),
+        };
+        let (counted, counts): (usize, Option<String>) =
+            field.counts.clone().map_or((0, None), |it| (it.0, Some(it.1)));
+        let row: Cells = cells![
+            field.place.mask,
+            self.bits(&field.place),
+            self.ty(&field.ty),
+            self.number(&field.given),
+            usage,
+            field.loose,
+            self.rows.index(Listed::Branches, self.emitter.branch(field)),
+            self.rows.string(&field.name),
+            self.rows.string(&field.expected()),
+            self.rows.string(&field.conflict),
+            self.rows.string(warning.unwrap_or_default()),
+            self.rows.index(Listed::Marks, mark),
+            field.default.is_some(),
+            role(field.role),
+            self.number(&field.covers),
+            self.condition(field.keeps.as_slice()),
+            field.indexed,
+            self.condition(counts.as_slice()),
+            counted as u8,
+            // A view is not a value of its own, so the API has no name for it.
+            if matches!(field.usage, Usage::View) {
+                u16::MAX
+            } else {
+                self.rows.narrow(self.emitter.field_id(&field.name))
+            },
+            if in_shape { self.rows.narrow(self.emitter.encoder_id(field)) } else { 0 },
+        ];
+        self.rows.row(row)
+    }
+
+    fn alternative(&mut self, it: &Alternative, fields: &Fields<'_>) -> u32 {
+        let row: Cells = cells![
+            it.mask,
+            it.value,
+            self.steps(&it.steps, fields),
+            self.condition(it.when.as_slice()),
+            it.mode as u8,
+            Starts::steps(&it.steps).set(),
+        ];
+        self.rows.row(row)
+    }
+
+    fn items(&mut self, items: &[Vec<Step>], fields: &Fields<'_>) -> Slice {
+        self.list(items, |this, item| cells![this.steps(item, fields)])
+    }
+
+    fn steps(&mut self, steps: &[Step], fields: &Fields<'_>) -> Slice {
+        self.list(steps, |this, step| padded(this.step(step, fields), 7))
+    }
+
+    fn step(&mut self, step: &Step, fields: &Fields<'_>) -> Cells {
+        match step {
+            Step::Text(text) => cells![0u8, self.rows.string(text)],
+            Step::Mnemonic => vec![1],
+            Step::Field(field, style) => {
+                let own = fields.iter().find(|it| it.0.name == field.name && it.0.place == field.place);
+                cells![2u8, own.map_or_else(|| self.field(field, false), |it| it.1), style.0, style.1]
+            }
+            Step::Optional(it) => cells![3u8, self.alternative(it, fields)],
+            Step::Flag(it) => cells![4u8, self.alternative(it, fields)],
+            Step::Choice(all) => cells![5u8, self.list(all, |this, it| cells![this.alternative(it, fields)])],
+            Step::AnyOrder(items) => cells![6u8, self.items(items, fields)],
+            Step::List(marks, items) => {
+                let [open, separator, close]: [Slice; 3] = marks.each_ref().map(|mark| self.rows.string(mark));
+                let row: Cells = cells![open, separator, close, self.items(items, fields)];
+                cells![7u8, self.rows.row(row)]
+            }
+            Step::Glued(steps) => cells![8u8, self.steps(steps, fields)],
         }
     }
 
-    fn steps(steps: &[Step]) -> Self {
-        let mut set: u128 = 0;
-        for step in steps {
-            let next: Self = match step {
-                Step::Text(text) => Self::text(text),
-                Step::Mnemonic => Self::ANYTHING,
-                Step::Field(field, _) => Self::ty(&field.ty),
-                Step::Optional(it) | Step::Flag(it) => Self(Self::steps(&it.steps).0, true),
-                Step::Choice(all) => all.iter().map(|it| Self::steps(&it.steps)).fold(Self::NOTHING, Self::or),
-                Step::AnyOrder(items) => items.iter().map(|item| Self::steps(item)).fold(Self::NOTHING, Self::or),
-                Step::List([open, ..], _) => Self(Self::text(open).0, true),
-                Step::Glued(steps) => Self::steps(steps),
-            };
-            set |= next.0;
-            if !next.1 {
-                return Self(set, false);
-            }
-        }
-        Self(set, true)
-    }
-
-    fn code(self) -> String {
-        let set: u128 = if self.1 { u128::MAX } else { self.0 | (self.0 >> b'a' & ((1 << 26) - 1)) << b'A' };
-        format!("[{:#x}, {:#x}]", set as u64, (set >> 64) as u64)
-    }
-}
-
-impl Emitter<'_> {
-    fn type_table(&mut self, ty: &Ty) -> String {
-        self.remember("type", ty.id, |this| {
-            let kind: String = match &ty.kind {
-                Kind::Flag => "Flag".into(),
-                Kind::Integer { width, sign, bias, .. } => {
-                    format!("Integer {{ width: {width}, signed: {}, bias: {bias} }}", *sign == Sign::Signed)
-                }
-                Kind::List { width, len } => format!("List {{ width: {width}, len: {len} }}"),
-                Kind::Offset { width, unit, origin } => {
-                    format!("Offset(p::Offset {{ width: {width}, unit: {unit}, origin: {origin} }})")
-                }
-                Kind::Modifier { group, .. } => format!("Modifier({})", this.group(group)),
-                Kind::Register { file, count, bias, align, .. } => {
-                    format!("Register {{ file: {}, count: {count}, bias: {bias}, align: {align} }}", this.file(file))
-                }
-                Kind::Union(alternatives) => {
-                    format!("Union(&[{}])", join(alternatives, ",", |inner| format!("&{}", this.type_table(inner))))
-                }
-                Kind::Input(inner) => return this.type_table(inner),
-                Kind::Layout { id, name, cases, .. } => {
-                    format!(
-                        "Layout({}, &[{}])",
-                        this.identity(*id, name),
-                        join(cases, ",", |case| format!("&{}", this.case_table(case)))
-                    )
-                }
-                Kind::Custom { path, .. } => format!("Custom(&p::CustomType::of::<{path}>())"),
-            };
-            let is_leaf: bool =
-                !matches!(ty.kind, Kind::Union(_) | Kind::Layout { .. } | Kind::Custom { .. } | Kind::List { .. });
-            let (check, encode, starts): (String, String, String) =
-                (this.checker(ty), option(is_leaf.then(|| this.encoder(ty))), Starts::ty(ty).code());
-            this.table(
-                "p::Type",
-                format!("p::Type {{ check: {check}, encode: {encode}, kind: p::Kind::{kind}, starts: {starts} }}"),
-            )
+    fn phrase(&mut self, steps: &[Step], frame: &Frame) -> u16 {
+        let phrases::Reads { bits: reads, mnemonic, .. } = phrases::Reads::of(steps);
+        let forms: u16 = if mnemonic { u16::MAX } else { 0 };
+        let (row, fresh): (Cells, u16) =
+            (cells![reads, forms, self.program(steps)], self.rows.narrow(self.phrases.len()));
+        // Whether a phrase loses bits depends on their defaults.
+        *self.phrases.entry(cells![row, frame.default & reads]).or_insert_with(|| {
+            self.phrase_rows.extend(row);
+            fresh
         })
     }
 
-    fn case_table(&mut self, case: &Case) -> String {
-        let usage: String = match &case.usage {
-            CaseUsage::Constructor(name, number) => format!("Constructor({name:?}, {number})"),
-            CaseUsage::Operand => "Operand".into(),
-            CaseUsage::List => "List".into(),
-            CaseUsage::Input => "Input".into(),
-        };
-        let (frame, when): (String, String) =
-            (self.frame(&case.frame, false), option(self.predicate(&case.frame.when, "&&")));
-        let (given, starts): (u8, String) = (case.given, Starts::steps(&case.frame.steps).code());
-        self.table("p::Case", format!("p::Case {{ frame: {frame}, usage: p::CaseUsage::{usage}, given: {given}, when: {when}, starts: {starts} }}"))
+    fn fields<'f>(&mut self, frame: &'f Frame, in_shape: bool) -> Fields<'f> {
+        frame.fields.iter().map(|field| (field, self.field(field, in_shape))).collect()
     }
 
-    pub(super) fn field_table(&mut self, field: &Field, in_shape: bool) -> String {
-        let usage: String = match &field.usage {
-            Usage::Argument => "Argument".into(),
-            Usage::Required(warning) => {
-                format!("Required({})", option(warning.as_ref().map(|warning| format!("&{warning:?}"))))
-            }
-            Usage::Optional if is_flag(field) && (!in_shape || self.flags.get(&*field.name) == Some(&true)) => {
-                "Flag".into()
-            }
-            Usage::Optional => "Optional".into(),
-            Usage::Mark(mark) => format!("Mark({}, {})", self.mark(mark), field.default.is_some()),
-            Usage::Fixed => "Fixed".into(),
-            Usage::View => "View".into(),
-        };
-        let value: String = format!(
-            "p::Field {{ place: {}, mask: {:#x}, ty: &{}, given: {}, covers: {}, keeps: {}, indexed: {}, counts: {}, usage: p::Usage::{usage}, role: {}, branch: {}, loose: {}, id: {}, encoder: {} }}",
-            self.place(field),
-            field.place.mask,
-            self.type_table(&field.ty),
-            option(self.context(field)),
-            option(field.covers.as_deref().map(|covers| self.small_number(covers))),
-            option(field.keeps.as_ref().map(|holds| self.function(format!("(b: u128) -> bool {{ {holds} }}")))),
-            field.indexed,
-            option(field.counts.as_ref().map(|(argument, when)| {
-                let when: String = self.function(format!("(b: u128) -> bool {{ {when} }}"));
-                format!("&p::Counts {{ argument: {argument}, when: {when} }}")
-            })),
-            option(field.role.map(|role| format!("p::Role::{role:?}"))),
-            option(self.branch(field)),
-            field.loose,
-            // A view is not a value of its own, so the API has no name for it.
-            if matches!(field.usage, Usage::View) { u16::MAX.into() } else { self.field_id(&field.name) },
-            if in_shape { self.encoder_id(&field.ty) } else { "0".into() },
-        );
-        self.table("p::Field", value)
-    }
-
-    fn alternative(&mut self, it: &Alternative, frame: &Fields<'_>) -> String {
-        let (when, steps): (String, String) =
-            (option(self.predicate(it.when.as_slice(), "")), self.steps(&it.steps, frame));
-        let Alternative { mask, value, mode, .. }: &Alternative = it;
-        let (mode, starts): (Mode, String) = (*mode, Starts::steps(&it.steps).code());
-        format!(
-            "p::Alternative {{ mask: {mask:#x}, value: {value:#x}, when: {when}, mode: p::Mode::{mode:?}, starts: {starts}, steps: {steps} }}"
-        )
-    }
-
-    fn steps(&mut self, steps: &[Step], frame: &Fields<'_>) -> String {
-        if steps.is_empty() {
-            return "&[]".into();
-        }
-        let list: String = join(steps, ",", |step| match step {
-            Step::Text(text) => format!("p::Step::Text({text:?})"),
-            Step::Mnemonic => "p::Step::Mnemonic".into(),
-            Step::Field(field, style) => {
-                let style: String = format!("p::Style({}, {})", style.0, style.1);
-                match frame.iter().take(256).position(|it| it.0.name == field.name && it.0.place == field.place) {
-                    Some(at) => format!("p::Step::Field({at}, {style})"),
-                    None => format!("p::Step::Part(&{}, {style})", self.field_table(field, false)),
-                }
-            }
-            Step::Optional(it) | Step::Flag(it) => {
-                let (kind, alternative): (&str, String) =
-                    (if matches!(step, Step::Flag(_)) { "Flag" } else { "Optional" }, self.alternative(it, frame));
-                format!("p::Step::{kind}(&{})", self.table("p::Alternative", alternative))
-            }
-            Step::Choice(all) => {
-                let list: String = join(all, ",", |it| self.alternative(it, frame));
-                format!(
-                    "p::Step::Choice(&{})",
-                    self.table(&format!("[p::Alternative; {}]", all.len()), format!("[{list}]"))
-                )
-            }
-            Step::AnyOrder(items) => {
-                let list: String = join(items, ",", |item| self.steps(item, frame));
-                format!(
-                    "p::Step::AnyOrder(&{})",
-                    self.table(&format!("[&[p::Step]; {}]", items.len()), format!("[{list}]"))
-                )
-            }
-            Step::List([open, separator, close], items) => {
-                let items: String = join(items, ",", |item| self.steps(item, frame));
-                let list: String = format!(
-                    "p::List {{ open: {open:?}, separator: {separator:?}, close: {close:?}, items: &[{items}] }}"
-                );
-                format!("p::Step::List(&{})", self.table("p::List", list))
-            }
-            Step::Glued(steps) => format!("p::Step::Glued({})", self.steps(steps, frame)),
-        });
-        format!("&{}", self.table(&format!("[p::Step; {}]", steps.len()), format!("[{list}]")))
-    }
-
-    fn frame(&mut self, frame: &Frame, in_shape: bool) -> String {
-        let fields: Fields<'_> = frame.fields.iter().map(|field| (field, self.field_table(field, in_shape))).collect();
-        let print: String = self.printer(frame);
-        format!(
-            "p::Frame {{ fields: &[{}], steps: {}, print: {print}, fixed: {:#x}, default: {:#x}, rules: {}, lossy: {} }}",
-            join(&fields, ",", |field| format!("&{}", field.1)),
-            self.steps(&frame.steps, &fields),
+    fn frame(&mut self, frame: &Frame, fields: &Fields<'_>) -> u32 {
+        let row: Cells = cells![
             frame.fixed,
             frame.default,
-            option(self.rules(frame)),
-            option(self.predicate(&frame.lossy, "||")),
-        )
+            self.list(fields, |_, field| cells![field.1]),
+            self.rows.index(Listed::Rules, self.emitter.rules(frame)),
+            self.rows.index(Listed::Conditions, self.emitter.lossy(frame)),
+        ];
+        self.rows.row(row)
     }
 
-    pub(super) fn shape_table(&mut self, shape: &Shape) -> String {
-        self.remember("shape", shape.id, |this| {
-            let frame: &Frame = &shape.frame;
-            let shared: String = this.frame(frame, true);
-            let shared: String = this.table("p::Frame", shared);
-            let value: String = format!(
-                "p::Shape {{ frame: &{shared}, fixed: {:#x}, check: {}, size: {}, encoding: {}, flow: p::Flow::{}, flow_when: {}, warns: {}, opcode: {}, implicit: &[{}] }}",
-                frame.fixed,
-                this.shape_checker(shape),
-                shape.size,
-                this.encoding_id(&shape.encoding),
-                frame.flow.as_deref().unwrap_or("Next"),
-                option(this.predicate(frame.flow_when.as_slice(), "")),
-                frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
-                this.pieces(&frame.opcode),
-                join(&frame.implicit, ",", |(role, file, index, count, when)| {
-                    let when: String = option(this.predicate(when.as_slice(), ""));
-                    format!("(p::Role::{role:?}, {}, {index}, {count}, {when})", this.file(file))
-                }),
-            );
-            this.table("p::Shape", value)
-        })
+    /// Its row, and the index of its check.
+    pub fn shape(&mut self, shape: &Shape) -> (u32, u16) {
+        if let Some(&known) = self.shapes.get(&shape.id) {
+            return known;
+        }
+        let (frame, fields): (&Frame, Fields<'_>) = (&shape.frame, self.fields(&shape.frame, true));
+        let implicit: Slice = self.list(&frame.implicit, |this, (how, file, index, count, when)| {
+            let file: u16 = this.rows.index(Listed::Files, Some(this.emitter.file(file)));
+            let row: Cells = cells![role(Some(*how)), file, *index, *count, this.condition(when.as_slice())];
+            cells![this.rows.row(row)]
+        });
+        let phrases: Vec<&[Step]> = phrases::split(&frame.steps);
+        let check: u16 = self.rows.index(Listed::Numbers, Some(self.emitter.shape_checker(shape)));
+        let row: Cells = cells![
+            frame.fixed,
+            check,
+            self.frame(frame, &fields),
+            self.list(&phrases, |this, steps| cells![this.phrase(steps, frame)]),
+            self.list(&phrases, |this, steps| cells![this.steps(steps, &fields)]),
+            shape.size,
+            self.rows.narrow(self.emitter.encoding_id(&shape.encoding)),
+            FLOWS.iter().position(|flow| Some(*flow) == frame.flow.as_deref()).unwrap_or(0) as u8,
+            self.condition(frame.flow_when.as_slice()),
+            frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
+            self.pieces(&frame.opcode),
+            implicit,
+        ];
+        let row: u32 = self.rows.row(row);
+        self.shapes.insert(shape.id, (row, check));
+        (row, check)
     }
 }
-
-/// A frame's fields, each with the name of its static.
-type Fields<'f> = Vec<(&'f Field, String)>;

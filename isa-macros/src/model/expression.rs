@@ -58,9 +58,28 @@ fn is_call(tokens: &[TokenTree], after: usize) -> bool {
     matches!(tokens.get(after), Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Parenthesis)
 }
 
+/// What an expression has named so far.
+#[derive(Default)]
+struct Seen {
+    locals: Vec<String>,
+    reads: u128,
+}
+
 impl Resolver<'_> {
     pub(super) fn expression(&mut self, written: &TokenStream, frame: &Frame, scope: &Scope) -> Option<String> {
-        self.translate(written.clone(), frame, scope, &mut Vec::new()).map(|code| format!("({{ {code} }})"))
+        Some(self.expression_reading(written, frame, scope)?.0)
+    }
+
+    /// The code, and the bits of the word that it reads.
+    pub(super) fn expression_reading(
+        &mut self,
+        written: &TokenStream,
+        frame: &Frame,
+        scope: &Scope,
+    ) -> Option<(String, u128)> {
+        let mut seen: Seen = Seen::default();
+        let code: String = self.translate(written.clone(), frame, scope, &mut seen)?;
+        Some((format!("({{ {code} }})"), seen.reads))
     }
 
     /// In a layout, `outer` is what the field that holds it covers.
@@ -71,18 +90,12 @@ impl Resolver<'_> {
         scope: &Scope,
         owner: Owner,
     ) -> Option<String> {
-        let mut locals: Vec<String> = if owner.is_instruction { Vec::new() } else { vec!["outer".into()] };
-        let code: String = self.translate(written.clone(), frame, scope, &mut locals)?;
+        let locals: Vec<String> = if owner.is_instruction { Vec::new() } else { vec!["outer".into()] };
+        let code: String = self.translate(written.clone(), frame, scope, &mut Seen { locals, reads: 0 })?;
         Some(format!("({{ let local_outer = (b >> 64) as i64; {code} }})"))
     }
 
-    fn translate(
-        &mut self,
-        written: TokenStream,
-        frame: &Frame,
-        scope: &Scope,
-        locals: &mut Vec<String>,
-    ) -> Option<String> {
+    fn translate(&mut self, written: TokenStream, frame: &Frame, scope: &Scope, seen: &mut Seen) -> Option<String> {
         let tokens: Vec<TokenTree> = written.into_iter().collect();
         let (mut code, mut at): (String, usize) = (String::new(), 0);
         while let Some(token) = tokens.get(at) {
@@ -92,7 +105,7 @@ impl Resolver<'_> {
             at += 1;
             match token {
                 TokenTree::Group(group) => {
-                    let inner: String = self.translate(group.stream(), frame, scope, locals)?;
+                    let inner: String = self.translate(group.stream(), frame, scope, seen)?;
                     code += &match group.delimiter() {
                         Delimiter::Brace => format!("{{{inner}}}"),
                         Delimiter::Bracket => format!("[{inner}]"),
@@ -101,12 +114,12 @@ impl Resolver<'_> {
                 }
                 TokenTree::Ident(name) if !is_member => {
                     if at > 1 && ident_at(&tokens, at - 2).is_some_and(|word| word == "let") {
-                        locals.push(name.to_string());
+                        seen.locals.push(name.to_string());
                     }
-                    code += &if locals.contains(&name.to_string()) {
+                    code += &if seen.locals.contains(&name.to_string()) {
                         format!("local_{name}")
                     } else {
-                        self.term(name, &tokens, &mut at, frame, scope)?
+                        self.term(name, &tokens, &mut at, frame, scope, &mut seen.reads)?
                     };
                 }
                 _ => code += &token.to_string(),
@@ -126,6 +139,7 @@ impl Resolver<'_> {
         at: &mut usize,
         frame: &Frame,
         scope: &Scope,
+        reads: &mut u128,
     ) -> Option<String> {
         let name: String = syn::ext::IdentExt::unraw(word).to_string();
         let number = |value: i128| if value < 0 { format!("({value}i64)") } else { format!("{value}i64") };
@@ -160,6 +174,7 @@ impl Resolver<'_> {
                         .or_else(|| self.error(inner.span(), format!("`{}` has no part `{inner}`", field.name)))?,
                 };
             }
+            *reads |= field.place.stored();
             return Some(value_code(&field));
         }
         let mut value: Value = match lookup(scope, &name) {

@@ -30,6 +30,8 @@ pub struct Field {
     pub role: Option<Role>,
     /// An `i64` expression of the word `b`.
     pub given: Option<String>,
+    /// The bits that `given` depends on.
+    pub given_reads: u128,
     pub covers: Option<String>,
     /// A `bool` expression for when a write leaves a part of its registers as it was.
     pub keeps: Option<String>,
@@ -46,6 +48,16 @@ pub struct Field {
 impl Field {
     pub fn is_method(&self) -> bool {
         matches!(self.usage, Usage::Required(_) | Usage::Optional)
+    }
+
+    /// Completes "it …" in an error.
+    pub fn expected(&self) -> String {
+        match (self.place.constants(), &self.ty.kind) {
+            ((mask, 0), Kind::Integer { .. } | Kind::Register { .. }) if mask & 1 != 0 => {
+                format!("{}, at a multiple of {}", self.ty.expected(), 1u128 << mask.trailing_ones())
+            }
+            _ => self.ty.expected(),
+        }
     }
 }
 
@@ -102,7 +114,8 @@ pub struct Owner {
     pub is_input: bool,
 }
 
-const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
+/// In the order of `isa-core`'s `Flow`.
+pub const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
 
 impl<'a> Resolver<'a> {
     /// Flattens `use` and `if`, and drops what other targets have.
@@ -167,7 +180,10 @@ impl<'a> Resolver<'a> {
         exists.then_some(())?;
         self.account(&mut frame, items, vacated, owner)?;
         for (at, &(field, scope)) in kept.iter().enumerate() {
-            frame.fields[at].given = field.given.as_ref().and_then(|it| self.expression(it, &frame, scope));
+            if let Some((code, reads)) = field.given.as_ref().and_then(|it| self.expression_reading(it, &frame, scope))
+            {
+                (frame.fields[at].given, frame.fields[at].given_reads) = (Some(code), reads);
+            }
             frame.fields[at].covers = field.covers.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
             frame.when.extend(frame.fields[at].place.copies_agree());
         }
@@ -255,6 +271,7 @@ impl<'a> Resolver<'a> {
             usage,
             role: field.role,
             given: None,
+            given_reads: 0,
             covers: None,
             keeps: None,
             indexed: false,

@@ -19,7 +19,7 @@ use proc_macro2::Span;
 use syn::Error;
 
 pub use self::form::{Form, Shape};
-pub use self::frame::{Field, Frame, Usage};
+pub use self::frame::{FLOWS, Field, Frame, Usage};
 pub use self::group::{File, Group, MarkBits};
 pub use self::layout::{Case, CaseUsage};
 pub use self::place::Place;

@@ -31,17 +31,22 @@ impl Place {
         self.mask &= self.put(self.constants().1, wanted).map_or(u128::MAX, |(mask, _)| mask);
     }
 
+    /// Every bit that is read for the value, whether it is claimed or not.
+    pub fn stored(&self) -> u128 {
+        self.pieces().into_iter().fold(0, |mask, (low, width, _)| mask | super::ones(width.into()) << low)
+    }
+
     pub fn width(&self) -> usize {
         self.bits.len()
     }
 
-    /// Runs of stored bits: where each lies in the word, its width, and where it lies in the value.
+    /// Runs of stored bits, none across the middle of the word: where each lies in the word, its width, and where it lies in the value.
     pub fn pieces(&self) -> Vec<(u8, u8, u8)> {
         let mut pieces: Vec<(u8, u8, u8)> = Vec::new();
         for (index, bit) in (0u8..).zip(&self.bits) {
             let Bit::Stored { at, .. } = *bit else { continue };
             match pieces.last_mut() {
-                Some((low, width, start)) if *low + *width == at && *start + *width == index => *width += 1,
+                Some((low, width, start)) if *low + *width == at && at != 64 && *start + *width == index => *width += 1,
                 _ => pieces.push((at, 1, index)),
             }
         }

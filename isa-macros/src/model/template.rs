@@ -27,13 +27,15 @@ pub struct Alternative {
     pub mask: u128,
     pub value: u128,
     pub when: Option<String>,
+    /// The bits that `when` depends on.
+    pub when_reads: u128,
     pub mode: Mode,
     pub steps: Vec<Step>,
 }
 
 impl Alternative {
     fn new(mode: Mode, steps: Vec<Step>) -> Self {
-        Self { mask: 0, value: 0, when: None, mode, steps }
+        Self { mask: 0, value: 0, when: None, when_reads: 0, mode, steps }
     }
 }
 
@@ -288,7 +290,8 @@ impl Resolver<'_> {
             }
         }
         if let Some(condition) = &written.condition {
-            found.when = Some(self.expression(condition, context.frame, scope)?);
+            let (code, reads): (String, u128) = self.expression_reading(condition, context.frame, scope)?;
+            (found.when, found.when_reads) = (Some(code), reads);
         }
         found.steps = self.sequence(&written.pieces, scope, context);
         Some(found)

@@ -286,6 +286,30 @@ impl Type {
         }
     }
 
+    /// Whether every value of a field of this width is valid, in every context.
+    pub fn is_always_valid(&self, field: usize) -> bool {
+        match &self.kind {
+            Kind::Register { file, count, bias: 0, .. } => {
+                let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = self.kind.registers();
+                let is_name = |index: i128| {
+                    names
+                        .iter()
+                        .map(|&at| &file.names[at])
+                        .any(|it| index == it.index.into() && (*count != 0 || it.count == 0))
+                };
+                let first: i128 = numbered.first().filter(|range| range.start == 0).map_or(0, |range| range.end);
+                (first..1 << field).all(is_name) || self.is_total(field)
+            }
+            Kind::Layout { cases, .. } => cases.iter().any(|case| {
+                let is_open: bool = case.frame.fixed == 0 && case.frame.when.is_empty() && case.given == super::ANY;
+                is_open
+                    && case.usage != CaseUsage::Input
+                    && case.frame.own_fields().all(|it| it.ty.is_always_valid(it.place.width()))
+            }),
+            _ => self.is_total(field),
+        }
+    }
+
     /// Whether every value of a field of this width is valid, and uses all of it.
     pub fn is_total(&self, field: usize) -> bool {
         let size = |ranges: &[Range<i128>]| ranges.iter().map(|it| it.end - it.start).sum::<i128>();
