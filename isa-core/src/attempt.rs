@@ -4,17 +4,22 @@
 //! Those compile in a fraction of the time that `?` takes.
 #![allow(missing_docs)]
 
-use crate::draft::{self, Draft, Encoded, Fixups};
+use crate::draft::{self, Draft, Encoded, Fixups, LABELS};
 use crate::error::Problem;
-use crate::tables::{ANY, Packed, Piece, Place, Why, scatter};
+use crate::operand::Value;
+use crate::tables::{ANY, Branch, Packed, Piece, Place, Why, scatter};
 use crate::{BuildError, Operand};
 
-pub struct Attempt {
+pub struct Attempt<'a> {
     pub draft: Draft,
     /// The context that the last operand needs.
     pub given: u8,
-    /// For each encoding, the opcode, with the form's number above it.
-    forms: &'static [u32],
+    /// A builder's arguments, and then a slot for each of its methods.
+    operands: &'a [Operand],
+    /// For each field of the encoding that is being tried, the index of its operand.
+    order: &'static [u8],
+    /// For each encoding, its `u16` opcode and the `u16` number of its form.
+    forms: &'static [[u8; 4]],
     next: usize,
     /// A bit for each method that was called, and the methods' names.
     called: u64,
@@ -22,38 +27,34 @@ pub struct Attempt {
     encoding: Option<u16>,
     tried: bool,
     size: u8,
-    pub fixups: Fixups,
+    fixups: Fixups,
     /// Later encodings are more general, so the last refusal says most.
     error: BuildError,
 }
 
-impl Attempt {
+impl<'a> Attempt<'a> {
     #[inline(always)]
-    pub fn new<const N: usize>(
-        arguments: &crate::builder::Arguments<N>,
-        first: usize,
-        names: &'static [&'static str],
-    ) -> Self {
-        let (mut called, mut at): (u64, usize) = (0, 0);
-        while at < names.len() {
-            called |= u64::from(!arguments.operands[N - names.len() + at].is_absent()) << at;
-            at += 1;
-        }
-        let message: &str = match arguments.encoding {
+    pub(crate) fn new(operands: &'a [Operand], forms: &'static [u8], encoding: Option<u16>) -> Self {
+        let message: &str = match encoding {
             Some(_) => "that encoding does not exist for it, or lacks one of these modifiers",
             None => "no encoding has all of these modifiers",
         };
-        let (forms, encoding, error) = (arguments.forms, arguments.encoding, BuildError::message(message));
-        Self { forms, next: first, called, names, encoding, error, ..Self::part(0, 0) }
+        Self {
+            forms: forms.as_chunks().0,
+            encoding,
+            error: BuildError::message(message),
+            ..Self::part(operands, &[], 0, 0)
+        }
     }
 
     /// For a layout's constructor, which has no encodings to choose from.
     #[inline(always)]
-    pub fn part(bits: u128, known: u128) -> Self {
-        let (draft, error): (Draft, BuildError) = (Draft { bits, known }, BuildError::message(""));
+    pub fn part(operands: &'a [Operand], order: &'static [u8], bits: u128, known: u128) -> Self {
         Self {
-            draft,
+            draft: Draft { bits, known },
             given: ANY,
+            operands,
+            order,
             forms: &[],
             next: 0,
             called: 0,
@@ -61,15 +62,39 @@ impl Attempt {
             encoding: None,
             tried: false,
             size: 0,
-            fixups: [None; 2],
-            error,
+            fixups: [None; LABELS],
+            error: BuildError::message(""),
         }
+    }
+
+    /// `first` is the target's first among the builder's encodings, and `names` are those of the builder's methods.
+    #[inline(always)]
+    pub fn begin(&mut self, first: usize, names: &'static [&'static str]) {
+        let (mut called, mut at): (u64, usize) = (0, 0);
+        while at < names.len() {
+            called |= u64::from(!self.operands[self.operands.len() - names.len() + at].is_absent()) << at;
+            at += 1;
+        }
+        (self.next, self.called, self.names) = (first, called, names);
+    }
+
+    /// The operand for a field, by the field's position.
+    #[inline(always)]
+    pub fn operand(&self, at: usize) -> &'a Operand {
+        &self.operands[usize::from(self.order[at])]
+    }
+
+    /// The opcode and the form of the encoding that is being tried.
+    #[inline(always)]
+    fn form(&self) -> (u16, u16) {
+        let [a, b, c, d]: [u8; 4] = self.forms[self.next - 1];
+        (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]))
     }
 
     /// Moves on to the next encoding, and says whether one with these methods is worth trying.
     #[inline(always)]
-    pub fn admits(&mut self, encoding: u16, allowed: u64, required: u64) -> bool {
-        self.next += 1;
+    pub fn admits(&mut self, encoding: u16, allowed: u64, required: u64, order: &'static [u8]) -> bool {
+        (self.next, self.order) = (self.next + 1, order);
         if matches!(self.encoding, Some(forced) if forced != encoding) || self.called & !allowed != 0 {
             return false;
         }
@@ -87,8 +112,8 @@ impl Attempt {
     /// `size` is the length without trailing words.
     #[inline(always)]
     pub fn start(&mut self, default: u128, fixed: u128, opcode: &[Piece], inverted: u16, size: u8) -> bool {
-        let opcode: u128 = scatter(opcode, (self.forms[self.next - 1] as u16 ^ inverted).into());
-        (self.draft, self.size, self.fixups) = (Draft { bits: default | opcode, known: fixed }, size, [None; 2]);
+        let opcode: u128 = scatter(opcode, (self.form().0 ^ inverted).into());
+        (self.draft, self.size, self.fixups) = (Draft { bits: default | opcode, known: fixed }, size, [None; LABELS]);
         true
     }
 
@@ -142,13 +167,20 @@ impl Attempt {
         holds || self.check(Err(BuildError::message(message)))
     }
 
+    /// Notes the label, if the field `at` was given one. It is the instruction's first or second branch target.
     #[inline(always)]
-    pub fn finish(&self, succeeded: bool) -> Result<Encoded, BuildError> {
+    pub fn aims(&mut self, at: usize, target: usize, branch: &'static Branch) -> bool {
+        self.fixups[target] =
+            if let Value::Label(label) = self.operand(at).value { Some((label, branch)) } else { None };
+        true
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(&self, succeeded: bool) -> Result<Encoded, BuildError> {
         if !succeeded {
             return Err(self.error);
         }
-        let (form, len): (u16, u8) =
-            ((self.forms[self.next - 1] >> 16) as u16, draft::length(self.draft.known, self.size));
+        let (form, len): (u16, u8) = (self.form().1, draft::length(self.draft.known, self.size));
         Ok(Encoded { bits: self.draft.bits, form, len, fixups: self.fixups })
     }
 

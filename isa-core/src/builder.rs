@@ -2,7 +2,8 @@
 
 use alloc::vec::Vec;
 
-use crate::draft::Encoded;
+use crate::attempt::Attempt;
+use crate::draft::LABELS;
 use crate::{BuildError, Instruction, IntoOperand, Named, Operand, Target, engine, kind};
 
 /// Something that becomes one instruction of the target `T`: a builder, or an [`Instruction`].
@@ -15,7 +16,7 @@ pub trait Build<T: Target> {
 impl<T: Target> Build<T> for Instruction<T> {
     #[inline(always)]
     fn encoded(self) -> Result<(Self, crate::draft::Fixups), BuildError> {
-        Ok((self, [None; 2]))
+        Ok((self, [None; LABELS]))
     }
 }
 
@@ -36,9 +37,15 @@ impl<C: Class> Accepts<kind::Any> for C {}
 
 /// The encodings that the target `T` has for the builders of one signature.
 #[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
-pub trait Encode<T, const N: usize> {
+pub trait Encode<T> {
     /// Tries each in turn.
-    fn encode(arguments: &Arguments<N>) -> Result<Encoded, BuildError>;
+    fn encode(attempt: &mut Attempt<'_>) -> bool;
+}
+
+/// A number as a type, which costs the compiler less than a constant in each of many `impl`s.
+pub trait Slot {
+    /// The index among a builder's operands.
+    const AT: usize;
 }
 
 /// What a typed builder has been given: its operands, and then a slot for each method.
@@ -46,8 +53,8 @@ pub trait Encode<T, const N: usize> {
 pub struct Arguments<const N: usize> {
     /// The builder's name.
     pub name: &'static str,
-    /// For each target and encoding, the opcode, with the form's number above it.
-    pub forms: &'static [u32],
+    /// For each target and encoding, the `u16` opcode and the `u16` number of the form.
+    pub forms: &'static [u8],
     /// The slots.
     pub operands: [Operand; N],
     /// The encoding that was forced.
@@ -57,7 +64,7 @@ pub struct Arguments<const N: usize> {
 impl<const N: usize> Arguments<N> {
     /// Starts with no method called.
     #[inline(always)]
-    pub fn new<const M: usize>(name: &'static str, forms: &'static [u32], given: [Operand; M]) -> Self {
+    pub fn new<const M: usize>(name: &'static str, forms: &'static [u8], given: [Operand; M]) -> Self {
         let mut operands: [Operand; N] = [Operand::__ABSENT; N];
         let mut at: usize = 0;
         while at < M {
@@ -69,8 +76,10 @@ impl<const N: usize> Arguments<N> {
 
     /// Encodes with the family `F`.
     #[inline(always)]
-    pub fn encoded<T: Target, F: Encode<T, N>>(&self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError> {
-        let error: BuildError = match F::encode(self) {
+    pub fn encoded<T: Target, F: Encode<T>>(&self) -> Result<(Instruction<T>, crate::draft::Fixups), BuildError> {
+        let mut attempt: Attempt<'_> = Attempt::new(&self.operands, self.forms, self.encoding);
+        let succeeded: bool = F::encode(&mut attempt);
+        let error: BuildError = match attempt.finish(succeeded) {
             Ok(encoded) => match encoded.instruction() {
                 Ok(instruction) => return Ok((instruction, encoded.fixups)),
                 Err(error) => error,

@@ -122,11 +122,6 @@ pub fn rule(broken: Option<&'static str>) -> Result<(), BuildError> {
     }
 }
 
-#[inline(always)]
-pub fn fixup(operand: &Operand, branch: &'static Branch) -> Option<(Label, &'static Branch)> {
-    if let Value::Label(label) = operand.value { Some((label, branch)) } else { None }
-}
-
 /// The operand that a layout's constructor makes.
 #[inline(always)]
 pub fn composite(group: &'static Group, case: u8, made: Result<Packed, BuildError>) -> Operand {

@@ -46,7 +46,15 @@ impl AsRef<[u8]> for Bytes {
 
 #[inline(always)]
 fn first_bytes(bits: u128, len: u8) -> u128 {
-    bits & u128::MAX >> (128 - 8 * u32::from(len))
+    // A load is faster than a shift of 128 bits.
+    const MASKS: [u128; 16] = {
+        let (mut masks, mut len): ([u128; 16], usize) = ([u128::MAX; 16], 1);
+        while len < 16 {
+            (masks[len], len) = ((1 << (8 * len)) - 1, len + 1);
+        }
+        masks
+    };
+    bits & MASKS[usize::from(len % 16)]
 }
 
 impl<T: Target> Instruction<T> {

@@ -45,7 +45,7 @@ pub use writer::Display;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::attempt::Attempt;
-    pub use crate::builder::{Accepts, Arguments, Class, Encode};
+    pub use crate::builder::{Accepts, Arguments, Class, Encode, Slot};
     pub use crate::draft::*;
     pub use crate::tables::*;
     pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, Role, Target, kind};

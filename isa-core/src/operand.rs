@@ -263,9 +263,16 @@ impl fmt::Display for Operand {
             Value::Float(value) => write_float(value, f),
             Value::Label(label) => write!(f, "{label}"),
             Value::Register(registers) => write!(f, "{registers}"),
-            Value::List { items, len } => write!(f, "{:?}", &items[..len.into()]),
-            Value::Registers { len, .. } => {
-                f.debug_list().entries((0..len).map(|at| self.unmarked().__item(at.into(), len))).finish()
+            Value::List { len, .. } | Value::Registers { len, .. } => {
+                f.write_str("[")?;
+                for at in 0..len.into() {
+                    let item: Self = match self.value {
+                        Value::List { items, .. } => Self::integer(items[at % LIST].into()),
+                        _ => self.unmarked().__item(at % LIST, len),
+                    };
+                    write!(f, "{}{item}", if at == 0 { "" } else { ", " })?;
+                }
+                f.write_str("]")
             }
             Value::Member { group, code, given } => {
                 write!(f, "{}::{}", group.name, group.member(code.into(), given).map_or("?", Name::identifier))

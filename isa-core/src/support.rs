@@ -265,7 +265,7 @@ macro_rules! __builder {
 
         impl<F, const N: usize> Builder<F, N> {
             #[inline(always)]
-            fn __new<const M: usize>(name: &'static str, forms: &'static [u32], given: [$crate::Operand; M]) -> Self {
+            fn __new<const M: usize>(name: &'static str, forms: &'static [u8], given: [$crate::Operand; M]) -> Self {
                 Self($crate::__private::Arguments::new(name, forms, given), ::core::marker::PhantomData)
             }
 
@@ -283,14 +283,14 @@ macro_rules! __builder {
             #[inline(always)]
             pub fn build<T: $crate::Target>(self) -> ::core::result::Result<$crate::Instruction<T>, $crate::BuildError>
             where
-                F: $crate::__private::Encode<T, N>,
+                F: $crate::__private::Encode<T>,
             {
                 $crate::Instruction::new(self)
             }
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: $crate::Target, F: $crate::__private::Encode<T, N>, const N: usize> $crate::Build<T> for Builder<F, N> {
+        impl<T: $crate::Target, F: $crate::__private::Encode<T>, const N: usize> $crate::Build<T> for Builder<F, N> {
             #[inline(always)]
             fn encoded(
                 self,

@@ -62,7 +62,7 @@ pub(super) fn unknown_mnemonic(isa: &'static Isa, text: &str, span: Range<usize>
         .collect();
     let mut message: String = format!("{} has no instruction {}", isa.name, quote(word));
     if others.is_empty() {
-        suggest(&mut message, word, isa.mnemonics.spellings());
+        suggest(&mut message, word, isa.spellings());
     } else {
         let _ = write!(message, "; it exists on {}", others.join(" and "));
     }
@@ -128,7 +128,7 @@ pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, fai
     if matches!(failure.cause, Cause::End | Cause::Text(_) | Cause::Expected(_)) {
         let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));
         let mut words: Vec<&str> = Vec::new();
-        for index in isa.mnemonics.forms(&text.as_bytes()[mnemonic]).into_iter().flatten() {
+        for index in isa.forms_of(&text.as_bytes()[mnemonic]).into_iter().flatten() {
             let shape: Shape = isa.form(index).shape();
             shape.template().iter().for_each(|steps| vocabulary(steps, &mut words));
             frame_vocabulary(shape.frame(), &mut words);

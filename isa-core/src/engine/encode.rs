@@ -1,4 +1,6 @@
 //! From an opcode and operands chosen at run time to bits. Each type's encoder is the one that typed builders use.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use alloc::vec::Vec;
 
@@ -12,11 +14,13 @@ use crate::{BuildError, Operand};
 /// A field's index and name, and its value.
 pub(crate) type Setting = (u16, &'static str, Operand);
 
+#[inline]
 fn is_method(field: Field) -> bool {
     matches!(field.usage(), Usage::Required | Usage::Optional | Usage::Flag)
 }
 
 /// The first form of an opcode that holds the operands.
+#[inline]
 pub(crate) fn build(
     encoders: Encoders,
     isa: &'static Isa,
@@ -48,6 +52,7 @@ pub(crate) fn build(
 }
 
 /// Pairs the values with the form's fields. A refusal has a rank, higher for a form that comes closer.
+#[inline]
 fn bind(
     form: Form,
     operands: &[Operand],
@@ -73,6 +78,7 @@ fn bind(
     own_fields(frame).find(is_missing).map_or(Ok(values), |field| Err((3, about(field.name(), "must be given"))))
 }
 
+#[inline]
 fn fill(
     encoders: Encoders,
     form: Form,
@@ -82,7 +88,7 @@ fn fill(
 ) -> Result<Encoded, BuildError> {
     let shape: Shape = form.shape();
     let mut draft: Draft = Draft { bits: start, known: shape.frame().fixed() };
-    let (mut contexts, mut fixups): (Vec<u8>, Fixups) = (Vec::with_capacity(values.len()), [None; 2]);
+    let (mut contexts, mut fixups): (Vec<u8>, Fixups) = (Vec::with_capacity(values.len()), [None; draft::LABELS]);
     let encoder = |field: Field| encoders[usize::from(field.encoder())];
     for &(field, ref operand) in values {
         let (place, encode): (&Place, Encoder) = encoder(field);
@@ -112,6 +118,7 @@ fn fill(
 }
 
 /// Changes one field, if the form has it.
+#[inline]
 pub(crate) fn change(
     encoders: Encoders,
     form: Form,

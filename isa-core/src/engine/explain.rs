@@ -1,4 +1,6 @@
 //! Drawing a form's bits, field by field.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use alloc::format;
 use alloc::string::String;
@@ -11,6 +13,7 @@ use crate::Text;
 use crate::tables::*;
 
 /// Half-open ranges, as the declarations write them.
+#[inline]
 fn ranges(mut mask: u128) -> String {
     let mut parts: Vec<String> = Vec::new();
     while mask != 0 {
@@ -25,11 +28,13 @@ fn ranges(mut mask: u128) -> String {
 /// A row of the table: the bits, the name, and what to say.
 type Row = (u128, String, String);
 
+#[inline]
 fn letter(row: usize) -> char {
     char::from(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"[row % 52])
 }
 
 /// Each 32-bit word, highest bit first, with the letter of each bit's row under it.
+#[inline]
 fn draw(out: &mut String, rows: &[Row], bits: Option<u128>, len: u8) {
     let total: usize = 8 * usize::from(len);
     for low in (0..total).step_by(32) {
@@ -55,6 +60,7 @@ fn draw(out: &mut String, rows: &[Row], bits: Option<u128>, len: u8) {
     }
 }
 
+#[inline]
 fn fixed_rows(form: Form) -> Vec<Row> {
     let opcode: u128 = scatter(form.shape().opcode(), u64::MAX);
     let fixed: u128 = own_fields(form.shape().frame())
@@ -67,6 +73,7 @@ fn fixed_rows(form: Form) -> Vec<Row> {
 }
 
 /// `outer` maps the frame's bits to the instruction's.
+#[inline]
 fn value_rows(
     isa: &'static Isa,
     frame: Frame,
@@ -97,6 +104,7 @@ fn value_rows(
     }
 }
 
+#[inline]
 pub(crate) fn instruction(isa: &'static Isa, index: u16, encoding: &str, bits: u128, len: u8) -> String {
     let form: Form = isa.form(index);
     let mut rows: Vec<Row> = fixed_rows(form);
@@ -111,6 +119,7 @@ pub(crate) fn instruction(isa: &'static Isa, index: u16, encoding: &str, bits: u
     out
 }
 
+#[inline]
 fn template(steps: List<Step>, mnemonic: &str) -> String {
     let step = |step: Step| match step {
         Step::Text(text) => text.as_str().into(),
@@ -135,6 +144,7 @@ fn template(steps: List<Step>, mnemonic: &str) -> String {
     steps.iter().map(step).collect()
 }
 
+#[inline]
 fn describe(field: Field) -> String {
     let Kind::Modifier(group) = field.ty().kind() else { return field.expected().into() };
     let is_valid = |member: &Name| !field.ty().check()(member.code().into(), member.given()).is_none();
@@ -142,9 +152,10 @@ fn describe(field: Field) -> String {
     format!("{}: {}", group.name, group.members.iter().filter(is_valid).map(member).collect::<Vec<String>>().join(", "))
 }
 
+#[inline]
 pub(crate) fn mnemonic(isa: &'static Isa, word: &str, encoding: &dyn Fn(u16) -> &'static str) -> Option<String> {
     let mut out: String = String::new();
-    for form in isa.mnemonics.forms(word.as_bytes())?.map(|index| isa.form(index)) {
+    for form in isa.forms_of(word.as_bytes())?.map(|index| isa.form(index)) {
         let mut rows: Vec<Row> = fixed_rows(form);
         rows.extend(own_fields(form.shape().frame()).map(|field| (field.mask(), field.name().into(), describe(field))));
         let syntax: String =

@@ -3,7 +3,7 @@
 use core::ops::Range;
 
 use crate::cursor::is_word;
-use crate::tables::Mnemonics;
+use crate::tables::Isa;
 
 /// The first word outside brackets that does not follow `@`.
 #[inline]
@@ -24,27 +24,30 @@ pub(crate) fn find(text: &[u8]) -> Option<Range<usize>> {
     None
 }
 
-impl Mnemonics {
-    /// The spelling at `at`, its forms as `u16`s, and where the next entry starts.
+impl Isa {
+    /// The spelling of the entry at `at`, its forms as `u16`s, and where the next entry starts.
     #[inline]
-    fn entry(&self, at: usize) -> (&'static [u8], &'static [u8], usize) {
-        let end: usize = at + 1 + usize::from(self.entries[at]);
-        let next: usize = end + 1 + 2 * usize::from(self.entries[end]);
-        (&self.entries[at + 1..end], &self.entries[end + 1..next], next)
+    fn entry(&self, at: usize) -> (Range<usize>, &'static [[u8; 2]], usize) {
+        let entries: &'static [u8] = self.mnemonics.entries;
+        let [a, b, c, d, len, count]: [u8; 6] = entries[at..].as_chunks().0[0];
+        let (start, next): (usize, usize) =
+            (u32::from_le_bytes([a, b, c, d]) as usize, at + 6 + 2 * usize::from(count));
+        (start..start + usize::from(len), entries[at + 6..next].as_chunks().0, next)
     }
 
     /// The forms of a spelling, in order of preference.
     #[inline]
-    pub(crate) fn forms(&self, word: &[u8]) -> Option<impl Iterator<Item = u16> + Clone + use<>> {
-        let slots: &[[u8; 4]] = self.slots.as_chunks().0;
+    pub(crate) fn forms_of(&self, word: &[u8]) -> Option<impl Iterator<Item = u16> + Clone + use<>> {
+        let slots: &[[u8; 4]] = self.mnemonics.slots.as_chunks().0;
         // The macro computes the same hash.
         let hash: u32 = word.iter().fold(0u32, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
         let mut slot: usize = (hash.wrapping_mul(0x9e37_79b1) >> 14) as usize;
         loop {
             let at: u32 = u32::from_le_bytes(slots[slot & (slots.len() - 1)]);
             let (spelling, forms, _) = self.entry(usize::try_from(at).ok().filter(|&at| at != 0)?);
+            let spelling: &[u8] = &self.strings.as_bytes()[spelling];
             if spelling == word || spelling.eq_ignore_ascii_case(word) {
-                return Some(forms.as_chunks().0.iter().map(|&form| u16::from_le_bytes(form)));
+                return Some(forms.iter().map(|&form| u16::from_le_bytes(form)));
             }
             slot += 1;
         }
@@ -53,9 +56,9 @@ impl Mnemonics {
     pub(crate) fn spellings(&self) -> impl Iterator<Item = &'static str> + '_ {
         let mut at: usize = 1;
         core::iter::from_fn(move || {
-            let spelling: &[u8];
-            (spelling, _, at) = self.entry(Some(at).filter(|&at| at < self.entries.len())?);
-            core::str::from_utf8(spelling).ok()
+            let spelling: Range<usize>;
+            (spelling, _, at) = self.entry(Some(at).filter(|&at| at < self.mnemonics.entries.len())?);
+            self.strings.get(spelling)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The table-driven code that all targets share. None of it is generic, so it is compiled once.
+//! The table-driven code that all targets share. None of it is generic, so a program has it once.
 
 pub(crate) mod decode;
 mod diagnose;

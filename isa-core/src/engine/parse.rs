@@ -75,7 +75,7 @@ pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result
         _ => text,
     };
     let word: core::ops::Range<usize> = mnemonic::find(text.as_bytes()).unwrap_or(0..0);
-    let Some(forms) = isa.mnemonics.forms(&text.as_bytes()[word.clone()]) else {
+    let Some(forms) = isa.forms_of(&text.as_bytes()[word.clone()]) else {
         return Err(diagnose::unknown_mnemonic(isa, text, word));
     };
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);

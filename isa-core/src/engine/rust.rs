@@ -1,4 +1,6 @@
 //! From an instruction to the Rust expression that builds it.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use alloc::format;
 use alloc::string::{String, ToString};
@@ -14,11 +16,13 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type \
     typeof unsafe unsized use virtual where while yield";
 
+#[inline]
 fn identifier(name: &str) -> String {
     if KEYWORDS.split(' ').any(|keyword| keyword == name) { format!("r#{name}") } else { name.into() }
 }
 
 /// The fields that need a method call.
+#[inline]
 fn methods(frame: Frame, bits: u128) -> impl Iterator<Item = Field> {
     frame.fields().iter().filter(move |field| match field.usage() {
         Usage::Required => true,
@@ -34,6 +38,7 @@ fn methods(frame: Frame, bits: u128) -> impl Iterator<Item = Field> {
 }
 
 /// `names` are the builder's and the encoding's.
+#[inline]
 pub(crate) fn expression(
     encoders: Encoders,
     isa: &'static Isa,
@@ -54,10 +59,12 @@ pub(crate) fn expression(
     Some(if forced.is_some() { format!("{text}.encoding(Encoding::{})", names[1]) } else { text })
 }
 
+#[inline]
 fn list(frame: Frame, bits: u128, context: u8) -> Option<String> {
     Some(arguments(frame).map(|it| field(it, bits, context)).collect::<Option<Vec<String>>>()?.join(", "))
 }
 
+#[inline]
 fn call(name: &str, frame: Frame, bits: u128, context: u8) -> Option<String> {
     let mut text: String = format!("{name}({})", list(frame, bits, context)?);
     for method in methods(frame, bits) {
@@ -68,6 +75,7 @@ fn call(name: &str, frame: Frame, bits: u128, context: u8) -> Option<String> {
     Some(text)
 }
 
+#[inline]
 fn field(field: Field, bits: u128, inherited: u8) -> Option<String> {
     let (text, mut marks): (String, Vec<(&Mark, u64)>) = unmarked(field, bits, inherited)?;
     marks.sort_by_key(|(mark, _)| mark.shift);
@@ -88,6 +96,7 @@ fn field(field: Field, bits: u128, inherited: u8) -> Option<String> {
     })
 }
 
+#[inline]
 fn unmarked(field: Field, bits: u128, inherited: u8) -> Option<(String, Vec<(&'static Mark, u64)>)> {
     let (value, context): (u64, u8) = (field.get(bits), field.context(bits, inherited));
     let (ty, case) = inspect::resolve(field.ty(), value, context)?;
@@ -109,6 +118,7 @@ fn unmarked(field: Field, bits: u128, inherited: u8) -> Option<(String, Vec<(&'s
     Some((text, Vec::new()))
 }
 
+#[inline]
 fn leaf(operand: Operand) -> String {
     if let Some(range) = operand.get::<RegisterRange>() {
         let RegisterRange { file, index, count } = range;

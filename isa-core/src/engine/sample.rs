@@ -1,4 +1,6 @@
 //! Random instructions of a form, for property tests and comparisons with vendors' tools.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use super::inspect::own_fields;
 use crate::tables::*;
@@ -6,6 +8,7 @@ use crate::tables::*;
 const TRIES: usize = 40;
 
 /// Bits that decode as the form, and their length. It prefers those that keep the rules.
+#[inline]
 pub(crate) fn form(form: Form, random: &mut dyn FnMut() -> u64) -> Option<(u128, u8)> {
     let mut valid: Option<(u128, u8)> = None;
     for _ in 0..TRIES {
@@ -21,6 +24,7 @@ pub(crate) fn form(form: Form, random: &mut dyn FnMut() -> u64) -> Option<(u128,
     valid
 }
 
+#[inline]
 fn frame(frame: Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 {
     let mut bits: u128 = frame.default();
     // A field that needs a context goes after those that make it.
@@ -47,6 +51,7 @@ fn frame(frame: Frame, inherited: u8, random: &mut dyn FnMut() -> u64) -> u128 {
     bits
 }
 
+#[inline]
 fn value(ty: Type, context: u8, random: &mut dyn FnMut() -> u64) -> u64 {
     let drawn: u64 = random();
     let pick = |len: usize| (drawn >> 8) as usize % len.max(1);

@@ -42,6 +42,7 @@ impl fmt::Display for Diagnostic {
 impl core::error::Error for Diagnostic {}
 
 /// Puts diagnostics in the order of the source, and gives them their lines.
+#[inline]
 pub(super) fn locate(diagnostics: &mut [Diagnostic], source: &str) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     let (mut at, mut line): (usize, usize) = (0, 1);

@@ -1,4 +1,6 @@
 //! Lines that start with a dot: data, alignment, and notes that leave the bytes alone.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use alloc::format;
 use alloc::string::String;
@@ -26,17 +28,20 @@ pub(super) struct Output {
 }
 
 impl Output {
+    #[inline]
     pub fn new(target: &'static str, padding: &'static [u8]) -> Self {
         Self { bytes: Vec::new(), origin: 0, filled: 0, target, padding }
     }
 
     /// Whether a listing's name for its target means ours. A variant such as `sm_90a` runs the code of its base.
+    #[inline]
     pub fn is_for(&self, name: &str) -> bool {
         let base: &str = self.target.trim_end_matches(|last: char| last.is_ascii_alphabetic());
         let mut words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').chain([name]);
         words.any(|word| word.eq_ignore_ascii_case(self.target) || !word.is_empty() && word.eq_ignore_ascii_case(base))
     }
 
+    #[inline]
     fn fill(&mut self, pattern: &[u8], len: usize) -> Result<(), String> {
         if len > MAX_FILL - self.filled {
             return Err(format!("fills and alignments are limited to {} MiB in all", MAX_FILL >> 20));
@@ -46,6 +51,7 @@ impl Output {
         Ok(())
     }
 
+    #[inline]
     fn align(&mut self, alignment: usize, pattern: Option<&[u8]>) -> Result<(), String> {
         if !alignment.is_power_of_two() {
             return Err("an alignment is a power of two".into());
@@ -65,6 +71,7 @@ struct Arguments<'a> {
 }
 
 impl Arguments<'_> {
+    #[inline]
     fn number(&mut self, range: RangeInclusive<i128>) -> Result<i128, Diagnostic> {
         let start: usize = self.cursor.after_blanks(self.cursor.at);
         self.cursor.at = start;
@@ -79,15 +86,18 @@ impl Arguments<'_> {
         Err(Diagnostic::new(start..start + rest.find(',').unwrap_or(rest.len()), message))
     }
 
+    #[inline]
     fn count(&mut self, most: usize) -> Result<usize, Diagnostic> {
         Ok(self.number(0..=most as i128)? as usize)
     }
 
     /// The bytes of a signed or unsigned number that fits in the first `size`.
+    #[inline]
     fn value(&mut self, size: usize) -> Result<[u8; 16], Diagnostic> {
         Ok(self.number(-(1 << (8 * size - 1))..=(1 << (8 * size)) - 1)?.to_le_bytes())
     }
 
+    #[inline]
     fn has_more(&mut self) -> bool {
         let next: usize = self.cursor.after_blanks(self.cursor.at);
         let is_comma: bool = self.cursor.byte(next) == b',';
@@ -95,15 +105,18 @@ impl Arguments<'_> {
         is_comma
     }
 
+    #[inline]
     fn next_value(&mut self, size: usize) -> Result<Option<[u8; 16]>, Diagnostic> {
         self.has_more().then(|| self.value(size)).transpose()
     }
 
+    #[inline]
     fn end(&self) -> Result<(), Diagnostic> {
         let (next, len): (usize, usize) = (self.cursor.after_blanks(self.cursor.at), self.cursor.text.len());
         if next == len { Ok(()) } else { Err(Diagnostic::new(next..len, "expected the end of the line")) }
     }
 
+    #[inline]
     fn data(&mut self, size: usize, output: &mut Output) -> Result<(), Diagnostic> {
         loop {
             output.bytes.extend_from_slice(&self.value(size)?[..size]);
@@ -115,6 +128,7 @@ impl Arguments<'_> {
 }
 
 /// Carries out a directive. An error's span is relative to `text`.
+#[inline]
 pub(super) fn run(text: &str, syntax: &'static SyntaxOptions, output: &mut Output) -> Result<(), Diagnostic> {
     let (name, rest): (&str, &str) = text.split_at(text.bytes().take_while(|&byte| is_name_byte(byte)).count());
     let mut arguments: Arguments<'_> = Arguments { cursor: Cursor::new(text, syntax) };

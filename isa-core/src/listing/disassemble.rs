@@ -211,6 +211,7 @@ impl<T: Target> Disassembler<T> {
     }
 }
 
+#[inline]
 fn comment(text: &str) -> String {
     format!("/* {} */", text.chars().flat_map(char::escape_debug).collect::<String>().replace("*/", "*\\/"))
 }

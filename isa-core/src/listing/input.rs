@@ -1,4 +1,6 @@
 //! Reads files as people have them: text in any Unicode encoding, and bytes written in hex.
+//!
+//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
 use alloc::borrow::Cow;
 use alloc::format;
@@ -12,6 +14,7 @@ use super::scan::with_plain_blanks;
 /// The text of a file in UTF-8 or UTF-16, without its byte-order mark.
 ///
 /// What is invalid becomes U+FFFD, which is harmless in a comment and an error anywhere else.
+#[inline]
 pub fn read_text(file: &[u8]) -> Cow<'_, str> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd): (&[[u8; 2]], &[u8]) = bytes.as_chunks();
@@ -42,6 +45,7 @@ pub fn read_text(file: &[u8]) -> Cow<'_, str> {
 ///
 /// # Errors
 /// If something is not hex, or is not a whole number of bytes or words.
+#[inline]
 pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
     let plain: Cow<'_, str> = with_plain_blanks(text);
     let mut bytes: Vec<u8> = Vec::with_capacity(text.len() / 2);
@@ -58,6 +62,7 @@ pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
     Ok(bytes)
 }
 
+#[inline]
 fn read_token(token: &str, word_size: usize, bytes: &mut Vec<u8>) -> Result<(), String> {
     // nvdisasm shows its words inside comments.
     if token.is_empty() || (word_size > 1 && matches!(token, "/*" | "*/")) {

@@ -55,9 +55,12 @@ type Block = [u8; 16];
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let marks = ["\n", "/", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
-        let mut stops: Vec<Block> = marks.filter_map(|mark| Some([mark.bytes().next()?; 16])).collect();
-        stops.sort_unstable();
-        stops.dedup();
+        let mut stops: Vec<Block> = Vec::new();
+        for stop in marks.filter_map(|mark| Some([mark.bytes().next()?; 16])) {
+            if !stops.contains(&stop) {
+                stops.push(stop);
+            }
+        }
         Self { source, syntax, at: 0, stops }
     }
 

@@ -76,7 +76,8 @@ pub(crate) struct Node(pub u64);
 pub struct Mnemonics {
     /// A power of two of `u32` offsets into `entries`; zero is an empty slot.
     pub slots: &'static [u8],
-    /// After one unused byte: a length, the spelling, a count, and as many `u16` forms.
+    /// After one unused byte: a spelling's `u32` start in [`Isa::strings`], its `u8` length, a `u8` count, and as many
+    /// `u16` forms.
     pub entries: &'static [u8],
 }
 

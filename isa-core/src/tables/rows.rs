@@ -7,8 +7,8 @@ use crate::{Flow, Role};
 row! {
     /// One encoding of one instruction.
     Form {
-        /// The fixed bits and the opcode.
-        value: u128,
+        /// The first word of [`value`](Self::value), where opcodes usually lie.
+        lower: u32,
         shape: Shape,
         /// The form to try if this one does not match, or `u16::MAX`.
         next: u16,
@@ -17,7 +17,15 @@ row! {
     }
 }
 
-const FORM: usize = 30;
+const FORM: usize = 18;
+
+impl Form {
+    /// The fixed bits and the opcode.
+    #[inline(always)]
+    pub fn value(self) -> u128 {
+        self.shape().upper() | u128::from(self.lower())
+    }
+}
 
 impl Isa {
     #[inline(always)]
@@ -36,6 +44,8 @@ row! {
     Shape {
         /// A copy of the frame's, which saves decoding a load.
         fixed: u128,
+        /// The rest of its forms' values. Forms that differ there have rows of their own.
+        upper: u128,
         /// The length in bytes, or zero if a field is invalid.
         check: Number,
         frame: Frame,
@@ -330,17 +340,22 @@ pub(crate) enum Mode {
     Output,
 }
 
+row! {
+    /// The parts of [`Bits`] that few fields have.
+    Constants {
+        mask: u64,
+        value: u64,
+        invert: u64,
+    }
+}
+
 impl Cell for Bits {
-    const SIZE: usize = 30;
+    const SIZE: usize = 10;
 
     #[inline(always)]
     fn read(isa: &'static Isa, row: &'static [u8], at: usize) -> Self {
-        Self {
-            pieces: Cell::read(isa, row, at),
-            constant: Cell::read(isa, row, at + 6),
-            invert: Cell::read(isa, row, at + 14),
-            constant_mask: Cell::read(isa, row, at + 22),
-        }
+        let (pieces, constants): (&[Piece], Constants) = (Cell::read(isa, row, at), Cell::read(isa, row, at + 6));
+        Self { pieces, constant_mask: constants.mask(), constant: constants.value(), invert: constants.invert() }
     }
 }
 

@@ -164,17 +164,17 @@ impl Emitter<'_> {
         );
         let (variables, puts): (String, String) = self.put_fields(&frame.arguments().collect::<Vec<&Field>>(), true);
         let body: String = format!(
-            "({}) -> Result<p::Packed, p::BuildError> {{
-                {variables} let mut d = p::Attempt::part({:#x}, {:#x}); let ok = true{puts}; d.finish_part(ok, {:#x}, {}u8{inherited})
+            "(a: &[p::Operand]) -> Result<p::Packed, p::BuildError> {{
+                {variables} let d = &mut p::Attempt::part(a, {}, {:#x}, {:#x}); let ok = true{puts}; d.finish_part(ok, {:#x}, {}u8{inherited})
             }}",
-            join(0..count, ",", |at| format!("a{at}: &p::Operand")),
+            super::bytes(&(0..count).map(|at| at as u8).collect::<Vec<u8>>()),
             frame.default,
             frame.fixed,
             Self::defaulted(frame),
             case.given,
         );
         format!(
-            "{} {INLINE} pub fn {}({}) -> Self {{ Self(p::composite({group}, {number}, {}({}))) }}",
+            "{} {INLINE} pub fn {}({}) -> Self {{ Self(p::composite({group}, {number}, {}(&[{}]))) }}",
             doc(&case.doc, &format!("`` {} ``", super::docs::template(&frame.steps, "").trim())),
             identifier(name),
             join(frame.arguments(), ",", |it| format!(
@@ -183,7 +183,7 @@ impl Emitter<'_> {
                 self.class([&it.ty])
             )),
             self.function(body),
-            join(frame.arguments(), ",", |it| format!("&p::IntoOperand::into_operand({})", identifier(&it.name))),
+            join(frame.arguments(), ",", |it| format!("p::IntoOperand::into_operand({})", identifier(&it.name))),
         )
     }
 

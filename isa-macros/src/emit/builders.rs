@@ -2,16 +2,17 @@
 //!
 //! ```text
 //! pub fn v_add_f32(vdst: impl Is<Vgpr1>, src0: impl Is<…>, src1: impl Is<…>) -> Builder<Signature7, 9> {
-//!     Builder::__new("v_add_f32", &[/* opcode and form of each encoding */], [vdst.into_operand(), …])
+//!     start3("v_add_f32", b"opcode and form of each encoding", vdst, src0, src1)
 //! }
-//! impl Encode<Gfx1200, 9> for Signature7 { /* tries the encoder of each shape */ }
-//! impl has::clamp for Signature7 { const SLOT: usize = 3; type Class = Bool; }
+//! impl Encode<Gfx1200> for Signature7 { /* tries the encoder of each shape */ }
+//! impl has::clamp for Signature7 { type Slot = Slot3; type Class = Bool; }
 //! ```
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Write;
 
-use super::{Emitter, INLINE, camel_case, doc, identifier, join};
+use super::cells::{Cells, cells};
+use super::{Emitter, INLINE, bytes, camel_case, doc, identifier, join};
 use crate::model::{Errors, Field, Form, Ty, Usage};
 
 /// A builder's forms: the target, the form's number there, and the form.
@@ -56,6 +57,29 @@ impl<'a> Emitter<'a> {
         name
     }
 
+    /// What builders with so many operands call. One call compiles in half the time of a conversion for each operand.
+    fn starter(&mut self, arity: usize) -> String {
+        let parameters: String = join(0..arity, "", |at| format!(", a{at}: impl p::IntoOperand"));
+        let operands: String = join(0..arity, ",", |at| format!("a{at}.into_operand()"));
+        self.item(
+            "#[inline(always)] pub(super) fn",
+            "__f",
+            format!(
+                "<F, const N: usize>(name: &'static str, forms: &'static [u8]{parameters}) -> super::Builder<F, N> {{
+                super::Builder::__new(name, forms, [{operands}])
+            }}"
+            ),
+        )
+    }
+
+    fn slot_type(&mut self, at: usize) -> String {
+        self.remember("slot", at, |this| {
+            let _ =
+                write!(this.private, "pub enum Slot{at} {{}} impl p::Slot for Slot{at} {{ const AT: usize = {at}; }}");
+            format!("Slot{at}")
+        })
+    }
+
     pub(super) fn builders(&mut self, errors: &mut Errors) {
         let mut builders: BTreeMap<&str, Forms<'a>> = BTreeMap::new();
         for (target, syntaxes) in self.model.variants.iter().enumerate() {
@@ -73,12 +97,14 @@ impl<'a> Emitter<'a> {
             let key: Vec<(usize, usize)> = forms.iter().map(|it| (it.0, it.2.shape.id)).collect();
             let Signature { parameters, operands, result } =
                 signatures.entry(key).or_insert_with(|| self.signature(&forms, errors)).clone();
-            let numbers: String = join(&forms, ",", |(_, at, form)| (at << 16 | usize::from(form.opcode)).to_string());
+            let numbers: String =
+                bytes(&forms.iter().flat_map(|it| cells![it.2.opcode, it.1 as u16]).collect::<Cells>());
+            let start: String = self.starter(arity);
             let about: String = self.builder_doc(&forms);
             let _ = writeln!(
                 self.public,
                 "#[doc = {about:?}] #[inline(always)] #[allow(non_snake_case, clippy::too_many_arguments)] pub fn {}({parameters}) -> {result} {{
-                    Builder::__new({name:?}, &[{numbers}], [{operands}])
+                    __isa::{start}({name:?}, {numbers}{operands})
                 }}",
                 identifier(name),
             );
@@ -92,8 +118,8 @@ impl<'a> Emitter<'a> {
         for field in forms.iter().flat_map(|it| &it.2.shape.frame.fields).filter(|field| field.is_method()) {
             methods.entry(&field.name).or_default().push(&field.ty);
         }
-        if methods.len() > 63 {
-            errors.add(forms[0].2.span, "an instruction has at most 63 modifiers");
+        if methods.len() > 63 || arguments.len() > 128 {
+            errors.add(forms[0].2.span, "an instruction has at most 128 operands and 63 modifiers");
         }
         let (first, slots): (usize, usize) = (arguments.len(), arguments.len() + methods.len());
         let slot = |name: &str| methods.keys().position(|method| *method == name).unwrap_or(0);
@@ -102,9 +128,9 @@ impl<'a> Emitter<'a> {
             let class: String = self.class(types.iter().copied());
             let _ = write!(
                 impls,
-                "impl has::{} for \0 {{ const SLOT: usize = {}; type Class = {class}; }}",
+                "impl has::{} for \0 {{ type Slot = {}; type Class = {class}; }}",
                 identifier(name),
-                first + at
+                self.slot_type(first + at)
             );
         }
         let names: String = self.constant("&[&str]", format!("&{:?}", methods.keys().collect::<Vec<&&str>>()));
@@ -116,23 +142,18 @@ impl<'a> Emitter<'a> {
                 let allowed: u64 = own().map(bit).fold(0, |all, it| all | it);
                 let required: u64 =
                     own().filter(|it| matches!(it.usage, Usage::Required(_))).map(bit).fold(0, |all, it| all | it);
-                let operands: String =
-                    join((0..first).chain(own().map(|it| first + slot(&it.name))), "", |at| format!(", o{at}"));
+                let order: Cells =
+                    (0..first).chain(own().map(|it| first + slot(&it.name))).map(|at| at as u8).collect();
                 let (encoding, encoder): (usize, String) =
                     (self.encoding_id(&form.shape.encoding), self.shape_encoder(&form.shape));
-                format!("d.admits({encoding}, {allowed}, {required}) && {encoder}(d{operands})")
+                format!("d.admits({encoding}, {allowed}, {required}, {}) && {encoder}(d)", bytes(&order))
             });
             let encode: String = self.function(format!(
-                "(a: &p::Arguments<{slots}>, first: usize) -> Result<p::Encoded, p::BuildError> {{
-                    let [{}] = &a.operands; let d = &mut p::Attempt::new(a, first, {names}); let ok = {attempts}; d.finish(ok)
-                }}",
-                join(0..slots, ",", |at| format!("o{at}")),
+                "(d: &mut p::Attempt, first: usize) -> bool {{ d.begin(first, {names}); {attempts} }}"
             ));
             let _ = write!(
                 impls,
-                "impl p::Encode<super::{}, {slots}> for \0 {{
-                    #[inline(always)] fn encode(a: &p::Arguments<{slots}>) -> Result<p::Encoded, p::BuildError> {{ {encode}(a, {start}) }}
-                }}",
+                "impl p::Encode<super::{}> for \0 {{ #[inline(always)] fn encode(d: &mut p::Attempt) -> bool {{ {encode}(d, {start}) }} }}",
                 declared.name,
             );
         }
@@ -149,7 +170,7 @@ impl<'a> Emitter<'a> {
         };
         Signature {
             parameters: join(arguments.iter().enumerate(), ",", parameter),
-            operands: join(&arguments, ",", |field| format!("{}.into_operand()", identifier(&field.name))),
+            operands: join(&arguments, "", |field| format!(", {}", identifier(&field.name))),
             result: format!("Builder<__isa::{marker}, {slots}>"),
         }
     }
@@ -169,7 +190,7 @@ impl<'a> Emitter<'a> {
             let (method, message): (String, String) = (identifier(name), format!("this instruction has no `{name}`"));
             let _ = write!(
                 traits,
-                "#[diagnostic::on_unimplemented(message = {message:?}, label = \"none of its encodings has this\")] pub trait {method} {{ const SLOT: usize; type Class; }}"
+                "#[diagnostic::on_unimplemented(message = {message:?}, label = \"none of its encodings has this\")] pub trait {method} {{ type Slot: super::p::Slot; type Class; }}"
             );
             let (parameter, value): (String, &str) = match self.flags[name] {
                 true => (String::new(), "true"),
@@ -178,7 +199,7 @@ impl<'a> Emitter<'a> {
             let _ = write!(
                 methods,
                 "{} {INLINE} pub fn {method}(mut self{parameter}) -> Self where F: has::{method} {{
-                    self.0.operands[<F as has::{method}>::SLOT] = p::IntoOperand::into_operand({value}); self
+                    self.0.operands[<<F as has::{method}>::Slot as p::Slot>::AT] = p::IntoOperand::into_operand({value}); self
                 }}",
                 doc(about, &format!("Sets `{name}`.")),
             );

@@ -1,6 +1,7 @@
 //! Rows of bytes, as `isa-core`'s `tables::cell` reads them.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 /// The bytes of a cell, or of several.
 pub type Cells = Vec<u8>;
@@ -35,7 +36,7 @@ impl Cell for Cells {
 
 /// Where a string or a list starts, and its length.
 #[derive(Clone, Copy)]
-pub struct Slice(u32, u16);
+pub struct Slice(pub u32, u16);
 
 impl Cell for Slice {
     fn write(&self, to: &mut Cells) {
@@ -105,8 +106,10 @@ impl Rows {
         Slice(self.row(items.concat()), self.narrow(items.len()))
     }
 
+    /// It shares the bytes of an earlier string that starts with it.
     pub fn string(&mut self, text: &str) -> Slice {
-        let start: u32 = self.known_strings.get(text).copied().unwrap_or_else(|| {
+        let next = self.known_strings.range::<str, _>((Bound::Included(text), Bound::Unbounded)).next();
+        let start: u32 = next.filter(|known| known.0.starts_with(text)).map(|known| *known.1).unwrap_or_else(|| {
             let end: u32 = self.strings.len() as u32;
             self.strings += text;
             self.known_strings.insert(text.into(), end);

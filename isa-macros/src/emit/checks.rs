@@ -7,6 +7,8 @@ use std::rc::Rc;
 use super::{Emitter, join};
 use crate::model::{ANY, Case, CaseUsage, Field, Frame, Kind, Shape, Sign, Ty, ones};
 
+const CHECKER: &str = "(v: u64, g: u8) -> p::Match";
+
 /// A condition that `variable` lies in one of the ranges.
 fn within(variable: &str, ranges: &[Range<i128>], bias: i128) -> String {
     if ranges.is_empty() {
@@ -132,30 +134,63 @@ impl Emitter<'_> {
 
     /// `fn(value, context) -> Match`
     pub(super) fn checker(&mut self, ty: &Ty) -> String {
-        self.remember("check", ty.id, |this| {
-            let body: String = match &ty.kind {
-                Kind::Union(alternatives) => {
-                    let each = |(at, inner): (usize, &Ty)| format!("let m = {}(v, g); if !m.is_none() {{ return p::Match {{ used: m.used, case: {at} }}; }}", this.checker(inner));
-                    join(alternatives.iter().enumerate().filter(|it| !matches!(it.1.kind, Kind::Input(_))), "", each) + "p::Match::NONE"
-                }
-                Kind::Layout { cases, .. } => {
-                    let each = |(at, case): (usize, &Rc<Case>)| {
-                        let (frame, given): (&Frame, u8) = (&case.frame, case.given);
-                        let context: String = if given == ANY { String::new() } else { format!(" || (g != {given} && g != p::ANY)") };
-                        let fields: String = this.check_frame(frame, "break 'case;");
-                        let fixed: String = format!("v & {:#x} != {:#x}", frame.fixed as u64, (frame.default & frame.fixed) as u64);
-                        format!("'case: {{ if {fixed}{context} {{ break 'case; }} {fields} return p::Match {{ used: u as u64, case: {at} }}; }}")
-                    };
-                    format!("let b = v as u128; {} p::Match::NONE", join(cases.iter().enumerate().filter(|it| it.1.usage != CaseUsage::Input), "", each))
-                }
-                Kind::Custom { path, .. } => format!("p::CustomType::check::<{path}>(v)"),
-                _ => format!("p::Match::leaf({})", validity(ty)),
-            };
-            // Builders call only the checkers of leaves and of layouts with constructors. Copying the rest into every caller
-            // would double the build time.
-            let is_folded: bool = !is_partial(ty) || matches!(&ty.kind, Kind::Layout { name, .. } if ty.accepts.contains(name));
-            this.item(if is_folded { "#[inline] pub(super) fn" } else { "fn" }, "__f", format!("(v: u64, g: u8) -> p::Match {{ {body} }}"))
+        self.remember("check", ty.id, |this| match &ty.kind {
+            Kind::Layout { name, .. } if ty.accepts.contains(name) => {
+                let folding: String = this.folding_checker(ty);
+                this.item("fn", "__f", format!("{CHECKER} {{ {folding}(v, g) }}"))
+            }
+            // Copying more than leaves into every caller would double the build time.
+            _ => {
+                let body: String = this.check_body(ty);
+                let is_compound: bool = matches!(ty.kind, Kind::Layout { .. } | Kind::Union(_)) && is_partial(ty);
+                this.item(if is_compound { "fn" } else { "#[inline] fn" }, "__f", format!("{CHECKER} {{ {body} }}"))
+            }
         })
+    }
+
+    /// As [`checker`](Self::checker), for builders, whose constructors mostly give constants.
+    pub(super) fn folding_checker(&mut self, ty: &Ty) -> String {
+        self.remember("folding check", ty.id, |this| match &ty.kind {
+            Kind::Layout { name, .. } if ty.accepts.contains(name) => {
+                let body: String = this.check_body(ty);
+                this.function(format!("{CHECKER} {{ {body} }}"))
+            }
+            _ => this.checker(ty),
+        })
+    }
+
+    fn check_body(&mut self, ty: &Ty) -> String {
+        match &ty.kind {
+            Kind::Union(alternatives) => {
+                let each = |(at, inner): (usize, &Ty)| {
+                    format!(
+                        "let m = {}(v, g); if !m.is_none() {{ return p::Match {{ used: m.used, case: {at} }}; }}",
+                        self.checker(inner)
+                    )
+                };
+                join(alternatives.iter().enumerate().filter(|it| !matches!(it.1.kind, Kind::Input(_))), "", each)
+                    + "p::Match::NONE"
+            }
+            Kind::Layout { cases, .. } => {
+                let each = |(at, case): (usize, &Rc<Case>)| {
+                    let (frame, given): (&Frame, u8) = (&case.frame, case.given);
+                    let context: String =
+                        if given == ANY { String::new() } else { format!(" || (g != {given} && g != p::ANY)") };
+                    let fields: String = self.check_frame(frame, "break 'case;");
+                    let fixed: String =
+                        format!("v & {:#x} != {:#x}", frame.fixed as u64, (frame.default & frame.fixed) as u64);
+                    format!(
+                        "'case: {{ if {fixed}{context} {{ break 'case; }} {fields} return p::Match {{ used: u as u64, case: {at} }}; }}"
+                    )
+                };
+                format!(
+                    "let b = v as u128; {} p::Match::NONE",
+                    join(cases.iter().enumerate().filter(|it| it.1.usage != CaseUsage::Input), "", each)
+                )
+            }
+            Kind::Custom { path, .. } => format!("p::CustomType::check::<{path}>(v)"),
+            _ => format!("p::Match::leaf({})", validity(ty)),
+        }
     }
 
     /// `fn(word) -> length`. It calls a function for each field, which many shapes share.

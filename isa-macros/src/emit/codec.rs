@@ -60,7 +60,7 @@ impl Emitter<'_> {
         let refusal: &str = "the target does not have this value, or its parts do not go together";
         format!(
             "if let Some((_, v)) = a.__as_composite({id}) {{ return match {}(v.bits, v.given).case {{ 255 => Err({refusal:?}), {arms} _ => Ok(v) }}; }}",
-            self.checker(ty)
+            self.folding_checker(ty)
         )
     }
 
@@ -117,50 +117,57 @@ impl Emitter<'_> {
         ))
     }
 
-    /// Declarations, and then a condition that puts the operands `a0`, `a1`, … into the attempt `d` and checks their
-    /// contexts. It leaves their own contexts in `g0`, `g1`, … where they matter, or where `keep_all` says so.
+    /// Declarations, and then a condition that puts the operands into the attempt `d` and checks their contexts. It leaves
+    /// their own contexts in `g0`, `g1`, … where they matter, or where `keep_all` says so.
+    ///
+    /// What is done for a field is a function of the field's position, which many shapes share.
     pub(super) fn put_fields(&mut self, fields: &[&Field], keep_all: bool) -> (String, String) {
         let (mut variables, mut code, mut counts, mut contexts): (String, String, String, String) = Default::default();
         for (at, field) in fields.iter().enumerate() {
-            let place: String = self.place(field);
-            let put: String = format!("d.put({place}, a{at}, {}(a{at}))", self.encoder(&field.ty));
+            let (place, encoder): (String, String) = (self.place(field), self.encoder(&field.ty));
+            let put: String = format!("d.put({place}, a, {encoder}(a))");
             let is_optional: bool = matches!(field.usage, Usage::Optional);
-            let _ = if is_optional { write!(code, " && (d.skips(a{at}) || {put})") } else { write!(code, " && {put}") };
+            let step: String = self.step("", if is_optional { format!("d.skips(a) || {put}") } else { put.clone() });
+            let _ = write!(code, " && {step}(d, {at})");
             let needed: Option<String> = self.context(field).filter(|_| !field.loose);
-            if keep_all
-                || needed.is_some()
-                || fields.iter().any(|it| it.counts.as_ref().is_some_and(|counts| counts.0 == at))
-            {
+            let is_counted: bool = fields.iter().any(|it| it.counts.as_ref().is_some_and(|counts| counts.0 == at));
+            if keep_all || needed.is_some() || is_counted {
                 let _ = write!(variables, "let mut g{at} = p::ANY;");
                 let _ = write!(code, " && d.keep(&mut g{at})");
             }
             if let Some((argument, when)) = &field.counts {
-                let is_wanted: String = format!("!p::is_given(a{at}) && {{ let b = d.draft.bits; {when} }}");
-                let _ = write!(counts, " && (!({is_wanted}) || {{ let a{at} = &p::count(g{argument}); {put} }})");
+                let count: String =
+                    format!("let b = d.draft.bits; p::is_given(a) || !{when} || {{ let a = &p::count(g); {put} }}");
+                let _ = write!(counts, " && {}(d, {at}, g{argument})", self.step(", g: u8", count));
             }
             if let Some(needed) = needed {
-                let _ = write!(contexts, " && d.context({place}, a{at}, g{at}, {needed}(d.draft.bits))");
+                let mut suits: String =
+                    format!("let needed = {needed}(d.draft.bits); d.context({place}, a, g, needed)");
                 if is_optional {
-                    let check: String =
-                        format!("{}({place}.bits.get(d.draft.bits), {needed}(d.draft.bits))", self.checker(&field.ty));
+                    let (check, message): (String, String) =
+                        (self.folding_checker(&field.ty), format!("`{}` must be given here", field.name));
                     let _ = write!(
-                        contexts,
-                        " && d.require(!{check}.is_none(), {:?})",
-                        format!("`{}` must be given here", field.name)
+                        suits,
+                        " && d.require(!{check}({place}.bits.get(d.draft.bits), needed).is_none(), {message:?})"
                     );
                 }
+                let _ = write!(contexts, " && {}(d, {at}, g{at})", self.step(", g: u8", suits));
             }
         }
         (variables, code + &counts + &contexts)
     }
 
-    /// `fn(&mut Attempt, operands…) -> bool`, which takes the arguments and then the methods' values.
+    /// `fn(&mut Attempt, position, …) -> bool`, whose body has the operand as `a`.
+    fn step(&mut self, more: &str, body: String) -> String {
+        self.function(format!("(d: &mut p::Attempt, at: usize{more}) -> bool {{ let a = d.operand(at); {body} }}"))
+    }
+
+    /// `fn(&mut Attempt) -> bool`, which takes the arguments and then the methods' values.
     pub(super) fn shape_encoder(&mut self, shape: &Shape) -> String {
         self.remember("shape encoder", shape.id, |this| {
             let Frame { default, fixed, opcode, .. } = &shape.frame;
             let fields: Vec<&Field> =
                 shape.frame.fields.iter().filter(|it| matches!(it.usage, Usage::Argument) || it.is_method()).collect();
-            let parameters: String = join(0..fields.len(), "", |at| format!(", a{at}: &p::Operand"));
             let (variables, puts): (String, String) = this.put_fields(&fields, false);
             let pieces: String = this.constant("&[p::Piece]", Self::pieces(opcode));
             let mut code: String = format!(
@@ -168,20 +175,20 @@ impl Emitter<'_> {
                 opcode.inverted(),
                 shape.size
             );
-            if let Some(rules) = this.rules(&shape.frame) {
-                let _ = write!(code, " && d.rules({rules})");
-            }
-            if let Some(holds) = this.predicate(&shape.frame.when, "&&") {
-                let _ = write!(
-                    code,
-                    " && d.require({holds}(d.draft.bits), \"these operands and modifiers do not go together\")"
-                );
+            let rules: Option<String> = this.rules(&shape.frame).map(|rules| format!("d.rules({rules})"));
+            let when: Option<String> = (this.predicate(&shape.frame.when, "&&")).map(|holds| {
+                format!("d.require({holds}(d.draft.bits), \"these operands and modifiers do not go together\")")
+            });
+            let checks: String = join(rules.into_iter().chain(when), " && ", |check| check);
+            if !checks.is_empty() {
+                let _ =
+                    write!(code, " && {}(d)", this.function(format!("(d: &mut p::Attempt) -> bool {{ {checks} }}")));
             }
             let branches = fields.iter().enumerate().filter_map(|(at, field)| Some((at, this.branch(field)?)));
-            code += &join(branches.enumerate(), "", |(slot, (at, branch))| {
-                format!(" && {{ d.fixups[{slot}] = p::fixup(a{at}, {branch}); true }}")
+            code += &join(branches.enumerate(), "", |(target, (at, branch))| {
+                format!(" && d.aims({at}, {target}, {branch})")
             });
-            this.function(format!("(d: &mut p::Attempt{parameters}) -> bool {{ {code} }}"))
+            this.function(format!("(d: &mut p::Attempt) -> bool {{ {code} }}"))
         })
     }
 }

@@ -32,15 +32,26 @@ fn flatten(node: &Node, checks: &[u16], tree: &mut Vec<u64>, next: &mut [u16]) -
     }
 }
 
-/// `None` if the ISA has outgrown the tables' formats.
-fn narrow(values: &[usize]) -> Option<Vec<u8>> {
-    Some(
-        values
-            .iter()
-            .map(|&value| u16::try_from(value).ok().map(u16::to_le_bytes))
-            .collect::<Option<Vec<[u8; 2]>>>()?
-            .concat(),
-    )
+/// The slots and the entries of `Mnemonics`.
+fn mnemonics(forms: &[Form], rows: &mut Rows) -> Option<[Cells; 2]> {
+    let mut spellings: BTreeMap<&str, Cells> = BTreeMap::new();
+    for (at, form) in forms.iter().enumerate() {
+        form.spellings.iter().for_each(|spelling| spellings.entry(spelling).or_default().extend(cells![at as u16]));
+    }
+    // In this order, a mnemonic without its suffix costs no more bytes.
+    let mut starts: Vec<u32> = spellings.keys().rev().map(|spelling| rows.string(spelling).0).collect();
+    let mut slots: Vec<[u8; 4]> = vec![[0; 4]; (spellings.len() * 4 / 3 + 1).next_power_of_two()];
+    let (mut entries, mask): (Cells, usize) = (vec![0], slots.len() - 1);
+    for (spelling, members) in spellings {
+        // `isa-core` computes the same hash.
+        let hash: u32 =
+            spelling.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
+        let slot: usize =
+            ((hash.wrapping_mul(0x9e37_79b1) >> 14) as usize..).map(|it| it & mask).find(|&it| slots[it] == [0; 4])?;
+        slots[slot] = (entries.len() as u32).to_le_bytes();
+        entries.extend(cells![starts.pop()?, spelling.len() as u8, u8::try_from(members.len() / 2).ok()?, members]);
+    }
+    Some([slots.concat(), entries])
 }
 
 impl Emitter<'_> {
@@ -49,45 +60,18 @@ impl Emitter<'_> {
         self.item("static", "__T", format!(": &[u8] = {};", bytes(data)))
     }
 
-    fn mnemonics(&mut self, forms: &[Form]) -> Option<String> {
-        let mut spellings: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (at, form) in forms.iter().enumerate() {
-            form.spellings.iter().for_each(|spelling| spellings.entry(spelling).or_default().push(at));
-        }
-        let mut slots: Vec<u32> = vec![0; (spellings.len() * 3 / 2 + 1).next_power_of_two()];
-        let (mut entries, mask): (Vec<u8>, usize) = (vec![0], slots.len() - 1);
-        for (spelling, members) in spellings {
-            // `isa-core` computes the same hash.
-            let hash: u32 =
-                spelling.bytes().fold(0u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
-            let slot: usize =
-                ((hash.wrapping_mul(0x9e37_79b1) >> 14) as usize..).map(|it| it & mask).find(|&it| slots[it] == 0)?;
-            slots[slot] = entries.len() as u32;
-            entries.extend(
-                [
-                    &[spelling.len() as u8][..],
-                    spelling.as_bytes(),
-                    &[u8::try_from(members.len()).ok()?],
-                    &narrow(&members)?[..],
-                ]
-                .concat(),
-            );
-        }
-        let slots: Vec<u8> = slots.into_iter().flat_map(u32::to_le_bytes).collect();
-        Some(format!("p::Mnemonics {{ slots: {}, entries: {} }}", self.byte_table(&slots), self.byte_table(&entries)))
-    }
-
-    fn isa(&mut self, target: usize, syntax: usize, tree: &Node, mnemonics: &[Vec<String>]) -> Option<String> {
+    fn isa(&mut self, target: usize, syntax: usize, tree: &Node) -> Option<String> {
         let (targets, forms): (&[crate::ast::Target], &[Form]) =
             (&self.declarations.targets, &self.model.variants[target][syntax]);
         let (mut tables, mut form_rows): (Tables<'_, '_>, Cells) = (Tables::new(self), Cells::new());
-        let (shapes, checks): (Vec<u32>, Vec<u16>) = forms.iter().map(|form| tables.shape(&form.shape)).unzip();
+        let [slots, entries]: [Cells; 2] = mnemonics(forms, &mut tables.rows)?;
+        let (shapes, checks): (Vec<u32>, Vec<u16>) = forms.iter().map(|form| tables.shape(form)).unzip();
         let (mut nodes, mut next): (Vec<u64>, Vec<u16>) =
             (Vec::new(), vec![NONE; tables.rows.narrow(forms.len()).into()]);
         let root: u64 = (!tables.rows.is_too_large).then(|| flatten(tree, &checks, &mut nodes, &mut next))?;
         for ((form, shape), next) in forms.iter().zip(shapes).zip(next) {
             let opcode: u16 = tables.rows.narrow(tables.emitter.opcodes[&*form.builder]);
-            form_rows.extend(cells![form.value, shape, next, opcode, tables.rows.string(&form.mnemonic)]);
+            form_rows.extend(cells![form.value as u32, shape, next, opcode, tables.rows.string(&form.mnemonic)]);
         }
         let (rows, phrases): (Rows, Cells) = (Some(tables.rows).filter(|rows| !rows.is_too_large)?, tables.phrase_rows);
         let Syntax {
@@ -115,7 +99,7 @@ impl Emitter<'_> {
             _ => targets[at].name.to_string(),
         };
         let value: String = format!(
-            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, phrases: {}, rows: {}, strings: {:?}, root: {root}, tree: {}, {}, mnemonics: {}, siblings: &[{}], unit: {} }}",
+            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, phrases: {}, rows: {}, strings: {:?}, root: {root}, tree: {}, {}, mnemonics: p::Mnemonics {{ slots: {}, entries: {} }}, siblings: &[{}], unit: {} }}",
             targets[target].text,
             self.byte_table(&form_rows),
             self.byte_table(&phrases),
@@ -123,7 +107,8 @@ impl Emitter<'_> {
             rows.padded_strings(),
             self.byte_table(&nodes.into_iter().map(u64::to_le_bytes).collect::<Vec<[u8; 8]>>().concat()),
             rows.lists(),
-            mnemonics[target][syntax],
+            self.byte_table(&slots),
+            self.byte_table(&entries),
             join((0..targets.len()).filter(|&at| at != target), ",", |at| format!(
                 "({:?}, {:?})",
                 own_name(at),
@@ -144,20 +129,10 @@ impl Emitter<'_> {
     }
 
     fn try_targets(&mut self, trees: &[Node]) -> Option<()> {
-        let model: &crate::model::Model = self.model;
-        let of_target = |syntaxes: &Vec<Vec<Form>>| {
-            syntaxes.iter().map(|forms| self.mnemonics(forms)).collect::<Option<Vec<String>>>()
-        };
-        let mnemonics: Vec<Vec<String>> = model.variants.iter().map(of_target).collect::<Option<_>>()?;
         for (at, target) in self.declarations.targets.iter().enumerate() {
             let mut arms: String = String::new();
             for (index, syntax) in self.declarations.syntaxes.iter().enumerate() {
-                let _ = write!(
-                    arms,
-                    "super::Syntax::{} => &{},",
-                    syntax.name,
-                    self.isa(at, index, &trees[at], &mnemonics)?
-                );
+                let _ = write!(arms, "super::Syntax::{} => &{},", syntax.name, self.isa(at, index, &trees[at])?);
             }
             let (name, text, padding): (&syn::Ident, &str, &[u8]) = (&target.name, &target.text, &target.padding);
             let packing: String =

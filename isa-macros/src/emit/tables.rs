@@ -6,7 +6,9 @@ use super::cells::{Cells, Listed, Rows, Slice, cells};
 use super::starts::Starts;
 use super::{Emitter, is_flag, phrases};
 use crate::ast::Role;
-use crate::model::{Alternative, Case, CaseUsage, FLOWS, Field, Frame, Kind, Place, Shape, Sign, Step, Ty, Usage};
+use crate::model::{
+    Alternative, Case, CaseUsage, FLOWS, Field, Form, Frame, Kind, Place, Shape, Sign, Step, Ty, Usage,
+};
 
 /// Writes the rows of one target in one syntax.
 pub struct Tables<'e, 'a> {
@@ -15,7 +17,7 @@ pub struct Tables<'e, 'a> {
     pub phrase_rows: Cells,
     /// The rows of types and of shapes, by their ids.
     types: BTreeMap<usize, u32>,
-    shapes: BTreeMap<usize, (u32, u16)>,
+    shapes: BTreeMap<(usize, u128), (u32, u16)>,
     phrases: BTreeMap<Cells, u16>,
 }
 
@@ -66,7 +68,7 @@ impl<'e, 'a> Tables<'e, 'a> {
 
     pub(super) fn bits(&mut self, place: &Place) -> Cells {
         let (constant_mask, constant): (u64, u64) = place.constants();
-        cells![self.pieces(place), constant, place.inverted(), constant_mask]
+        cells![self.pieces(place), self.rows.row(cells![constant_mask, constant, place.inverted()])]
     }
 
     pub(super) fn ty(&mut self, ty: &Ty) -> u32 {
@@ -240,9 +242,10 @@ impl<'e, 'a> Tables<'e, 'a> {
         self.rows.row(row)
     }
 
-    /// Its row, and the index of its check.
-    pub fn shape(&mut self, shape: &Shape) -> (u32, u16) {
-        if let Some(&known) = self.shapes.get(&shape.id) {
+    /// The row of a form's shape, and the index of its check.
+    pub fn shape(&mut self, form: &Form) -> (u32, u16) {
+        let (shape, upper): (&Shape, u128) = (&form.shape, form.value >> 32 << 32);
+        if let Some(&known) = self.shapes.get(&(shape.id, upper)) {
             return known;
         }
         let (frame, fields): (&Frame, Fields<'_>) = (&shape.frame, self.fields(&shape.frame, true));
@@ -255,6 +258,7 @@ impl<'e, 'a> Tables<'e, 'a> {
         let check: u16 = self.rows.index(Listed::Numbers, Some(self.emitter.shape_checker(shape)));
         let row: Cells = cells![
             frame.fixed,
+            upper,
             check,
             self.frame(frame, &fields),
             self.list(&phrases, |this, steps| cells![this.phrase(steps, frame)]),
@@ -268,7 +272,7 @@ impl<'e, 'a> Tables<'e, 'a> {
             implicit,
         ];
         let row: u32 = self.rows.row(row);
-        self.shapes.insert(shape.id, (row, check));
+        self.shapes.insert((shape.id, upper), (row, check));
         (row, check)
     }
 }

@@ -54,6 +54,11 @@ fn print_inline(kind: Kind, code: u64, text: &mut Text) {
     }
 }
 
+fn parse_inline(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
+    let start: usize = cursor.position();
+    kind.inline_in_text(Number::parse(cursor)?).or_else(|| cursor.refuse(start, ""))
+}
+
 impl<const K: u8> Custom for Inline<K> {
     #[inline(always)]
     fn used(code: u64) -> Option<u64> {
@@ -77,8 +82,7 @@ impl<const K: u8> Custom for Inline<K> {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let start: usize = cursor.position();
-        Kind::of(K).inline_in_text(Number::parse(cursor)?).or_else(|| cursor.refuse(start, ""))
+        parse_inline(Kind::of(K), cursor)
     }
 }
 

@@ -58,7 +58,6 @@ impl Number {
         }
     }
 
-    #[inline]
     pub(crate) fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
         let start: usize = cursor.position();
         if cursor.eat("--") {
@@ -153,7 +152,6 @@ impl Kind {
     }
 
     /// The inline code for a number in text, where a 32-bit integer is also the high half of a double.
-    #[inline]
     pub(crate) fn inline_in_text(self, number: Number) -> Option<u64> {
         let bits: u64 = self.bits(number, true).ok()?;
         let is_high_half: bool = self == Self::Double && matches!(number, Number::Integer(-0x8000_0000..=0xffff_ffff));
