@@ -10,12 +10,18 @@ use isa_core::listing::{Disassembler, Section, read_hex, read_text, rust_program
 use isa_core::{Instruction, Target};
 
 use crate::elf::{self, CodeObject};
-use crate::files::Input;
+use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
 use crate::{Selection, batch, targets};
 
-/// How much raw code is turned into text at a time. Its text should stay in the processor's cache.
-const BLOCK: usize = 1 << 15;
+/// How much raw code is read at a time.
+const READ: usize = 1 << 16;
+
+/// How much of it is turned into text at a time.
+const STEP: usize = 1 << 11;
+
+/// How much text is written at a time. Whole, aligned blocks cost a file system a third less.
+const WRITE: usize = 1 << 17;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -76,7 +82,7 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         })?;
         return Ok((selection, Code::Whole(code)));
     }
-    input.read(BLOCK, &mut bytes)?;
+    input.read(READ, &mut bytes)?;
     let is_elf: bool = !options.raw && elf::is_elf(&bytes);
     if !is_elf && !options.labels && !options.rust {
         return Ok((selection, Code::Stream(input, bytes)));
@@ -118,16 +124,7 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
                 Ok(vec![("text", format!("{shown}")), ("exact", format!("{shown:#}"))])
             });
         }
-        Code::Stream(mut input, mut block) => {
-            while !block.is_empty() {
-                disassembler.write(&block, &mut text);
-                io::stdout().write_all(&text)?;
-                text.clear();
-                block.clear();
-                input.read(BLOCK, &mut block)?;
-            }
-            disassembler.finish(&mut text);
-        }
+        Code::Stream(input, block) => return stream(disassembler, input, block),
         Code::Whole(code) if options.rust => text = rust_program::<T>(&code, syntax).into_bytes(),
         Code::Whole(code) => disassembler.write_section(&Section::new(&code), &mut text),
         Code::Object(sections) if options.rust => {
@@ -145,6 +142,28 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
         }
     }
     Ok(io::stdout().write_all(&text)?)
+}
+
+/// Lists `block` and the rest of the input, in bounded memory.
+fn stream<T: Target>(mut disassembler: Disassembler<T>, mut input: Input, mut block: Vec<u8>) -> Result<(), Failure> {
+    let (mut out, mut text): (Box<dyn Write>, Vec<u8>) = (files::unbuffered_output(), Vec::new());
+    let mut read: Result<(), Failure> = Ok(());
+    while read.is_ok() && !block.is_empty() {
+        for code in block.chunks(STEP) {
+            disassembler.write(code, &mut text);
+            while let Some(whole) = text.get(..WRITE) {
+                out.write_all(whole)?;
+                text.drain(..WRITE);
+            }
+        }
+        read = input.read(READ, &mut block);
+    }
+    // After an error, the last bytes may be the start of an instruction.
+    if read.is_ok() {
+        disassembler.finish(&mut text);
+    }
+    out.write_all(&text)?;
+    read
 }
 
 /// Decodes bytes that must be exactly one instruction.

@@ -28,21 +28,33 @@ impl Input {
         Failure::Input(format!("cannot read {}: {error}", self.name))
     }
 
-    /// Appends up to `limit` bytes. Fewer come only at the end of the input.
+    /// One read, which gives nothing only at the end of the input.
+    fn read_some(&mut self, buffer: &mut [u8]) -> Result<usize, Failure> {
+        loop {
+            match self.reader.read(buffer) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                read => return read.map_err(|error| self.failure(&error)),
+            }
+        }
+    }
+
+    /// Replaces the buffer by up to `limit` bytes. Fewer come only at the end of the input.
     pub fn read(&mut self, limit: usize, buffer: &mut Vec<u8>) -> Result<(), Failure> {
-        let read: io::Result<usize> = self.reader.by_ref().take(limit as u64).read_to_end(buffer);
-        read.map(drop).map_err(|error| self.failure(&error))
+        buffer.resize(limit, 0);
+        let mut filled: usize = 0;
+        while filled < limit
+            && let count @ 1.. = self.read_some(&mut buffer[filled..])?
+        {
+            filled += count;
+        }
+        buffer.truncate(filled);
+        Ok(())
     }
 
     /// Appends the bytes that are there now, and returns whether the input has ended.
     pub fn read_available(&mut self, buffer: &mut Vec<u8>) -> Result<bool, Failure> {
         let mut block: [u8; 1 << 14] = [0; 1 << 14];
-        let count: usize = loop {
-            match self.reader.read(&mut block) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                read => break read.map_err(|error| self.failure(&error))?,
-            }
-        };
+        let count: usize = self.read_some(&mut block)?;
         buffer.extend_from_slice(&block[..count]);
         Ok(count == 0)
     }
@@ -50,6 +62,15 @@ impl Input {
     pub fn read_rest(&mut self, buffer: &mut Vec<u8>) -> Result<(), Failure> {
         self.reader.read_to_end(buffer).map(drop).map_err(|error| self.failure(&error))
     }
+}
+
+/// Standard output, if possible without the buffer that cuts each write at its last line break.
+pub fn unbuffered_output() -> Box<dyn Write> {
+    #[cfg(unix)]
+    if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
+        return Box::new(File::from(descriptor));
+    }
+    Box::new(io::stdout())
 }
 
 /// Writes a file so that it is either complete or as it was. `-` is standard output.

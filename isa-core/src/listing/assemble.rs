@@ -18,6 +18,8 @@ use crate::{Instruction, Target};
 
 const MAX_SOURCE: usize = 1 << 31;
 const MAX_INSTRUCTION: usize = 4096;
+/// So many statements are scanned before any of them is assembled.
+const BATCH: usize = 32;
 const FIXUP_BATCH: usize = 1024;
 
 /// The options for assembling a source.
@@ -120,21 +122,60 @@ impl<'a> Pass<'a> {
         }
         let mut scanner: Scanner<'_> = Scanner::new(self.source, self.isa.syntax);
         let mut scratch: String = String::new();
-        while self.errors.len() < MAX_ERRORS {
-            let done: Result<Range<usize>, Diagnostic> = match scanner.next() {
-                Ok(None) => return self.resolve(),
-                Ok(Some(Item::Label(name))) => self.define(name.clone()).map(|()| name.start..name.end + 1),
-                Ok(Some(Item::Statement(statement))) => {
-                    let text: &str = statement.text(self.source, self.isa.syntax, &mut scratch);
-                    self.statement::<T>(&statement, text).map(|()| statement.span)
+        let mut batch: Vec<(Result<Item, Diagnostic>, Option<u32>)> = Vec::new();
+        loop {
+            while batch.len() < BATCH
+                && let Some(item) = scanner.next().transpose()
+            {
+                let hash: Option<u32> = item.as_ref().ok().and_then(|item| self.hash(item));
+                batch.push((item, hash));
+            }
+            if batch.is_empty() {
+                return self.resolve();
+            }
+            self.memo.warm(batch.iter().filter_map(|it| it.1), self.source.as_bytes());
+            for (item, hash) in batch.drain(..) {
+                match item.and_then(|item| self.item::<T>(item, hash, &mut scratch)) {
+                    Ok(span) => {
+                        self.statements.push([span.start, span.end, self.output.bytes.len()].map(|at| at as u32))
+                    }
+                    Err(error) => self.errors.push(error),
                 }
-                Err(error) => Err(error),
-            };
-            match done {
-                Ok(span) => self.statements.push([span.start, span.end, self.output.bytes.len()].map(|at| at as u32)),
-                Err(error) => self.errors.push(error),
+                if self.errors.len() >= MAX_ERRORS {
+                    return;
+                }
             }
         }
+    }
+
+    /// The hash of a statement whose text alone says what it is.
+    #[inline]
+    fn hash(&self, item: &Item) -> Option<u32> {
+        let Item::Statement(Statement { span, is_broken: false, encoding: None, .. }) = item else { return None };
+        (!span.is_empty()).then(|| memo::hash(&self.source.as_bytes()[span.clone()]))
+    }
+
+    /// Returns its span.
+    #[inline]
+    fn item<T: Target>(
+        &mut self,
+        item: Item,
+        hash: Option<u32>,
+        scratch: &mut String,
+    ) -> Result<Range<usize>, Diagnostic> {
+        let statement: Statement = match item {
+            Item::Label(name) => return self.define(name.clone()).map(|()| name.start..name.end + 1),
+            Item::Statement(statement) => statement,
+        };
+        match hash.and_then(|hash| self.memo.find(hash, statement.span.clone(), self.source.as_bytes())) {
+            Some(known) => {
+                let end: usize = self.output.bytes.len() + usize::from(known.size);
+                self.output.bytes.extend_from_slice(&known.bytes);
+                self.output.bytes.truncate(end);
+            }
+            None => self.statement::<T>(&statement, statement.text(self.source, self.isa.syntax, scratch), hash)?,
+        }
+        Ok(statement.span)
     }
 
     fn define(&mut self, span: Range<usize>) -> Result<(), Diagnostic> {
@@ -181,21 +222,26 @@ impl<'a> Pass<'a> {
         }
     }
 
-    #[inline]
-    fn statement<T: Target>(&mut self, statement: &Statement, text: &str) -> Result<(), Diagnostic> {
+    #[inline(never)]
+    fn statement<T: Target>(&mut self, statement: &Statement, text: &str, hash: Option<u32>) -> Result<(), Diagnostic> {
         let start: usize = statement.span.start;
         let shifted = |span: Range<usize>| start + span.start..start + span.end;
         let done: Result<(), Diagnostic> = if text.starts_with('.') {
             directive::run(text, self.isa.syntax, &mut self.output)
         } else {
-            self.instruction::<T>(statement, text)
+            self.instruction::<T>(statement, text, hash)
         };
         done.or_else(|error| self.heading(statement).unwrap_or(Err(Diagnostic { span: shifted(error.span), ..error })))
     }
 
     /// An error's span is relative to `text`.
     #[inline]
-    fn instruction<T: Target>(&mut self, statement: &Statement, text: &str) -> Result<(), Diagnostic> {
+    fn instruction<T: Target>(
+        &mut self,
+        statement: &Statement,
+        text: &str,
+        hash: Option<u32>,
+    ) -> Result<(), Diagnostic> {
         if text.len() > MAX_INSTRUCTION {
             return Err(Diagnostic::new(
                 0..text.len(),
@@ -203,13 +249,6 @@ impl<'a> Pass<'a> {
             ));
         }
         let offset: usize = self.output.bytes.len();
-        let hash: Option<u32> = (!statement.is_broken && !text.is_empty() && statement.encoding.is_none())
-            .then(|| memo::hash(text.as_bytes()));
-        if let Some(known) = hash.and_then(|hash| self.memo.find(hash, text.as_bytes(), self.source.as_bytes())) {
-            self.output.bytes.extend_from_slice(&known.bytes);
-            self.output.bytes.truncate(offset + usize::from(known.size));
-            return Ok(());
-        }
         let address: u64 = statement.address.unwrap_or((offset - self.output.origin) as u64);
         let mut parsed: Parsed =
             parse::instruction(self.isa, text, address).map_err(|error| Diagnostic::new(error.span, error.message))?;

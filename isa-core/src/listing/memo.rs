@@ -1,6 +1,7 @@
 //! The bytes of recent statements. Most instructions of real code have occurred before.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 /// After so many new statements, so many pairs: a short source would spend more on a large table than it saves.
 const GROWTH: [(usize, usize); 2] = [(1 << 8, 1 << 11), (1 << 11, 1 << 15)];
@@ -33,12 +34,31 @@ impl Memo {
         (hash >> 17) as usize & self.pairs.len().wrapping_sub(1)
     }
 
-    /// `text` is not empty.
+    /// Loads what [`find`](Self::find) will read. Side by side, the processor waits for all of it at once.
     #[inline]
-    pub(super) fn find(&self, hash: u32, text: &[u8], source: &[u8]) -> Option<&Known> {
-        let Pair(pair) = self.pairs.get(self.index(hash))?;
-        let known: &Known = &pair[usize::from(pair[0].hash != hash)];
-        (known.hash == hash && source[known.start as usize..][..known.len as usize] == *text).then_some(known)
+    pub(super) fn warm(&self, hashes: impl Iterator<Item = u32> + Clone, source: &[u8]) {
+        let pairs = hashes.filter_map(|hash| Some((hash, self.pairs.get(self.index(hash))?)));
+        let slots: u32 = pairs.clone().fold(0, |sum, (_, Pair(pair))| sum ^ pair[0].hash);
+        let texts: u8 = pairs.fold(0, |sum, (hash, Pair(pair))| {
+            let Known { start, len, .. } = pair[usize::from(pair[0].hash != hash)];
+            let byte = |at: u32| source.get(at as usize).unwrap_or(&0);
+            sum ^ byte(start) ^ byte(start + len)
+        });
+        core::hint::black_box((slots, texts));
+    }
+
+    /// `span` is not empty.
+    #[inline]
+    pub(super) fn find(&mut self, hash: u32, span: Range<usize>, source: &[u8]) -> Option<&Known> {
+        let index: usize = self.index(hash);
+        let Pair(pair) = self.pairs.get_mut(index)?;
+        let known: &mut Known = &mut pair[usize::from(pair[0].hash != hash)];
+        if known.hash != hash || source[known.start as usize..][..known.len as usize] != source[span.clone()] {
+            return None;
+        }
+        // The latest copy of the text is the likeliest to be in the processor's cache.
+        known.start = span.start as u32;
+        Some(known)
     }
 
     pub(super) fn add(&mut self, known: Known) {
