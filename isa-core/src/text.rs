@@ -47,10 +47,10 @@ impl Text {
         &self.bytes[..self.len]
     }
 
-    /// So many bytes from `start` on, wherever the text ends.
+    /// The first bytes, wherever the text ends.
     #[inline(always)]
-    pub(crate) fn padded<const N: usize>(&self, start: usize) -> Option<&[u8; N]> {
-        self.bytes.get(start..)?.first_chunk()
+    pub(crate) fn padded<const N: usize>(&self) -> Option<&[u8; N]> {
+        self.bytes.first_chunk()
     }
 
     pub(crate) fn as_str(&self) -> &str {

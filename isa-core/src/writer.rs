@@ -24,23 +24,20 @@ impl<T: Target> Instruction<T> {
     }
 
     /// Fills an empty `text`, with raw data if it is to be exact and the template loses bits.
-    ///
-    /// `bits` are the expanded ones. `print` gets them, and the form.
-    #[inline(always)]
-    pub(crate) fn write_line(
-        &self,
-        bits: u128,
-        (isa, address, labels): (&'static Isa, u64, Labels<'_>),
-        text: &mut Text,
-        print: impl FnOnce(&mut Printer<'_>, u16, u128),
-    ) {
-        let stored: Option<u64> = Some(self.stored() as u64);
-        print(&mut Printer::new(isa, address, labels, text), self.form_index(), bits);
-        let is_other_packing =
-            || T::PACKING.is_some_and(|packing| self.is_compact() && (packing.compress)(bits, stored) != stored);
-        if text.exact && (text.lossy || is_other_packing()) {
+    #[inline]
+    pub(crate) fn write_line(&self, (isa, address, labels): (&'static Isa, u64, Labels<'_>), text: &mut Text) {
+        let bits: u128 = self.expanded();
+        Printer::new(isa, address, labels, text).instruction(self.form_index(), bits);
+        if text.exact && (text.lossy || self.is_packed_unusually(bits)) {
             write_as_data(&self.bytes(), (isa, address), self.form_index(), bits, text);
         }
+    }
+
+    /// Whether its text would be compacted to other bytes. `bits` are the expanded ones.
+    #[inline(always)]
+    pub(crate) fn is_packed_unusually(&self, bits: u128) -> bool {
+        let stored: Option<u64> = Some(self.stored() as u64);
+        T::PACKING.is_some_and(|packing| self.is_compact() && (packing.compress)(bits, stored) != stored)
     }
 }
 
@@ -88,12 +85,7 @@ impl<T: Target> fmt::Display for Display<T> {
         let isa: &Isa = T::tables(self.syntax);
         let mut text: Text = Text::new();
         text.exact = f.alternate();
-        self.instruction.write_line(
-            self.instruction.expanded(),
-            (isa, self.address, None),
-            &mut text,
-            |printer, form, bits| printer.instruction(form, bits),
-        );
+        self.instruction.write_line((isa, self.address, None), &mut text);
         f.pad(text.as_str())
     }
 }

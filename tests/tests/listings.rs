@@ -1,6 +1,6 @@
 //! A long listing remembers what it has printed or read. None of that may show.
 
-use isa_core::listing::{Assembler, Disassembler};
+use isa_core::listing::{Assembler, Disassembler, Section};
 use isa_core::{Instruction, Named, Target};
 use isa_tests::{Random, assert_none, for_every_target, samples};
 
@@ -74,4 +74,65 @@ fn a_repeated_absolute_target_is_another_distance_each_time() {
 /// Enough different lines for the assembler to start remembering, and then `line` three times.
 fn distinct_then(line: &str) -> String {
     (0..300).map(|at| format!("MOV R0, {at:#x} ;\n")).collect::<String>() + &line.repeat(3)
+}
+
+#[test]
+fn a_stream_does_not_take_the_labels_from_a_later_section() {
+    // llvm-mc's `s_mov_b32 s0, N`, and then its `s_branch -1`, which goes to itself.
+    let moves = (1000..7000u32).flat_map(|number| [0xbe80_00ff, number]);
+    let stream: Vec<u8> = moves.chain([0xbfa0_ffff]).flat_map(u32::to_le_bytes).collect();
+    let (mut disassembler, mut text) = (Disassembler::<isa_gfx12::Gfx1200>::new().labels(true), Vec::new());
+    disassembler.write(&stream, &mut text);
+    disassembler.write_section(&Section::new(&stream[48_000..]), &mut text);
+    assert!(String::from_utf8(text).unwrap().ends_with("s_branch 65535\nL48004:\ns_branch L48004\n"));
+}
+
+/// Lines with more phrases, and lines with more text, than a batch has room for.
+mod wordy {
+    isa_core::isa! {
+        target Wordy = "wordy";
+        format Many: 128 {
+            0..4 => opcode,
+            4..11 => a: u7,
+            11..18 => b: u7,
+            18..25 => c: u7,
+            25..32 => d: u7,
+            32..39 => e: u7,
+            39..46 => f: u7,
+            46..53 => g: u7,
+            53..60 => h: u7,
+            60..67 => i: u7,
+            67..74 => j: u7,
+            74..81 => k: u7,
+            81..88 => l: u7,
+            88..95 => m: u7,
+            95..102 => n: u7,
+            102..109 => o: u7,
+            109..116 => p: u7,
+            116..123 => q: u7,
+            .. => reserved,
+            syntax "{mnemonic} {a} {b} {c} {d} {e} {f} {g} {h} {i} {j} {k} {l} {m} {n} {o} {p} {q}";
+        }
+        format Long: 32 {
+            0..4 => opcode,
+            4..20 => a: u16,
+            .. => reserved,
+            text words = " and so on, and so forth, at a length that no real instruction comes near, and then some";
+            syntax "{mnemonic} {a}" words words words;
+        }
+        Many { 1 => many }
+        Long { 2 => long }
+    }
+
+    #[test]
+    fn lines_that_do_not_fit_are_whole() {
+        let words =
+            " and so on, and so forth, at a length that no real instruction comes near, and then some".repeat(3);
+        let many = (0..100u128).map(|a| ((a << 4 | 1).to_le_bytes().to_vec(), format!("many {a}{}", " 0".repeat(16))));
+        let long =
+            (0..20_000u32).map(|a| (((a / 2) << 4 | 2).to_le_bytes().to_vec(), format!("long {}{words}", a / 2)));
+        let (code, lines): (Vec<_>, Vec<_>) = many.clone().chain(long).chain(many).unzip();
+        let text = super::listing(super::Disassembler::<Wordy>::new(), &code.concat());
+        assert!(text.lines().eq(&lines));
+    }
 }

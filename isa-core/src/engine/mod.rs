@@ -1,5 +1,6 @@
 //! The table-driven code that all targets share. None of it is generic, so a program has it once.
 
+pub(crate) mod batch;
 pub(crate) mod decode;
 mod diagnose;
 pub(crate) mod encode;
@@ -8,7 +9,8 @@ pub(crate) mod inspect;
 mod leaf;
 pub(crate) mod mnemonic;
 pub(crate) mod parse;
-pub(crate) mod phrases;
+mod phrases;
+mod plans;
 pub(crate) mod print;
 pub(crate) mod rust;
 pub(crate) mod sample;

@@ -1,7 +1,6 @@
 //! From a form and its bits to text, noting which bits the text loses.
 
 use super::inspect;
-use super::phrases::{Key, Phrases};
 use crate::tables::program::{Action, Items, Op, Program, Value, Window};
 use crate::tables::*;
 use crate::writer::Labels;
@@ -64,50 +63,23 @@ impl<'a> Printer<'a> {
         for &index in shape.phrases() {
             self.run(self.isa.phrase(u16::from_le_bytes(index)).program(), &mut state);
         }
-        self.finish(shape, bits, state.printed, state.shown());
-    }
-
-    /// As [`instruction`](Self::instruction). `phrases` must have been filled for the same ISA and the same kind of text.
-    pub(crate) fn instruction_with(&mut self, form: u16, bits: u128, phrases: &mut Phrases) {
-        let (isa, shape): (&Isa, Shape) = (self.isa, self.isa.form(form).shape());
-        let (mut shown, mut printed): (u128, u128) = (0, 0);
-        self.form = form;
-        for &index in shape.phrases() {
-            let index: u16 = u16::from_le_bytes(index);
-            shown |= match phrases.recall(Key::new(isa, form, index, bits), self.text) {
-                Some(shown) => shown,
-                None => self.new_phrase(index, bits, &mut printed, phrases),
-            };
-        }
-        self.finish(shape, bits, printed, shown);
-    }
-
-    /// Returns the bits that it shows.
-    #[cold]
-    #[inline(never)]
-    fn new_phrase(&mut self, index: u16, bits: u128, printed: &mut u128, phrases: &mut Phrases) -> u128 {
-        let (mut state, start): (State, usize) = (State::new(bits, ANY, Style::default()), self.text.len());
-        self.run(self.isa.phrase(index).program(), &mut state);
-        *printed |= state.printed;
-        // A slot does not keep `printed`. That matters only for bits which another phrase must show, and have their default.
-        let left: u128 = state.printed & !state.shown();
-        let is_whole: bool = left == 0 || left & !(bits ^ self.isa.form(self.form).shape().frame().default()) == 0;
-        if is_whole && !self.text.lossy && !self.text.is_placed {
-            phrases.remember(Key::new(self.isa, self.form, index, bits), state.shown(), self.text, start);
-        }
-        state.shown()
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, shape: Shape, bits: u128, printed: u128, shown: u128) {
         let frame: Frame = shape.frame();
         if self.text.exact
-            && ((printed | bits ^ frame.default()) & !(shown | frame.fixed()) != 0
+            && ((state.printed | bits ^ frame.default()) & !(state.shown() | frame.fixed()) != 0
                 || frame.lossy().is_some_and(|lossy| lossy(bits)))
         {
             self.text.mark_lossy();
         }
         self.text.trim_end();
+    }
+
+    /// One phrase of an instruction. Returns the bits that it shows, and those of the values that it prints.
+    #[inline(always)]
+    pub(super) fn phrase(&mut self, form: u16, index: u16, bits: u128) -> (u128, u128) {
+        let mut state: State = State::new(bits, ANY, Style::default());
+        self.form = form;
+        self.run(self.isa.phrase(index).program(), &mut state);
+        (state.shown(), state.printed)
     }
 
     fn run(&mut self, program: Program, state: &mut State) {

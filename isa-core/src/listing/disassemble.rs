@@ -1,5 +1,6 @@
 //! From bytes to a source.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
@@ -7,7 +8,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::scan::is_name_byte;
-use crate::engine::phrases::Phrases;
+use crate::engine::batch::{Batch, LINES};
 use crate::tables::Isa;
 use crate::writer::{Labels, write_raw};
 use crate::{Instruction, Target, Text};
@@ -81,7 +82,7 @@ pub struct Disassembler<T: Target> {
     done: u64,
     pending: Vec<u8>,
     names: BTreeSet<String>,
-    phrases: Phrases,
+    batch: Box<Batch>,
 }
 
 impl<T: Target> Disassembler<T> {
@@ -93,19 +94,19 @@ impl<T: Target> Disassembler<T> {
     /// Sets the syntax.
     #[must_use]
     pub fn syntax(self, syntax: T::Syntax) -> Self {
-        Self { syntax, phrases: Phrases::default(), ..self }
+        Self { syntax, batch: Box::default(), ..self }
     }
 
     /// Writes the vendor's text, which may lose bits.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
-        Self { plain, phrases: Phrases::default(), ..self }
+        Self { plain, batch: Box::default(), ..self }
     }
 
     /// Makes [`write_section`](Self::write_section) give labels to the targets of branches.
     #[must_use]
     pub fn labels(self, labels: bool) -> Self {
-        Self { labels, ..self }
+        Self { labels, batch: Box::default(), ..self }
     }
 
     /// Appends the text of the next bytes of a stream, which may end inside an instruction.
@@ -120,41 +121,56 @@ impl<T: Target> Disassembler<T> {
     }
 
     fn drain(&mut self, least: usize, out: &mut Vec<u8>) {
-        let (mut text, mut offset): (Text, usize) = (Text::new(), 0);
-        let pending: Vec<u8> = core::mem::take(&mut self.pending);
-        while let Some(rest) = pending.get(offset..).filter(|rest| rest.len() >= least) {
+        let (pending, mut offset): (Vec<u8>, usize) = (core::mem::take(&mut self.pending), 0);
+        let items = core::iter::from_fn(|| {
+            let rest: &[u8] = pending.get(offset..).filter(|rest| rest.len() >= least)?;
             let (instruction, len) = first::<T>(rest);
-            self.line(&rest[..len], instruction, self.done + offset as u64, None, &mut text, out);
             offset += len;
-        }
+            Some((offset - len, &rest[..len], instruction))
+        });
+        // With labels about, a branch's text must not be remembered for a later section.
+        self.lines(items, (self.done, self.labels.then_some(&|_| None)), out, |_, _, _| {});
         self.pending = pending;
         self.pending.drain(..offset);
         self.done += offset as u64;
     }
 
+    /// Writes a line for each item. `before` gets its offset first.
     #[inline(always)]
-    fn line(
+    fn lines<'a>(
         &mut self,
-        bytes: &[u8],
-        instruction: Decoded<T>,
-        address: u64,
-        labels: Labels<'_>,
-        text: &mut Text,
+        mut items: impl Iterator<Item = (usize, &'a [u8], Decoded<T>)>,
+        (start, labels): (u64, Labels<'_>),
         out: &mut Vec<u8>,
+        mut before: impl FnMut(&mut Self, usize, &mut Vec<u8>),
     ) {
-        let isa: &Isa = T::tables(self.syntax);
-        text.clear();
-        text.exact = !self.plain;
-        match instruction {
-            Some((instruction, bits)) => {
-                instruction.write_line(bits, (isa, address, labels), text, |printer, form, bits| {
-                    printer.instruction_with(form, bits, &mut self.phrases)
-                })
+        let (isa, exact, mut text): (&Isa, bool, Text) = (T::tables(self.syntax), !self.plain, Text::new());
+        text.exact = exact;
+        let mut lines: [(usize, &[u8]); LINES] = [(0, &[]); LINES];
+        let mut count: usize = LINES;
+        while count == LINES {
+            count = 0;
+            while count < LINES
+                && let Some((offset, bytes, instruction)) = items.next()
+            {
+                match instruction.filter(|(it, bits)| !exact || !it.is_packed_unusually(*bits)) {
+                    Some((it, bits)) => {
+                        self.batch.push(count, (isa, exact), it.form_index(), bits, start + offset as u64)
+                    }
+                    None => self.batch.skip(count),
+                }
+                lines[count] = (offset, bytes);
+                count += 1;
             }
-            None => write_raw(bytes, text),
+            self.batch.print(isa, labels, &mut text);
+            let mut position: usize = 0;
+            for (number, &(offset, bytes)) in lines[..count].iter().enumerate() {
+                before(self, offset, out);
+                if !self.batch.write(number, &mut position, out) {
+                    line_alone::<T>(bytes, (isa, start + offset as u64, labels), &mut text, out);
+                }
+            }
         }
-        text.push("\n");
-        out.extend_from_slice(text.as_bytes());
     }
 
     /// Appends the text of a whole section. The addresses of a named one start at zero.
@@ -174,18 +190,16 @@ impl<T: Target> Disassembler<T> {
         };
         let mut text: Text = Text::new();
         let mut symbols = section.symbols.iter().peekable();
-        for (offset, bytes, instruction) in section.items::<T>().chain([(section.code.len(), &[][..], None)]) {
+        let mut name_place = |this: &mut Self, offset: usize, out: &mut Vec<u8>| {
             while let Some(&(_, name)) = symbols.next_if(|symbol| symbol.0 <= offset) {
-                self.symbol(name, out);
+                this.symbol(name, out);
             }
-            let address: u64 = start + offset as u64;
-            if let Some(number) = number(address) {
-                self.label(number, offset == 0 || bytes.is_empty(), &mut text, out);
+            if let Some(number) = number(start + offset as u64) {
+                this.label(number, offset == 0 || offset == section.code.len(), &mut text, out);
             }
-            if !bytes.is_empty() {
-                self.line(bytes, instruction, address, self.labels.then_some(&number), &mut text, out);
-            }
-        }
+        };
+        self.lines(section.items::<T>(), (start, self.labels.then_some(&number)), out, &mut name_place);
+        name_place(self, section.code.len(), out);
         self.done += section.code.len() as u64;
     }
 
@@ -209,6 +223,18 @@ impl<T: Target> Disassembler<T> {
             && self.names.insert(name.into());
         out.extend(if is_label { format!("{name}:\n") } else { comment(&format!("{name}:")) + "\n" }.bytes());
     }
+}
+
+/// Writes a line that its batch could not: mostly what is no instruction, or has no exact text.
+#[inline(never)]
+fn line_alone<T: Target>(bytes: &[u8], place: (&'static Isa, u64, Labels<'_>), text: &mut Text, out: &mut Vec<u8>) {
+    text.clear();
+    match Instruction::<T>::decode(bytes) {
+        Ok(instruction) => instruction.write_line(place, text),
+        Err(_) => write_raw(bytes, text),
+    }
+    text.push("\n");
+    out.extend_from_slice(text.as_bytes());
 }
 
 #[inline]

@@ -1,9 +1,10 @@
 //! Float immediates, as nvdisasm prints them.
 
-use core::fmt::Write;
 use core::marker::PhantomData;
 
 use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
+
+use crate::decimal::{Digits, print_magnitude};
 
 /// A binary format that is a double with fewer bits.
 pub(crate) trait Format {
@@ -82,52 +83,6 @@ fn narrow<F: Format>(value: f64) -> Option<u64> {
         exponent.min(ones(F::EXPONENT)) << F::FRACTION | fraction
     };
     Some(magnitude | (whole >> 63) << (width::<F>() - 1)).filter(|&bits| widen::<F>(bits).to_bits() == whole)
-}
-
-/// A short piece of text on the stack.
-struct Digits {
-    bytes: [u8; 32],
-    len: usize,
-}
-
-impl Write for Digits {
-    fn write_str(&mut self, text: &str) -> core::fmt::Result {
-        self.bytes.get_mut(self.len..self.len + text.len()).ok_or(core::fmt::Error)?.copy_from_slice(text.as_bytes());
-        self.len += text.len();
-        Ok(())
-    }
-}
-
-impl Digits {
-    fn of(arguments: core::fmt::Arguments<'_>) -> Self {
-        let mut digits: Self = Self { bytes: [0; 32], len: 0 };
-        // Every number that is formatted here has at most 28 characters.
-        let _ = digits.write_fmt(arguments);
-        digits
-    }
-
-    fn as_str(&self) -> &str {
-        core::str::from_utf8(&self.bytes[..self.len]).unwrap_or_default()
-    }
-}
-
-/// C's `%.20g`, or `%.20e` from a billion up.
-fn print_magnitude(value: f64, text: &mut Text) {
-    let is_large: bool = value >= 1e9;
-    if !is_large && value == value as u64 as f64 {
-        return text.decimal(value as u64);
-    }
-    let digits: Digits = Digits::of(format_args!("{value:.*e}", 19 + usize::from(is_large)));
-    let (mantissa, exponent): (&str, &str) = digits.as_str().split_once('e').unwrap_or_default();
-    let exponent: i32 = exponent.parse().unwrap_or_default();
-    let (first, rest): (&str, &str) = mantissa.split_once('.').unwrap_or_default();
-    let (whole, fraction): (&str, &str) = rest.split_at(if is_large { 0 } else { exponent.max(0) as usize });
-    let fraction: &str = if is_large { fraction } else { fraction.trim_end_matches('0') };
-    let _ = match exponent {
-        0..9 => write!(text, "{first}{whole}.{fraction}"),
-        -4..0 => write!(text, "0.{}{first}{fraction}", &"000"[..(-exponent - 1) as usize]),
-        _ => write!(text, "{first}{}{fraction}e{exponent:+03}", if fraction.is_empty() { "" } else { "." }),
-    };
 }
 
 /// The payload of a NaN whose text gives none.

@@ -23,6 +23,7 @@ mod control;
 mod convert;
 #[cfg(feature = "object")]
 pub mod cubin;
+mod decimal;
 mod float;
 mod floating;
 mod flow;
