@@ -11,7 +11,7 @@ pub(super) const SHORT: usize = 27;
 /// How much longer text is kept before everything is forgotten.
 const LONG_TEXT: usize = 1 << 20;
 
-pub(super) const HASH_BITS: u32 = 15;
+pub(super) const HASH_BITS: u32 = 16;
 const SLOTS: usize = 1 << HASH_BITS;
 
 /// So many phrases are printed before any is kept: a short input would spend more on the table than it saves.
