@@ -4,7 +4,7 @@
 
 use std::fmt::Write;
 use std::hint::black_box;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use isa_core::{Build, Instruction, IntoOperand, Target};
@@ -12,9 +12,8 @@ use isa_tests::Random;
 
 const COUNT: usize = 4096;
 
-/// The best of several passes, in nanoseconds for each of `count` items.
-fn time(count: usize, mut pass: impl FnMut()) -> f64 {
-    let passes: usize = (3_000_000 / count).clamp(7, 700);
+/// The best of some passes, in nanoseconds for each of `count` items.
+fn time(passes: usize, count: usize, mut pass: impl FnMut()) -> f64 {
     let once = |_| {
         let start: Instant = Instant::now();
         pass();
@@ -25,7 +24,7 @@ fn time(count: usize, mut pass: impl FnMut()) -> f64 {
 
 fn time_encoding<I: Copy>(inputs: &[I], encode: impl Fn(I, &mut [u8; 16])) -> f64 {
     let mut out: Vec<[u8; 16]> = vec![[0; 16]; inputs.len()];
-    time(inputs.len(), || {
+    time(700, inputs.len(), || {
         black_box(inputs).iter().zip(&mut out).for_each(|(&input, slot)| encode(input, slot));
         black_box(&mut out);
     })
@@ -116,7 +115,10 @@ fn encode_others() {
     println!("encode {:28} {hopper:6.2} ns\nencode {:28} {xe:6.2} ns", "sm_90a FADD", "xe-hpg add");
 }
 
-fn read_real_code<T: Target>(folder: &std::path::Path) {
+/// A target's name, and what times its decoding, printing and parsing once more.
+type Reading = (&'static str, Box<dyn Fn() -> [f64; 3]>);
+
+fn real_code<T: Target>(folder: &Path) -> Reading {
     let file: Vec<u8> = std::fs::read(folder.join(format!("{}.bin", T::NAME))).expect("the corpus has every target");
     let (mut instructions, mut rest): (Vec<Instruction<T>>, &[u8]) = (Vec::new(), &file);
     while instructions.len() < 200_000 && rest.len() >= 16 {
@@ -126,30 +128,48 @@ fn read_real_code<T: Target>(folder: &std::path::Path) {
     }
     let code: Vec<u8> = instructions.iter().flat_map(|instruction| instruction.bytes().to_vec()).collect();
     let lines: Vec<String> = instructions.iter().map(|instruction| format!("{instruction:#}")).collect();
-    let mut text: String = String::new();
-    let decode: f64 = time(lines.len(), || {
-        assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), lines.len())
-    });
-    let print: f64 = time(lines.len(), || {
-        for instruction in &instructions {
-            text.clear();
-            write!(text, "{instruction}").expect("a string grows");
+    let round = move || {
+        let (count, mut text): (usize, String) = (lines.len(), String::new());
+        let decode: f64 =
+            time(5, count, || assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), count));
+        let print: f64 = time(1, count, || {
+            for instruction in &instructions {
+                text.clear();
+                write!(text, "{instruction}").expect("a string grows");
+            }
+        });
+        let parse: f64 =
+            time(1, count, || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
+        [decode, print, parse]
+    };
+    (T::NAME, Box::new(round))
+}
+
+/// The targets take turns, so that a busy spell of the machine does not fall on one of them.
+fn read_real_code(folder: &Path) {
+    let readings: [Reading; 6] = [
+        real_code::<isa_gfx12::Gfx1200>(folder),
+        real_code::<isa_gfx9::Gfx942>(folder),
+        real_code::<isa_gfx9::Gfx900>(folder),
+        real_code::<isa_gfx9::Gfx803>(folder),
+        real_code::<isa_sm90::Sm90a>(folder),
+        real_code::<isa_xe::XeHpg>(folder),
+    ];
+    let mut best: [[f64; 3]; 6] = [[f64::MAX; 3]; 6];
+    for _ in 0..15 {
+        for (best, (_, round)) in best.iter_mut().zip(&readings) {
+            best.iter_mut().zip(round()).for_each(|(best, time)| *best = best.min(time));
         }
-    });
-    let parse: f64 =
-        time(lines.len(), || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
-    println!("{:8} decode {decode:5.1} ns, print {print:4.0} ns, parse {parse:4.0} ns", T::NAME);
+    }
+    for ([decode, print, parse], (name, _)) in best.iter().zip(&readings) {
+        println!("{name:8} decode {decode:5.1} ns, print {print:4.0} ns, parse {parse:4.0} ns");
+    }
 }
 
 fn main() {
     encode_amd();
     encode_others();
     if let Some(folder) = std::env::var_os("ISA_CORPUS").map(PathBuf::from) {
-        read_real_code::<isa_gfx12::Gfx1200>(&folder);
-        read_real_code::<isa_gfx9::Gfx942>(&folder);
-        read_real_code::<isa_gfx9::Gfx900>(&folder);
-        read_real_code::<isa_gfx9::Gfx803>(&folder);
-        read_real_code::<isa_sm90::Sm90a>(&folder);
-        read_real_code::<isa_xe::XeHpg>(&folder);
+        read_real_code(&folder);
     }
 }
