@@ -24,15 +24,15 @@ pub type Why = &'static str;
 pub struct Isa {
     pub name: &'static str,
     pub syntax: &'static SyntaxOptions,
-    /// [`Form`] rows, sorted by opcode and then by preference.
+    /// `Form` rows, sorted by opcode and then by preference.
     pub forms: &'static [u8],
-    /// [`program::Phrase`] rows.
+    /// `program::Phrase` rows.
     pub phrases: &'static [u8],
     /// All other rows, and their lists.
     pub rows: &'static [u8],
-    /// The strings that rows name, and then [`Literal::PADDING`] more bytes.
+    /// The strings that rows name, and then `Literal::PADDING` more bytes.
     pub strings: &'static str,
-    /// The decode tree: its first [`Node`], and the others.
+    /// The decode tree: its first `Node`, and the others.
     pub root: u64,
     pub tree: &'static [u8],
     pub mnemonics: Mnemonics,

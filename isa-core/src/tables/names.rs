@@ -24,7 +24,7 @@ pub struct File {
     pub names: Names,
 }
 
-/// Rows that [`Name`] reads, and their strings. Spellings that are only read come last.
+/// Rows that `Name` reads, and their strings. Spellings that are only read come last.
 pub struct Names(pub &'static [u8], pub &'static str);
 
 const NAME: usize = 22;
