@@ -27,8 +27,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut command: Command = Command::new(ptxas);
     command.args(["-arch=sm_90a", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vendor/saxpy.ptx")]);
     command.args(["-o", concat!(env!("CARGO_TARGET_TMPDIR"), "/sm90-saxpy.bench.cubin")]);
-    let theirs: Duration =
-        median(21, || if command.status()?.success() { Ok(()) } else { Err("ptxas failed".into()) })?;
+    let theirs: Duration = median(21, || match command.status() {
+        Ok(status) if status.success() => Ok(()),
+        Ok(status) => Err(format!("ptxas failed: {status}").into()),
+        Err(error) => Err(format!("cannot run ptxas; put it in PATH or its directory in CUDA_BIN: {error}").into()),
+    })?;
     println!("ptxas: {theirs:?}, {:.0} times as long", theirs.as_secs_f64() / ours.as_secs_f64());
     Ok(())
 }
