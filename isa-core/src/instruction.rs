@@ -7,7 +7,7 @@ use core::ops::Deref;
 
 use crate::engine::{self, inspect};
 use crate::error::{Flaw, Problem};
-use crate::tables::{Form, Frame, Isa, Kind, Shape};
+use crate::tables::{Field, Form, Frame, Isa, Kind};
 use crate::{Access, Build, BuildError, DecodeError, Flow, FromOperand, IntoOperand, Named, Operand};
 use crate::{RegisterRange, Role, Target};
 
@@ -235,7 +235,7 @@ impl<T: Target> Instruction<T> {
 
     /// Every use of a register, implicit ones included.
     pub fn accesses(&self) -> Vec<Access> {
-        inspect::accesses(self.form().shape(), self.expanded())
+        engine::effects::accesses(Self::isa(), self.form().shape(), self.expanded())
     }
 
     /// The registers that it reads. See [`Access::count_is_known`] for counts that the bits do not hold.
@@ -248,17 +248,40 @@ impl<T: Target> Instruction<T> {
         self.accesses().into_iter().filter(|access| access.role != Role::Read).map(|access| access.registers)
     }
 
-    /// Where execution goes next.
+    /// Whether a predicate may turn it off.
+    pub fn is_predicated(&self) -> bool {
+        engine::effects::is_predicated(self.form().shape(), self.expanded())
+    }
+
+    /// Where execution goes next. A jump, return or exit that a predicate may turn off is a [`Flow::Branch`].
     pub fn flow(&self) -> Flow {
-        let shape: Shape = self.form().shape();
+        match self.flow_if_taken() {
+            Flow::Jump | Flow::Return | Flow::End if self.is_predicated() => Flow::Branch,
+            flow => flow,
+        }
+    }
+
+    /// Where execution goes if no predicate turns the instruction off.
+    pub fn flow_if_taken(&self) -> Flow {
+        let shape = self.form().shape();
         if shape.flow_when().is_none_or(|holds| holds(self.expanded())) { shape.flow() } else { Flow::Next }
     }
 
-    /// The places that it names, as distances in bytes from its own start.
+    /// The places where it may send execution, as distances in bytes from its own start.
     pub fn targets(&self) -> impl Iterator<Item = i64> + use<T> {
-        let bits: u128 = self.expanded();
+        self.offsets().filter(|(field, _)| !field.is_address()).map(|(_, distance)| distance)
+    }
+
+    /// Every place that it names: its [`targets`](Self::targets), and others such as the base of a return address.
+    pub fn addresses(&self) -> impl Iterator<Item = i64> + use<T> {
+        self.offsets().map(|(_, distance)| distance)
+    }
+
+    /// The fields that name a place, each with its distance.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = (Field, i64)> + use<T> {
+        let bits = self.expanded();
         inspect::own_fields(self.form().shape().frame()).filter_map(move |field| match field.ty().kind() {
-            Kind::Offset(offset) => Some(offset.distance(field.get(bits))),
+            Kind::Offset(offset) => Some((field, offset.distance(field.get(bits)))),
             _ => None,
         })
     }

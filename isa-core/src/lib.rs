@@ -36,7 +36,7 @@ pub use instruction::{Bytes, Instruction};
 pub use isa_macros::{isa, part};
 pub use operand::{FromOperand, IntoOperand, Operand, kind};
 pub use reader::Parser;
-pub use register::{Access, Register, RegisterRange, Role};
+pub use register::{Access, Extent, Register, RegisterRange, Role};
 pub use target::{Flow, Named, Target};
 pub use text::Text;
 pub use writer::Display;
@@ -48,5 +48,5 @@ pub mod __private {
     pub use crate::builder::{Accepts, Arguments, Class, Encode, Slot};
     pub use crate::draft::*;
     pub use crate::tables::*;
-    pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, Role, Target, kind};
+    pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, RegisterRange, Role, Target, kind};
 }

@@ -54,7 +54,7 @@ pub trait Named: Copy + Debug + Eq + Hash + Send + Sync + 'static {
 pub enum Flow {
     /// To the next instruction.
     Next,
-    /// Elsewhere, unless a predicate turns the instruction off.
+    /// Elsewhere.
     Jump,
     /// Elsewhere or to the next instruction.
     Branch,

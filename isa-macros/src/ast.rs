@@ -110,6 +110,8 @@ pub struct RegisterName {
     /// Zero for any.
     pub count: u8,
     pub spelling: Spelling,
+    /// The named register that it is another way to reach.
+    pub alias: Option<Ident>,
 }
 
 /// A type, a record or an integer.
@@ -180,6 +182,7 @@ pub enum ItemKind {
     Lossy(Expression),
     Implicit(Role, Vec<Ident>, Option<Expression>),
     Keeps(Ident, Option<Expression>),
+    Predicated(Option<Expression>),
     Indexes(Ident),
     Flow(Ident, Option<Expression>),
     If(Term, Vec<Item>, Vec<Item>),
@@ -211,14 +214,18 @@ pub struct Field {
     pub ty: Term,
     pub named: bool,
     pub warning: Option<String>,
+    /// The bits that go back to zero when text leaves the field out.
+    pub clears: Option<Bits>,
     pub given: Option<Expression>,
     pub covers: Option<Expression>,
+    pub from: Option<Expression>,
     /// The argument whose registers it counts, and when.
     pub counts: Option<(Ident, Option<Expression>)>,
     pub loose: bool,
     pub view: bool,
     pub hidden: bool,
     pub unused: bool,
+    pub address: bool,
     pub default: Option<Term>,
 }
 

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::operand::{LIST, Value};
 use crate::tables::*;
-use crate::{Access, IntoOperand, Operand, RegisterRange, Role};
+use crate::{IntoOperand, Operand, RegisterRange, Role};
 
 pub(crate) fn own_fields(frame: Frame) -> impl Iterator<Item = Field> + use<> {
     frame.fields().iter().filter(|field| !matches!(field.usage(), Usage::View))
@@ -123,62 +123,42 @@ pub(crate) fn part(frame: Frame, bits: u128, path: &mut dyn Iterator<Item = u16>
 pub(crate) struct Leaf {
     pub(crate) range: RegisterRange,
     pub(crate) align: u8,
-    role: Option<Role>,
-    loose: bool,
-    covers: Option<u8>,
+    pub(crate) declared: Declared,
 }
 
-pub(crate) fn leaves(field: Field, bits: u128, inherited: u8, visit: &mut dyn FnMut(Leaf)) {
-    walk(field, bits, inherited, None, visit);
+/// What the fields on the way to some registers say of them. An inner field has the last word.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Declared {
+    pub(crate) role: Option<Role>,
+    pub(crate) covers: Option<u8>,
+    pub(crate) from: Option<u8>,
+    pub(crate) is_partial: bool,
+    pub(crate) count_is_unknown: bool,
 }
 
-/// `outer` is what the enclosing field covers. A layout's expressions find it above the layout's own bits.
-fn walk(field: Field, bits: u128, inherited: u8, outer: Option<u8>, visit: &mut dyn FnMut(Leaf)) {
-    let covers: Option<u8> = field.covers().map(|covers| covers(bits | u128::from(outer.unwrap_or(0)) << 64)).or(outer);
-    let (value, context): (u64, u8) = (field.get(bits), field.context(bits, inherited));
+pub(crate) fn leaves(field: Field, bits: u128, visit: &mut dyn FnMut(Leaf)) {
+    walk(field, bits, ANY, Declared::default(), visit);
+}
+
+fn walk(field: Field, bits: u128, inherited: u8, outer: Declared, visit: &mut dyn FnMut(Leaf)) {
+    // A layout's expressions find what the enclosing field covers above the layout's own bits.
+    let with_outer = bits | u128::from(outer.covers.unwrap_or(0)) << 64;
+    let declared = Declared {
+        role: field.role().or(outer.role),
+        covers: field.covers().map(|covers| covers(with_outer)).or(outer.covers),
+        from: field.from().map(|from| from(with_outer)).or(outer.from),
+        is_partial: outer.is_partial || field.keeps().is_some_and(|keeps| keeps(with_outer)),
+        count_is_unknown: outer.count_is_unknown || field.loose() || field.indexed(),
+    };
+    let value = field.get(bits);
+    let context = field.context(bits, inherited);
     match resolve(field.ty(), value, context).map(|(ty, case)| (ty.kind(), case)) {
         Some((Kind::Register { file, count, bias, align }, _)) => {
-            visit(Leaf {
-                range: register(file, value, bias, count, context),
-                align,
-                role: field.role(),
-                loose: field.loose(),
-                covers,
-            });
+            visit(Leaf { range: register(file, value, bias, count, context), align, declared });
         }
-        Some((_, Some(case))) => own_fields(case.frame()).for_each(|inner| {
-            walk(inner, value.into(), context, covers, &mut |leaf: Leaf| {
-                visit(Leaf { role: leaf.role.or(field.role()), loose: leaf.loose || field.loose(), ..leaf });
-            });
-        }),
+        Some((_, Some(case))) => {
+            own_fields(case.frame()).for_each(|inner| walk(inner, value.into(), context, declared, visit));
+        }
         _ => {}
     }
-}
-
-pub(crate) fn accesses(shape: Shape, bits: u128) -> Vec<Access> {
-    let mut found: Vec<Access> = Vec::new();
-    for field in own_fields(shape.frame()) {
-        leaves(field, bits, ANY, &mut |Leaf { mut range, role, mut loose, covers, .. }: Leaf| {
-            let name: Option<Name> = range.file.name_of(range.index, range.count);
-            let is_constant: bool = name.is_some_and(|name| name.is_constant());
-            if let Some(count) = covers.filter(|_| name.is_none_or(|name| name.given() == 0)) {
-                let left: u16 = if name.is_some() { u16::MAX } else { range.file.numbered - range.index };
-                (range.count, loose) = (u16::from(count).clamp(1, left) as u8, loose || count == 0);
-            }
-            if let Some(role) = role.filter(|_| !is_constant) {
-                let role: Role = if field.keeps().is_some_and(|keeps| keeps(bits)) { Role::Update } else { role };
-                found.push(Access {
-                    registers: range,
-                    role,
-                    implicit: false,
-                    count_is_known: !loose && !field.indexed(),
-                });
-            }
-        });
-    }
-    found.extend(shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))).filter_map(|it| {
-        let registers: RegisterRange = RegisterRange { file: it.file(), index: it.index(), count: it.count() };
-        Some(Access { registers, role: it.role()?, implicit: true, count_is_known: true })
-    }));
-    found
 }

@@ -3,6 +3,7 @@
 pub(crate) mod batch;
 pub(crate) mod decode;
 mod diagnose;
+pub(crate) mod effects;
 pub(crate) mod encode;
 pub(crate) mod explain;
 pub(crate) mod inspect;

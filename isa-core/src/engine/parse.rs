@@ -14,7 +14,7 @@ pub(crate) struct Parsed {
     pub(crate) len: u8,
     pub(crate) labels: [Option<LabelUse>; LABELS],
     pub(crate) warning: Option<&'static str>,
-    /// The bits of fields that `warn`, and that the text left out.
+    /// The bits of fields that `warn` and that the text left out, with the bits that they clear.
     pub(crate) defaulted: u128,
     /// Whether it has a branch target, so that the same text may give other bits at another address.
     pub(crate) is_placed: bool,
@@ -109,6 +109,14 @@ impl Reader<'_> {
             self.cursor.fail(4 * end + 1, end, Cause::End);
             return None;
         }
+        let mut defaulted = 0;
+        if form.shape().warns() {
+            for field in frame.fields().iter().filter(|it| it.mask() & state.known == 0 && !it.warning().is_empty()) {
+                self.cursor.warning = Some(field.warning());
+                state.bits &= !field.clears();
+                defaulted |= field.mask() | field.clears();
+            }
+        }
         // Whatever is wrong from here on is wrong with an instruction that was read whole.
         let progress: usize = 4 * end + 4;
         self.settle(frame, &state, 0, start, progress)?;
@@ -123,18 +131,13 @@ impl Reader<'_> {
             len,
             labels: [None; LABELS],
             warning: self.cursor.warning,
-            defaulted: 0,
+            defaulted,
             is_placed: self.is_placed,
         };
         for pending in &self.pending[..state.pending.into()] {
             if let Some(Pending::Label(branch, [start, end])) = *pending {
                 let slot: usize = parsed.labels[0].is_some().into();
                 parsed.labels[slot] = Some(LabelUse { start: start as usize, end: end as usize, branch });
-            }
-        }
-        if form.shape().warns() {
-            for field in frame.fields().iter().filter(|it| it.mask() & state.known == 0 && !it.warning().is_empty()) {
-                (parsed.warning, parsed.defaulted) = (Some(field.warning()), parsed.defaulted | field.mask());
             }
         }
         Some(parsed)
@@ -520,7 +523,7 @@ fn context_fault(field: Field, given: u8, bits: u128) -> Option<Cause> {
     }
     // Text that names only the first register has its count from here.
     let mut fits: bool = true;
-    inspect::leaves(field, bits, ANY, &mut |inspect::Leaf { range, align, .. }| {
+    inspect::leaves(field, bits, &mut |inspect::Leaf { range, align, .. }| {
         fits &= !range.is_numbered() || range.file.allows(range.index(), range.count(), align);
     });
     (!fits)

@@ -249,7 +249,7 @@ fn targets<T: Target>(section: &Section<'_>) -> Vec<bool> {
     starts[section.code.len()] = true;
     for (offset, _, instruction) in section.items::<T>() {
         starts[offset] = true;
-        for distance in instruction.iter().flat_map(|(instruction, _)| instruction.targets()) {
+        for distance in instruction.iter().flat_map(|(instruction, _)| instruction.addresses()) {
             let target: Option<usize> = isize::try_from(distance).ok().and_then(|by| offset.checked_add_signed(by));
             if let Some(is_named) = target.and_then(|target| named.get_mut(target)) {
                 *is_named = true;

@@ -12,7 +12,7 @@ pub use self::names::*;
 pub use self::place::*;
 use self::program::Program;
 pub(crate) use self::rows::*;
-use crate::{Cursor, Operand, Text};
+use crate::{Cursor, Operand, RegisterRange, Text};
 
 /// The context of a value that needs none, or suits all.
 pub const ANY: u8 = u8::MAX;
@@ -38,6 +38,7 @@ pub struct Isa {
     pub mnemonics: Mnemonics,
     /// The other targets of the same declaration, each with the spellings that it has and this one lacks.
     pub siblings: &'static [(&'static str, &'static str)],
+    pub aliases: &'static [Alias],
     /// The size of the shortest instruction.
     pub unit: u8,
     // What bytes cannot hold, and rows name by its index.
@@ -50,6 +51,13 @@ pub struct Isa {
     pub marks: &'static [&'static Mark],
     pub branches: &'static [&'static Branch],
     pub customs: &'static [&'static CustomType],
+}
+
+/// A named register whose accesses are reported as those of another. `file` is its file's `id`.
+pub struct Alias {
+    pub file: u32,
+    pub index: u16,
+    pub meaning: RegisterRange,
 }
 
 /// Whether something holds for a word.

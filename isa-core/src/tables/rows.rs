@@ -58,6 +58,7 @@ row! {
         encoding: u16,
         flow: Flow,
         flow_when: Option<Condition>,
+        predicated: Option<Condition>,
         warns: bool,
         opcode: &'static [Piece],
         implicit: List<Implicit>,
@@ -72,6 +73,7 @@ row! {
         index: u16,
         count: u8,
         when: Option<Condition>,
+        keeps: Option<Condition>,
     }
 }
 
@@ -104,12 +106,17 @@ row! {
         conflict: Literal,
         /// If there is one, text may leave a required field out.
         warning: &'static str,
+        /// The bits that go back to zero when text does that.
+        clears: u128,
         mark: Option<&'static Mark>,
         has_default: bool,
         role: Option<Role>,
         covers: Option<Number>,
+        from: Option<Number>,
         keeps: Option<Condition>,
         indexed: bool,
+        /// Whether it is an offset to a place where execution does not go.
+        is_address: bool,
         /// When builders fill it with the register count of the argument `counted`.
         counts: Option<Condition>,
         counted: u8,

@@ -8,7 +8,7 @@ use super::tables::Tables;
 use super::{Emitter, bytes, doc, join};
 use crate::ast::Syntax;
 use crate::check::Node;
-use crate::model::{Errors, Form};
+use crate::model::{Alias, Errors, Form};
 
 const NONE: u16 = u16::MAX;
 
@@ -98,8 +98,12 @@ impl Emitter<'_> {
             1 => targets[at].text.clone(),
             _ => targets[at].name.to_string(),
         };
+        let aliases = join(&model.aliases[target], ",", |Alias { name, meaning: (file, index, count) }| {
+            let meaning = format!("p::RegisterRange::__new({}, {index}, {count})", self.file(file));
+            format!("p::Alias {{ file: {}, index: {}, meaning: {meaning} }}", name.0.id, name.1)
+        });
         let value: String = format!(
-            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, phrases: {}, rows: {}, strings: {:?}, root: {root}, tree: {}, {}, mnemonics: p::Mnemonics {{ slots: {}, entries: {} }}, siblings: &[{}], unit: {} }}",
+            "p::Isa {{ name: {:?}, syntax: {options}, forms: {}, phrases: {}, rows: {}, strings: {:?}, root: {root}, tree: {}, {}, mnemonics: p::Mnemonics {{ slots: {}, entries: {} }}, siblings: &[{}], aliases: &[{aliases}], unit: {} }}",
             targets[target].text,
             self.byte_table(&form_rows),
             self.byte_table(&phrases),

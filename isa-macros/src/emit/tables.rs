@@ -155,12 +155,15 @@ impl<'e, 'a> Tables<'e, 'a> {
             self.rows.string(&field.expected()),
             self.rows.string(&field.conflict),
             self.rows.string(warning.unwrap_or_default()),
+            field.clears,
             self.rows.index(Listed::Marks, mark),
             field.default.is_some(),
             role(field.role),
             self.number(&field.covers),
+            self.number(&field.from),
             self.condition(field.keeps.as_slice()),
             field.indexed,
+            field.address,
             self.condition(counts.as_slice()),
             counted as u8,
             // A view is not a value of its own, so the API has no name for it.
@@ -249,9 +252,11 @@ impl<'e, 'a> Tables<'e, 'a> {
             return known;
         }
         let (frame, fields): (&Frame, Fields<'_>) = (&shape.frame, self.fields(&shape.frame, true));
-        let implicit: Slice = self.list(&frame.implicit, |this, (how, file, index, count, when)| {
+        let implicit: Slice = self.list(&frame.effects.implicit, |this, it| {
+            let (file, index, count) = &it.registers;
             let file: u16 = this.rows.index(Listed::Files, Some(this.emitter.file(file)));
-            let row: Cells = cells![role(Some(*how)), file, *index, *count, this.condition(when.as_slice())];
+            let conditions = cells![this.condition(it.when.as_slice()), this.condition(it.keeps.as_slice())];
+            let row = cells![role(Some(it.role)), file, *index, *count, conditions];
             cells![this.rows.row(row)]
         });
         let phrases: Vec<&[Step]> = phrases::split(&frame.steps);
@@ -265,8 +270,9 @@ impl<'e, 'a> Tables<'e, 'a> {
             self.list(&phrases, |this, steps| cells![this.steps(steps, &fields)]),
             shape.size,
             self.rows.narrow(self.emitter.encoding_id(&shape.encoding)),
-            FLOWS.iter().position(|flow| Some(*flow) == frame.flow.as_deref()).unwrap_or(0) as u8,
-            self.condition(frame.flow_when.as_slice()),
+            FLOWS.iter().position(|flow| Some(*flow) == frame.effects.flow.as_deref()).unwrap_or(0) as u8,
+            self.condition(frame.effects.flow_when.as_slice()),
+            self.condition(frame.effects.predicated.as_slice()),
             frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
             self.pieces(&frame.opcode),
             implicit,

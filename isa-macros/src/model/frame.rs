@@ -6,7 +6,7 @@ use proc_macro2::Span;
 use syn::Ident;
 
 use super::value::{Scope, Value};
-use super::{File, Kind, MarkBits, Place, Resolver, Step, Ty, ones, ranges};
+use super::{Effects, Kind, MarkBits, Place, Resolver, Step, Ty, ones, ranges};
 use crate::ast::{self, Body, Item, ItemKind, Piece, Role, Term};
 
 #[derive(Clone)]
@@ -33,14 +33,19 @@ pub struct Field {
     /// The bits that `given` depends on.
     pub given_reads: u128,
     pub covers: Option<String>,
+    pub from: Option<String>,
     /// A `bool` expression for when a write leaves a part of its registers as it was.
     pub keeps: Option<String>,
     pub indexed: bool,
+    /// Whether it is an offset to a place where execution does not go.
+    pub address: bool,
     /// The position of the argument whose registers it counts, and a `bool` expression for when it does.
     pub counts: Option<(usize, String)>,
     pub loose: bool,
     pub hidden: bool,
     pub default: Option<u64>,
+    /// The bits that go back to zero when text leaves the field out.
+    pub clears: u128,
     /// What to say when another field has given its bits another value.
     pub conflict: String,
 }
@@ -61,9 +66,6 @@ impl Field {
     }
 }
 
-/// A role, a file, an index, a count, and a `bool` expression for when the registers are used.
-pub type Implicit = (Role, Rc<File>, u16, u8, Option<String>);
-
 #[derive(Default)]
 pub struct Frame {
     /// Arguments come first, in their order.
@@ -79,9 +81,7 @@ pub struct Frame {
     pub rules: Vec<(String, String)>,
     pub when: Vec<String>,
     pub lossy: Vec<String>,
-    pub implicit: Vec<Implicit>,
-    pub flow: Option<String>,
-    pub flow_when: Option<String>,
+    pub effects: Effects,
     pub builder_suffix: String,
 }
 
@@ -113,9 +113,6 @@ pub struct Owner {
     /// A case that is only read from text may leave fields out.
     pub is_input: bool,
 }
-
-/// In the order of `isa-core`'s `Flow`.
-pub const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
 
 impl<'a> Resolver<'a> {
     /// Flattens `use` and `if`, and drops what other targets have.
@@ -185,6 +182,7 @@ impl<'a> Resolver<'a> {
                 (frame.fields[at].given, frame.fields[at].given_reads) = (Some(code), reads);
             }
             frame.fields[at].covers = field.covers.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
+            frame.fields[at].from = field.from.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
             frame.when.extend(frame.fields[at].place.copies_agree());
         }
         let mut texts: Vec<(Option<&Ident>, &[Piece], &Scope, Span)> = Vec::new();
@@ -194,6 +192,7 @@ impl<'a> Resolver<'a> {
                 _ => drop(self.other_item(&mut frame, item, scope, owner)),
             }
         }
+        self.effects(&mut frame, items, owner);
         self.template(&mut frame, &texts, owner);
         for (field, scope) in kept {
             self.counts(&mut frame, field, scope, owner);
@@ -237,6 +236,12 @@ impl<'a> Resolver<'a> {
         if matches!(ty.kind, Kind::Input(_)) || matches!(ty.kind, Kind::Offset { .. }) && !owner.is_instruction {
             return self.error(field.ty.span, "`input` stands only in a union, and `offset` only in a format");
         }
+        if field.clears.is_some() && field.warning.is_none() {
+            return self.error(span, "`clears` goes with `warn`");
+        }
+        if field.address && !matches!(ty.kind, Kind::Offset { .. }) {
+            return self.error(span, "only an `offset` can be an `address`");
+        }
         if let Kind::Layout { cases, .. } = &ty.kind {
             let claims = |frame: &Frame| frame.own_fields().fold(frame.fixed, |mask, field| mask | field.place.mask);
             place.claim_only(cases.iter().fold(0, |mask, case| mask | claims(&case.frame)) as u64);
@@ -273,12 +278,15 @@ impl<'a> Resolver<'a> {
             given: None,
             given_reads: 0,
             covers: None,
+            from: None,
             keeps: None,
             indexed: false,
+            address: field.address,
             counts: None,
             loose: field.loose,
             hidden: field.hidden,
             default,
+            clears: field.clears.as_ref().map_or(Some(0), |bits| Some(self.place(bits, scope)?.mask))?,
             conflict,
         })
     }
@@ -410,12 +418,6 @@ impl<'a> Resolver<'a> {
         Some(())
     }
 
-    fn field_with_role<'f>(&mut self, frame: &'f mut Frame, name: &Ident) -> Option<&'f mut Field> {
-        let found: Option<&mut Field> =
-            frame.fields.iter_mut().find(|field| *name == field.name && field.role.is_some());
-        found.or_else(|| self.error(name.span(), format!("`{name}` is not a field that is read or written")))
-    }
-
     fn other_item(&mut self, frame: &mut Frame, item: &Item, scope: &Scope, owner: Owner) -> Option<()> {
         match &item.kind {
             ItemKind::Rule(holds, message) => {
@@ -427,36 +429,9 @@ impl<'a> Resolver<'a> {
                 frame.when.push(holds);
             }
             ItemKind::Lossy(holds) => frame.lossy.push(self.expression(holds, frame, scope)?),
-            ItemKind::Implicit(..)
-            | ItemKind::Keeps(..)
-            | ItemKind::Indexes(_)
-            | ItemKind::Flow(..)
-            | ItemKind::Builder(_)
-                if !owner.is_instruction =>
-            {
+            ItemKind::Builder(_) if !owner.is_instruction => {
                 return self.error(item.span, "only a format can have this");
             }
-            ItemKind::Implicit(role, names, condition) => {
-                let when: Option<String> = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
-                for name in names {
-                    let found = self
-                        .named_register(name)
-                        .or_else(|| self.error(name.span(), format!("`{name}` is not a named register")))?;
-                    frame.implicit.extend(found.map(|(file, index, count)| (*role, file, index, count, when.clone())));
-                }
-            }
-            ItemKind::Keeps(name, condition) => {
-                let holds: String =
-                    condition.as_ref().map_or(Some("true".into()), |it| self.expression(it, frame, scope))?;
-                let keeps: &mut Option<String> = &mut self.field_with_role(frame, name)?.keeps;
-                *keeps = Some(keeps.take().map_or(holds.clone(), |earlier| format!("{earlier} || {holds}")));
-            }
-            ItemKind::Indexes(name) => self.field_with_role(frame, name)?.indexed = true,
-            ItemKind::Flow(name, condition) if FLOWS.iter().any(|flow| name == flow) => {
-                frame.flow_when = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
-                frame.flow = Some(name.to_string());
-            }
-            ItemKind::Flow(name, _) => return self.error(name.span(), format!("expected one of {}", FLOWS.join(", "))),
             ItemKind::Builder(suffix) => frame.builder_suffix += suffix,
             ItemKind::Case(_) => return self.error(item.span, "a case stands only directly in a layout"),
             _ => {}

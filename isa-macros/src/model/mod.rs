@@ -2,6 +2,7 @@
 //!
 //! The declarations are resolved once for each target and syntax. What comes out the same is shared when it is emitted.
 
+mod effects;
 mod expression;
 mod form;
 mod frame;
@@ -18,8 +19,9 @@ use std::rc::Rc;
 use proc_macro2::Span;
 use syn::Error;
 
+pub use self::effects::{Alias, Effects, FLOWS};
 pub use self::form::{Form, Shape};
-pub use self::frame::{FLOWS, Field, Frame, Usage};
+pub use self::frame::{Field, Frame, Usage};
 pub use self::group::{File, Group, MarkBits};
 pub use self::layout::{Case, CaseUsage};
 pub use self::place::Place;
@@ -48,9 +50,12 @@ impl Errors {
 }
 
 /// The resolved declarations.
+#[derive(Default)]
 pub struct Model {
     /// For each target, the forms in each syntax.
     pub variants: Vec<Vec<Vec<Form>>>,
+    /// For each target, the named registers that stand for others.
+    pub aliases: Vec<Vec<Alias>>,
     /// What the API is made from: the types with everything that any target has.
     pub groups: Vec<Rc<Group>>,
     pub files: Vec<Rc<File>>,
@@ -103,6 +108,9 @@ pub fn resolve(declarations: &Declarations, errors: &mut Errors) -> Model {
             (resolver.target, resolver.syntax, resolver.marks) = (Some(target), syntax, model.marks.clone());
             resolver.check_definitions();
             syntaxes.push(resolver.forms());
+            if syntax == 0 {
+                model.aliases.push(resolver.aliases());
+            }
         }
         let key = |form: &Form| (form.builder.clone(), form.value, form.shape.frame.fixed);
         for forms in &syntaxes[1..] {
@@ -211,8 +219,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn api(&mut self) -> Model {
-        let (variants, groups, files, layouts) = Default::default();
-        let mut model: Model = Model { variants, groups, files, layouts, marks: self.marks.clone() };
+        let mut model = Model { marks: self.marks.clone(), ..Model::default() };
         for definition in &self.declarations.definitions {
             if !self.definition(&definition.name.to_string()).is_some_and(|first| std::ptr::eq(first, definition)) {
                 continue;

@@ -211,7 +211,9 @@ fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
             } else {
                 number(input)?
             };
-            Ok(RegisterName { attributes, name, index, count, spelling: spelling(input)? })
+            let spelling = spelling(input)?;
+            let alias = keyword(input, "as").then(|| word(input)).transpose()?;
+            Ok(RegisterName { attributes, name, index, count, spelling, alias })
         })?;
     }
     Ok(file)

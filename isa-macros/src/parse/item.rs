@@ -56,6 +56,7 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
             )
         }
         "keeps" => ItemKind::Keeps(word(input)?, condition(input)?),
+        "predicated" => ItemKind::Predicated(condition(input)?),
         "indexes" => ItemKind::Indexes(word(input)?),
         "flow" => ItemKind::Flow(word(input)?, condition(input)?),
         "if" => {
@@ -128,32 +129,38 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
     expect(input, ":")?;
     let roles: [(&str, Role); 3] = [("read", Role::Read), ("write", Role::Write), ("update", Role::Update)];
     let role: Option<Role> = roles.into_iter().find(|it| keyword(input, it.0)).map(|it| it.1);
-    let (named, warning, given, covers, counts, loose, view, hidden, unused, default) = Default::default();
-    let mut field: Field = Field {
+    let mut field = Field {
         bits,
         name,
         role,
         ty: term(input)?,
-        named,
-        warning,
-        given,
-        covers,
-        counts,
-        loose,
-        view,
-        hidden,
-        unused,
-        default,
+        named: false,
+        warning: None,
+        clears: None,
+        given: None,
+        covers: None,
+        from: None,
+        counts: None,
+        loose: false,
+        view: false,
+        hidden: false,
+        unused: false,
+        address: false,
+        default: None,
     };
     loop {
         if punct(input, "=") {
             field.default = Some(atom(input)?);
         } else if keyword(input, "warn") {
             field.warning = Some(inside(input, Delimiter::Parenthesis, string)?);
+        } else if keyword(input, "clears") {
+            field.clears = Some(inside(input, Delimiter::Parenthesis, self::bits)?);
         } else if keyword(input, "given") {
             field.given = Some(expression(input)?);
         } else if keyword(input, "covers") {
             field.covers = Some(expression(input)?);
+        } else if keyword(input, "from") {
+            field.from = Some(expression(input)?);
         } else if keyword(input, "counts") {
             field.counts = Some((inside(input, Delimiter::Parenthesis, word)?, condition(input)?));
         } else {
@@ -163,6 +170,7 @@ fn placed(input: ParseStream<'_>) -> Result<ItemKind> {
                 ("view", &mut field.view),
                 ("hidden", &mut field.hidden),
                 ("unused", &mut field.unused),
+                ("address", &mut field.address),
             ];
             let found: Option<(&str, &mut bool)> = flags.into_iter().find(|it| keyword(input, it.0));
             match found {

@@ -37,9 +37,12 @@ isa_core::part! { control {
     format Common<On, Writes = 1, Reads = 1> {
         /// Runs the instruction only in threads where this holds.
         12..16 => guard: read Condition<On.Pred> = 7,
+        predicated if (guard != 7);
         /// The control code.
-        105..122 => control: Control
-            named warn("no control code: [B------:R-:W-:-:S11] stands in, and such code is not safe to run") = 0x7fb,
+        // The stand-in waits for every scoreboard, and lasts until the instruction is done, as with `ptxas -O0`.
+        // It yields, and a warp that yields loses its reuse cache.
+        105..122 => control: Control named
+            warn("no control code: [B012345:R-:W-:Y:S00] stands in, which is safe but slow") clears(122..126) = 0x1ffe0,
         /// A scheduling hint that nvdisasm does not print.
         122..125 => batch: On.Batch = 0,
         /// The fourth reuse bit, which nvdisasm does not print.

@@ -102,6 +102,6 @@ fn a_comment_cannot_supply_a_control_code_that_the_instruction_may_not_have() {
 #[test]
 fn a_line_without_a_control_code_gets_the_default_and_a_warning() {
     let assembly = Assembler::<Sm90a>::new().assemble("NOP ;\nEXIT ;").unwrap();
-    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B------:R-:W-:-:S11] NOP");
+    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B012345:R-:W-:Y:S00] NOP");
     assert_eq!(assembly.warnings().len(), 1);
 }
