@@ -4,11 +4,12 @@
 #[macro_use]
 mod targets;
 
-use isa_core::listing::{Assembler, read_hex, read_text};
+use isa_core::listing::{Assembler, read_hex};
 use isa_core::{Instruction, Parser, Target};
 
 fn check<T: Target>(syntax: T::Syntax, file: &[u8]) {
-    let (text, parser): (String, Parser<T>) = (read_text(file).into_owned(), Parser::new().syntax(syntax));
+    let text = String::from_utf8_lossy(file);
+    let parser = Parser::<T>::new().syntax(syntax);
     let _ = read_hex(&text, 1);
     for error in Assembler::<T>::new().syntax(syntax).assemble(&text).err().unwrap_or_default() {
         assert!(text.get(error.span()).is_some(), "{error:?}");

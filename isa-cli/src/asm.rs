@@ -1,16 +1,18 @@
 //! `isa asm`.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use isa_core::Target;
-use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS, read_text};
+use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS};
 
 use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
 use crate::{Selection, batch, targets};
+
+/// A longer line is not tried on other targets, which would happen again for each of its errors.
+const MAX_HINTED: usize = 1024;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -32,13 +34,14 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
     if options.batch {
         return run_batch(input, assembler);
     }
-    let mut bytes: Vec<u8> = Vec::new();
-    input.read_rest(&mut bytes)?;
-    let text: Cow<'_, str> = read_text(&bytes);
+    if let Some(output) = &options.output {
+        input.protect_from(output)?;
+    }
+    let text = input.read_text()?;
     let assembly: Assembly = assemble(assembler, &Source { name: &input.name, text: &text })?;
     match &options.output {
         Some(path) => files::write(path, assembly.bytes()),
-        None => Ok(list(&assembly, &text)?),
+        None => Ok(list(assembler, &assembly, &text)?),
     }
 }
 
@@ -55,7 +58,10 @@ pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Resu
     for error in &errors {
         while lines.next_if(|&(_, number)| number < error.line()).is_some() {}
         // A line that is fine on its own, such as a second definition of a label, is no sign of another target.
-        let line: Option<&str> = lines.peek().map(|line| line.0).filter(|line| assembler.assemble(line).is_err());
+        let line = lines
+            .peek()
+            .map(|line| line.0)
+            .filter(|line| line.len() <= MAX_HINTED && assembler.assemble(line).is_err());
         let others: Vec<String> = line.map(targets::accepting).unwrap_or_default();
         let help: Option<String> =
             (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
@@ -77,10 +83,10 @@ fn hex(bytes: &[u8]) -> String {
 }
 
 /// Prints each statement, with its offset and its bytes in a comment.
-fn list(assembly: &Assembly, source: &str) -> io::Result<()> {
+fn list<T: Target>(assembler: Assembler<T>, assembly: &Assembly, source: &str) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    for (text, code) in assembly.statements() {
-        let text: String = report::escaped(&source[text].split_whitespace().collect::<Vec<&str>>().join(" "));
+    for (text, code) in assembler.list(assembly, source) {
+        let text = report::escaped(&text.split_whitespace().collect::<Vec<&str>>().join(" "));
         if code.is_empty() {
             writeln!(out, "{text}")?;
         } else {

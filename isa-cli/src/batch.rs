@@ -2,9 +2,7 @@
 
 use std::io::{self, Write};
 
-use isa_core::listing::read_text;
-
-use crate::files::Input;
+use crate::files::{Input, NOT_TEXT};
 use crate::report::Failure;
 
 /// A line's answer: the keys and values of a JSON object.
@@ -12,22 +10,22 @@ pub type Answer = Vec<(&'static str, String)>;
 
 /// Answers each line as soon as it is there, so that a program can converse with the command.
 pub fn run(mut input: Input, mut answer: impl FnMut(&str) -> Result<Answer, String>) -> Result<(), Failure> {
-    let (mut pending, mut out): (Vec<u8>, Vec<u8>) = (Vec::new(), Vec::new());
-    let (mut failed, mut ended, mut is_start): (bool, bool, bool) = (false, false, true);
+    let mut decoder = encoding_rs::UTF_8.new_decoder();
+    let mut pending = String::new();
+    let mut out = Vec::new();
+    let mut failed = false;
+    let mut ended = false;
     while !ended {
-        let searched: usize = pending.len();
-        ended = input.read_available(&mut pending)?;
-        if std::mem::take(&mut is_start)
-            && matches!(pending[..], [0xfe | 0xff, ..] | [1..0x80, 0, ..] | [0, 1..0x80, ..])
-        {
-            input.read_rest(&mut pending)?;
-            (pending, ended) = (read_text(&pending).into_owned().into_bytes(), true);
-        }
-        let last_break =
-            || pending[searched..].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| searched + at + 1);
-        let whole: usize = if ended { pending.len() } else { last_break() };
-        for line in String::from_utf8_lossy(&pending[..whole]).lines() {
-            let answer: Result<Answer, String> = answer(line);
+        let mut bytes = Vec::new();
+        ended = input.read_available(&mut bytes)?;
+        let searched = pending.len();
+        pending.reserve(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
+        // With that much room it takes every byte, and leaves U+FFFD for those that are not text.
+        let _ = decoder.decode_to_string(&bytes, &mut pending, ended);
+        let whole =
+            if ended { pending.len() } else { pending[searched..].rfind('\n').map_or(0, |at| searched + at + 1) };
+        for line in pending[..whole].lines() {
+            let answer = if line.contains(char::REPLACEMENT_CHARACTER) { Err(NOT_TEXT.into()) } else { answer(line) };
             failed |= answer.is_err();
             write_object(&answer.unwrap_or_else(|message| vec![("error", message)]), &mut out)?;
         }

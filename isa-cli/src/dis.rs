@@ -1,12 +1,11 @@
 //! `isa dis`.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isa_core::listing::{Disassembler, Section, read_hex, read_text, rust_program};
+use isa_core::listing::{Disassembler, Section, read_hex, rust_program};
 use isa_core::{Instruction, Target};
 
 use crate::elf::{self, CodeObject};
@@ -23,6 +22,22 @@ const STEP: usize = 1 << 11;
 /// How much text is written at a time. Whole, aligned blocks cost a file system a third less.
 const WRITE: usize = 1 << 17;
 
+/// How the files start in which GPU objects are shipped.
+const CONTAINERS: [(&[u8], &str); 6] = [
+    (b"\x50\xed\x55\xba", "a CUDA fatbin, which is not supported: `cuobjdump -xelf all` extracts its cubins"),
+    (
+        b"__CLANG_OFFLOAD_BUNDLE__",
+        "an offload bundle, which is not supported: `clang-offload-bundler` extracts its objects",
+    ),
+    (b"CCOB", "a compressed offload bundle, which is not supported: `clang-offload-bundler` extracts its objects"),
+    (
+        b"\x10\xff\x10\xad",
+        "an LLVM offload binary, which is not supported: `llvm-objdump --offloading` extracts its objects",
+    ),
+    (b"!<arch>\n", "an archive, which is not supported: `ar x` extracts its objects"),
+    (b"BC\xc0\xde", "LLVM bitcode, and not machine code"),
+];
+
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
@@ -35,7 +50,7 @@ pub struct Options {
     /// The input is words of this many bits in hex, as listings show them: `F4000141 0E012345`
     #[arg(long, value_name = "BITS", value_parser = PossibleValuesParser::new(["32", "64"]).try_map(|bits| bits.parse::<usize>()))]
     words: Option<usize>,
-    /// The input is raw code, even if it starts like an ELF file
+    /// The input is raw code, even if it starts like an object file
     #[arg(long, conflicts_with_all = ["hex", "words", "batch"])]
     raw: bool,
     /// Print the vendor's text, which may not assemble to the same bytes
@@ -74,8 +89,7 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         return Ok((selection, Code::Lines(input)));
     }
     if options.hex || options.words.is_some() {
-        input.read_rest(&mut bytes)?;
-        let text: Cow<'_, str> = read_text(&bytes);
+        let text = input.read_text()?;
         let code: Vec<u8> = read_hex(&text, options.word_size()).map_err(|error| {
             Source { name: &input.name, text: &text }.show(Level::ERROR, &error, None);
             Failure::Reported
@@ -83,6 +97,9 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         return Ok((selection, Code::Whole(code)));
     }
     input.read(READ, &mut bytes)?;
+    if let Some((_, kind)) = CONTAINERS.iter().find(|(magic, _)| !options.raw && bytes.starts_with(magic)) {
+        return Err(Failure::Input(format!("{} is {kind}; `--raw` reads it as code", input.name)));
+    }
     let is_elf: bool = !options.raw && elf::is_elf(&bytes);
     if !is_elf && !options.labels && !options.rust {
         return Ok((selection, Code::Stream(input, bytes)));

@@ -4,22 +4,37 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use same_file::Handle;
+
 use crate::report::Failure;
+
+/// What is said of bytes that do not decode.
+pub const NOT_TEXT: &str = "this is not text in UTF-8, or in UTF-16 with a byte-order mark";
+
+const MAX_LINKS: usize = 40;
 
 /// A file or standard input.
 pub struct Input {
     pub name: String,
     reader: Box<dyn Read>,
+    /// Which file it is, whatever its name.
+    handle: Option<Handle>,
 }
 
 impl Input {
     pub fn open(path: Option<&Path>) -> Result<Self, Failure> {
         let Some(path) = path.filter(|path| *path != Path::new("-")) else {
-            return Ok(Self { name: "<stdin>".into(), reader: Box::new(io::stdin().lock()) });
+            return Ok(Self {
+                name: "<stdin>".into(),
+                reader: Box::new(io::stdin().lock()),
+                handle: Handle::stdin().ok(),
+            });
         };
         let name: String = path.display().to_string();
         match File::open(path) {
-            Ok(file) => Ok(Self { name, reader: Box::new(file) }),
+            Ok(file) => {
+                Ok(Self { name, handle: file.try_clone().and_then(Handle::from_file).ok(), reader: Box::new(file) })
+            }
             Err(error) => Err(Failure::Input(format!("cannot read {name}: {error}"))),
         }
     }
@@ -62,6 +77,31 @@ impl Input {
     pub fn read_rest(&mut self, buffer: &mut Vec<u8>) -> Result<(), Failure> {
         self.reader.read_to_end(buffer).map(drop).map_err(|error| self.failure(&error))
     }
+
+    /// All of the input, as text.
+    pub fn read_text(&mut self) -> Result<String, Failure> {
+        let mut bytes = Vec::new();
+        self.read_rest(&mut bytes)?;
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed {
+            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").matches('\n').count() + 1;
+            return Err(Failure::Input(format!("{}:{line}: {NOT_TEXT}", self.name)));
+        }
+        Ok(text.into_owned())
+    }
+
+    /// Refuses an output that is this input under any name.
+    pub fn protect_from(&self, output: &Path) -> Result<(), Failure> {
+        if output != Path::new("-") && is_same_file(output, self.handle.as_ref()) {
+            return Err(Failure::Input(format!("the output {} would replace the source", output.display())));
+        }
+        Ok(())
+    }
+}
+
+/// Only a regular file is opened for this, because opening a pipe waits for its other end.
+fn is_same_file(path: &Path, handle: Option<&Handle>) -> bool {
+    path.is_file() && Handle::from_path(path).is_ok_and(|other| Some(&other) == handle)
 }
 
 /// Standard output, if possible without the buffer that cuts each write at its last line break.
@@ -75,7 +115,8 @@ pub fn unbuffered_output() -> Box<dyn Write> {
 
 /// Writes a file so that it is either complete or as it was. `-` is standard output.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    if path == Path::new("-") {
+    // The shell has opened that file already, perhaps to append to it.
+    if path == Path::new("-") || is_same_file(path, Handle::stdout().ok().as_ref()) {
         let mut out = io::stdout().lock();
         return Ok(out.write_all(bytes).and_then(|()| out.flush())?);
     }
@@ -87,6 +128,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old: Option<fs::Metadata> = fs::metadata(path).ok();
+    // Such a path names a file that is open already, as `/dev/stderr` and `/dev/fd/3` do.
+    let mut links = std::iter::successors(Some(path.to_owned()), |link| fs::read_link(link).ok()).take(MAX_LINKS);
+    if links.any(|link| {
+        link.parent().is_some_and(|parent| parent.ends_with("fd") && parent.is_absolute()) && link.is_symlink()
+    }) {
+        return File::options().append(true).open(path)?.write_all(bytes);
+    }
     // A device or a pipe cannot be replaced, and a link must stay one.
     if old.as_ref().map_or(path.is_symlink(), |old| !old.is_file()) {
         return fs::write(path, bytes);

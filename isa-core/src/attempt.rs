@@ -26,7 +26,8 @@ pub struct Attempt<'a> {
     names: &'static [&'static str],
     encoding: Option<u16>,
     tried: bool,
-    size: u8,
+    /// The lengths that the encoding can have, as a set of bits.
+    lengths: u32,
     fixups: Fixups,
     /// Later encodings are more general, so the last refusal says most.
     error: BuildError,
@@ -61,7 +62,7 @@ impl<'a> Attempt<'a> {
             names: &[],
             encoding: None,
             tried: false,
-            size: 0,
+            lengths: 0,
             fixups: [None; LABELS],
             error: BuildError::message(""),
         }
@@ -109,11 +110,12 @@ impl<'a> Attempt<'a> {
         missing == 0
     }
 
-    /// `size` is the length without trailing words.
     #[inline(always)]
-    pub fn start(&mut self, default: u128, fixed: u128, opcode: &[Piece], inverted: u16, size: u8) -> bool {
+    pub fn start(&mut self, default: u128, fixed: u128, opcode: &[Piece], inverted: u16, lengths: u32) -> bool {
         let opcode: u128 = scatter(opcode, (self.form().0 ^ inverted).into());
-        (self.draft, self.size, self.fixups) = (Draft { bits: default | opcode, known: fixed }, size, [None; LABELS]);
+        self.draft = Draft { bits: default | opcode, known: fixed };
+        self.lengths = lengths;
+        self.fixups = [None; LABELS];
         true
     }
 
@@ -167,6 +169,14 @@ impl<'a> Attempt<'a> {
         holds || self.check(Err(BuildError::message(message)))
     }
 
+    /// Takes the length from the decoder's check.
+    #[inline(always)]
+    pub fn measure(&mut self, check: impl FnOnce(u128) -> u8) -> bool {
+        let len = check(self.draft.bits);
+        self.lengths = 1 << len;
+        self.require(len != 0, "these fields do not go together")
+    }
+
     /// Notes the label, if the field `at` was given one. It is the instruction's first or second branch target.
     #[inline(always)]
     pub fn aims(&mut self, at: usize, target: usize, branch: &'static Branch) -> bool {
@@ -180,7 +190,7 @@ impl<'a> Attempt<'a> {
         if !succeeded {
             return Err(self.error);
         }
-        let (form, len): (u16, u8) = (self.form().1, draft::length(self.draft.known, self.size));
+        let (form, len): (u16, u8) = (self.form().1, draft::length(self.draft.known, self.lengths));
         Ok(Encoded { bits: self.draft.bits, form, len, fixups: self.fixups })
     }
 

@@ -74,19 +74,14 @@ impl Draft {
     }
 }
 
-/// The bytes that an instruction takes: its size, and the trailing words that it uses.
+/// The bytes that an instruction takes: the least of its possible `lengths`, a set of bits, that covers what it uses.
 #[inline(always)]
-pub fn length(used: u128, size: u8) -> u8 {
-    let words = |word: u8| size < 4 * word && (used >> (32 * (word - 1))) as u32 != 0;
-    if words(4) {
-        16
-    } else if words(3) {
-        12
-    } else if words(2) {
-        8
-    } else {
-        size
+pub fn length(used: u128, lengths: u32) -> u8 {
+    if lengths.is_power_of_two() {
+        return lengths.trailing_zeros() as u8;
     }
+    let bytes = (u128::BITS - used.leading_zeros()).div_ceil(8);
+    (bytes + (lengths >> bytes).trailing_zeros()) as u8
 }
 
 #[inline(always)]

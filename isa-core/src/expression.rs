@@ -37,12 +37,14 @@ impl Cursor<'_> {
     /// Values are 64-bit two's complement, so `0xffffffffffffffff` is -1.
     #[inline]
     pub(crate) fn expression(&mut self) -> Option<i128> {
-        self.binary(0, 0).map(i128::from)
+        self.binary(0, 0, &mut None).map(i128::from)
     }
 
-    fn binary(&mut self, above: u8, depth: u8) -> Option<i64> {
+    /// `dead_end` is an operator that turned out to have no right operand. Trying it again at each level of precedence
+    /// would take exponential time.
+    fn binary(&mut self, above: u8, depth: u8, dead_end: &mut Option<usize>) -> Option<i64> {
         let start: usize = self.at;
-        let mut value: i64 = self.unary(depth)?;
+        let mut value: i64 = self.unary(depth, dead_end)?;
         loop {
             let (before, next): (usize, usize) = (self.at, self.after_blanks(self.at));
             if !matches!(
@@ -52,13 +54,16 @@ impl Cursor<'_> {
                 return Some(value);
             }
             let found = OPERATORS.iter().find(|(text, ..)| self.text.as_bytes()[next..].starts_with(text.as_bytes()));
-            let Some(&(text, level, operation)) = found.filter(|(_, level, _)| *level > above) else {
+            let Some(&(text, level, operation)) =
+                found.filter(|(_, level, _)| *level > above && *dead_end != Some(next))
+            else {
                 return Some(value);
             };
             self.at = self.after_blanks(next + text.len());
             // With nothing after it, the operator belongs to the template, as the second bar of `|1|` does.
-            let Some(right) = self.binary(level, depth + 1) else {
+            let Some(right) = self.binary(level, depth + 1, dead_end) else {
                 self.at = before;
+                *dead_end = Some(next);
                 return Some(value);
             };
             value = match operation(value, right) {
@@ -68,7 +73,7 @@ impl Cursor<'_> {
         }
     }
 
-    fn unary(&mut self, depth: u8) -> Option<i64> {
+    fn unary(&mut self, depth: u8, dead_end: &mut Option<usize>) -> Option<i64> {
         let (start, first): (usize, u8) = (self.at, self.byte(self.at));
         if !matches!(first, b'-' | b'+' | b'~' | b'!' | b'(') {
             return self.unsigned(Style::default()).map(|value| value as i64);
@@ -78,11 +83,11 @@ impl Cursor<'_> {
             return self.refuse(start, "an expression nests at most 64 deep");
         }
         match first {
-            b'-' => self.unary(depth + 1).map(i64::wrapping_neg),
-            b'+' => self.unary(depth + 1),
-            b'~' => self.unary(depth + 1).map(|value| !value),
-            b'!' => self.unary(depth + 1).map(|value| (value == 0).into()),
-            _ => self.binary(0, depth + 1).filter(|_| self.eat(")")),
+            b'-' => self.unary(depth + 1, dead_end).map(i64::wrapping_neg),
+            b'+' => self.unary(depth + 1, dead_end),
+            b'~' => self.unary(depth + 1, dead_end).map(|value| !value),
+            b'!' => self.unary(depth + 1, dead_end).map(|value| (value == 0).into()),
+            _ => self.binary(0, depth + 1, dead_end).filter(|_| self.eat(")")),
         }
     }
 }

@@ -88,6 +88,13 @@ impl<T: Target> Instruction<T> {
         }
     }
 
+    /// The instruction of the same form and size with other expanded bits, if there is one.
+    pub(crate) fn with_expanded(&self, bits: u128) -> Option<Self> {
+        let len = self.form().shape().check()(bits);
+        let changed = Self::from_expanded(bits, self.form, len).ok().filter(|it| len != 0 && it.len == self.len)?;
+        Self::decode(&changed.bytes()).ok().filter(|decoded| *decoded == changed)
+    }
+
     #[inline]
     fn isa() -> &'static Isa {
         T::tables(T::Syntax::default())

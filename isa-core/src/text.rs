@@ -12,6 +12,8 @@ pub struct Text {
     bytes: [u8; CAPACITY],
     len: usize,
     pub(crate) exact: bool,
+    /// Whether to print as the vendor's disassembler does, where that differs from its assembler.
+    pub(crate) listed: bool,
     pub(crate) lossy: bool,
     /// Whether it may read differently at another address.
     pub(crate) is_placed: bool,
@@ -19,7 +21,7 @@ pub struct Text {
 
 impl Text {
     pub(crate) const fn new() -> Self {
-        Self { bytes: [0; CAPACITY], len: 0, exact: false, lossy: false, is_placed: false }
+        Self { bytes: [0; CAPACITY], len: 0, exact: false, listed: false, lossy: false, is_placed: false }
     }
 
     #[inline]

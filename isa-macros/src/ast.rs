@@ -131,7 +131,13 @@ pub enum TermKind {
     Binary(&'static str, Box<Term>, Box<Term>),
     Union(Vec<Term>),
     Input(Box<Term>),
-    Filter { inner: Box<Term>, keep: bool, items: Vec<(Term, Option<Term>)> },
+    /// A union's member whose codes may be those of earlier members.
+    Same(Box<Term>),
+    Filter {
+        inner: Box<Term>,
+        keep: bool,
+        items: Vec<(Term, Option<Term>)>,
+    },
     Align(Box<Term>, Box<Term>),
 }
 
@@ -258,6 +264,7 @@ pub enum Mode {
     Exact,
     Input,
     Output,
+    Listed,
 }
 
 pub struct Alternative {

@@ -26,9 +26,9 @@ fn thousands_of_labels_resolve_near_and_far() {
 fn the_way_a_file_is_saved_changes_nothing() {
     let utf16 =
         |order: fn(u16) -> [u8; 2]| format!("\u{feff}{LOOP}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
-    let variants: [Vec<u8>; 10] = [
+    let variants: [Vec<u8>; 9] = [
         LOOP.replace('\n', "\r\n").into(),
-        LOOP.replace('\n', "\r").into(),
+        LOOP.replace('\n', "\r\r\n").into(),
         format!("\u{feff}{LOOP}").into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
@@ -36,7 +36,6 @@ fn the_way_a_file_is_saved_changes_nothing() {
         LOOP.replace(' ', "\u{a0}").into(),
         LOOP.trim_end().to_uppercase().into(),
         LOOP.replace("s0, s0", "s0, /* two\n lines; */ s0").into(),
-        [LOOP.as_bytes(), b"// caf\xe9"].concat(),
     ];
     for source in variants {
         assert_eq!(assembled("gfx1200", source), LOOP_BYTES);
@@ -51,37 +50,9 @@ fn data_and_alignment() {
 }
 
 #[test]
-fn llvm_listings_can_be_pasted() {
-    let objdump = "k.co:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\n0000000000001800 <one>:
-\ts_cbranch_scc1 17       // 000000001810: BFA20011 <one+0x58>\n\ts_branch one // 000000001814: BFA0FFFE\n";
-    assert_eq!(assembled("gfx1200", objdump), "1100a2bffeffa0bf");
-    assert_eq!(assembled("gfx1200", "\t.text\n\ts_endpgm     ; encoding: [0x00,0x00,0xb0,0xbf]\n"), "0000b0bf");
-}
-
-#[test]
-fn nvidia_listings_give_their_control_codes_and_addresses() {
-    let nvdisasm = "\t.target\tsm_90a\n\t.section\t.text.one,\"ax\",@progbits\n\t.align\t128\none:\n.L_x_1:
-  /*0070*/  BRA `(.L_x_1);  /* 0xfffffffc00fc7947 */\n    /* 0x000fc0000383ffff */\n";
-    assert_eq!(assembled("sm_90a", nvdisasm), "4779fc00fcffffffffff830300c00f00");
-    let cuobjdump = "\tcode for sm_90a\n\t\tFunction : one
-  /*0050*/  @!P0 BRA 0x30 ;  /* 0xfffffffc00f48947 */\n    /* 0x000fea000383ffff */\n\t\t..........\n";
-    assert_eq!(assembled("sm_90a", cuobjdump), "4789f400fcffffffffff830300ea0f00");
-}
-
-#[test]
 fn a_missing_control_code_warns_once() {
     let run = isa("asm -t sm_90a -o -", "NOP;\nNOP;\n");
     assert_eq!((run.status, run.bytes.len(), run.err.matches("warning").count()), (0, 32, 1));
-}
-
-#[test]
-fn intel_listings_can_be_pasted() {
-    let bytes = "2e00030000c0000020000000100000002f000300004000000000000010000000";
-    let iga = "L0:\n/* [0000] */   goto (8|M0)   L16   L32   // out\nL16:\n   join (8|M0)   L32\nL32:\n";
-    assert_eq!(assembled("xe-hpg --syntax iga", iga), bytes);
-    let brw =
-        "goto(8) JIP: LABEL0\n  UIP: LABEL1 { align1 1Q };\nLABEL0:\njoin(8) JIP: LABEL1 { align1 1Q };\nLABEL1:\n";
-    assert_eq!(assembled("xe-hpg", brw), bytes);
 }
 
 #[test]
@@ -98,4 +69,15 @@ fn batch_answers_every_line() {
     assert_eq!((run.status, lines.len()), (1, 4));
     assert_eq!([lines[0], lines[3]], [r#"{"hex":"0000b0bf"}"#, r#"{"hex":"0100000002000000"}"#]);
     assert!(lines[1..3].iter().all(|line| line.starts_with(r#"{"error":""#)));
+}
+
+#[test]
+fn batch_reads_utf16_and_loses_no_line() {
+    let utf16: Vec<u8> = "\u{feff}s_endpgm\r\ns_endpgm".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(isa("asm -t gfx1200 --batch", utf16).out, "{\"hex\":\"0000b0bf\"}\n".repeat(2));
+    let run = isa("asm -t gfx1200 --batch", b"s_nop 0 // a\rs_nop 1\ns_nop 0 // \xff\ns_endpgm\n");
+    let lines: Vec<&str> = run.out.lines().collect();
+    assert_has(lines[0], "carriage return");
+    assert_has(lines[1], "not text");
+    assert_eq!((run.status, &lines[2..]), (1, &[r#"{"hex":"0000b0bf"}"#][..]));
 }

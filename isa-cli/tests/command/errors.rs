@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 
-use crate::{assert_has, isa, refused, scratch};
+use crate::{assert_has, command, isa, refused, scratch};
 
 #[test]
 fn an_error_shows_the_file_the_line_and_the_operand() {
@@ -38,6 +38,14 @@ fn nothing_that_affects_the_bytes_is_skipped() {
         (".section .rodata", "`.section`"),
         (".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"", "not for gfx1200"),
         ("\t\t...", "leaves out bytes"),
+        (".globl a s_nop 0", "expected a comma"),
+        (".type a,@function s_endpgm", "expected a comma"),
+        (".section .text.a s_nop 0", "expected a comma"),
+        ("s_nop 0\n.section .text.b\ns_nop 1\n.text\ns_nop 2", "cannot go back"),
+        (".section .text.a\ns_nop 0\n.section .text.b\ns_nop 1\n.section .text.a\nb:", "cannot go back"),
+        ("s_nop 0 // a\rs_nop 1", "carriage return"),
+        ("s_nop 0 // a\u{2028}s_nop 1", "U+2028"),
+        ("s\0_\0", "not text"),
         (".byte 256", "from -128 to 255"),
         (".long 1 2", "end of the line"),
         (".long 1,", "expected a number"),
@@ -56,6 +64,7 @@ fn limits_are_stated() {
     assert_has(&refused("gfx1200", ".fill 0x4000000, 4"), "limited to 64 MiB");
     assert_has(&refused("gfx1200", format!("s_nop {}1", "1+".repeat(100_000))), "limited to 4096 bytes");
     assert_has(&refused("gfx1200", format!(".long {}1", "(".repeat(100_000))), "nest");
+    assert_has(&refused("gfx1200", format!("s_nop {}1", "1+2*(".repeat(60))), "s_nop 1+2*(");
 }
 
 #[test]
@@ -78,4 +87,43 @@ fn a_failure_leaves_the_output_as_it_was() {
 fn files_that_cannot_be_used_are_named() {
     assert_has(&isa("dis -t gfx1200 absent.bin", "").err, "cannot read absent.bin");
     assert_has(&isa("asm -t gfx1200 -o absent/out.bin", "s_endpgm").err, "cannot write absent/out.bin");
+}
+
+#[test]
+fn what_is_not_text_is_named() {
+    assert_has(&refused("gfx1200", b"s_endpgm\n// caf\xe9"), "<stdin>:2: this is not text");
+}
+
+#[test]
+fn containers_are_refused_by_name() {
+    for (start, name) in [(&b"\x50\xed\x55\xba"[..], "fatbin"), (b"__CLANG_OFFLOAD_BUNDLE__", "offload bundle")] {
+        let file = [start, &[0; 64]].concat();
+        let run = isa("dis -t gfx1200", &file);
+        assert_eq!((run.status, run.out.as_str()), (1, ""));
+        assert_has(&run.err, name);
+        assert_eq!(isa("dis -t gfx1200 --raw", &file).status, 0);
+    }
+}
+
+#[test]
+fn the_output_is_never_the_source() {
+    std::fs::write(scratch("own.s"), "s_endpgm\n").unwrap();
+    let _ = std::fs::hard_link(scratch("own.s"), scratch("linked.s"));
+    for output in ["own.s", "./own.s", "linked.s"] {
+        assert_has(&isa(&format!("asm -t gfx1200 own.s -o {output}"), "").err, "would replace the source");
+    }
+    let source = std::fs::File::open(scratch("own.s")).unwrap();
+    assert!(!command("asm -t gfx1200 -o own.s").stdin(source).output().unwrap().status.success());
+    assert_eq!(std::fs::read(scratch("own.s")).unwrap(), b"s_endpgm\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_open_log_is_appended_to() {
+    std::fs::write(scratch("end.s"), "s_endpgm").unwrap();
+    std::fs::write(scratch("log"), "old").unwrap();
+    let log = || std::fs::File::options().append(true).open(scratch("log")).unwrap();
+    assert!(command("asm -t gfx1200 end.s -o /dev/stdout").stdout(log()).status().unwrap().success());
+    assert!(command("asm -t gfx1200 end.s -o /dev/stderr").stderr(log()).status().unwrap().success());
+    assert_eq!(std::fs::read(scratch("log")).unwrap(), b"old\0\0\xb0\xbf\0\0\xb0\xbf");
 }

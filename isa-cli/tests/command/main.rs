@@ -5,6 +5,7 @@ mod assemble;
 mod disassemble;
 mod errors;
 mod objects;
+mod pasted;
 
 use std::io::Write;
 use std::path::PathBuf;

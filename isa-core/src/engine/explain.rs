@@ -127,7 +127,7 @@ fn template(steps: List<Step>, mnemonic: &str) -> String {
         Step::Field(field, _) => format!("{{{}}}", field.name()),
         Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps(), mnemonic)),
         Step::Choice(alternatives) => {
-            let printed = alternatives.iter().filter(|it| it.mode() != Mode::Input);
+            let printed = alternatives.iter().filter(|it| !matches!(it.mode(), Mode::Input | Mode::Listed));
             match &printed.map(|it| template(it.steps(), mnemonic)).collect::<Vec<String>>()[..] {
                 [only] => only.clone(),
                 [one, other] if other.is_empty() => format!("[{one}]"),

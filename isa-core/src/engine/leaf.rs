@@ -26,6 +26,7 @@ impl Reader<'_> {
             Kind::Offset(offset) => {
                 let number: i128 = self.cursor.styled_integer(style)?;
                 if style.has(Style::ABSOLUTE) {
+                    self.is_absolute = true;
                     let distance: i64 = (number as u64).wrapping_sub(self.address) as i64;
                     let Some(bits) = offset.stored(distance) else {
                         return self.cursor.refuse(start, "the branch cannot reach this address");

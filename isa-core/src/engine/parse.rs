@@ -10,12 +10,19 @@ use crate::{Cursor, ParseError};
 #[derive(Clone, Copy)]
 pub(crate) struct Parsed {
     pub(crate) bits: u128,
+    /// The bits that the text states.
+    pub(crate) known: u128,
     pub(crate) form: u16,
     pub(crate) len: u8,
     pub(crate) labels: [Option<LabelUse>; LABELS],
     pub(crate) warning: Option<&'static str>,
-    /// The bits of fields that `warn` and that the text left out, with the bits that they clear.
-    pub(crate) defaulted: u128,
+    /// The bits of fields that `warn` and that the text left out.
+    pub(crate) left_out: u128,
+    /// The bits that leaving those out clears, and the ones among them that the text had set.
+    pub(crate) clears: u128,
+    pub(crate) cleared: u128,
+    /// Whether it gives a branch target as an address, rather than as a distance.
+    pub(crate) is_absolute: bool,
     /// Whether it has a branch target, so that the same text may give other bits at another address.
     pub(crate) is_placed: bool,
 }
@@ -57,6 +64,7 @@ pub(crate) struct Reader<'a> {
     pub(super) address: u64,
     mnemonic: (usize, usize),
     is_placed: bool,
+    pub(super) is_absolute: bool,
     pending: [Option<Pending>; MAX_PENDING],
 }
 
@@ -68,23 +76,44 @@ struct Seed {
     conflict: Option<Literal>,
 }
 
+/// Drops the `(* … *)` that nvdisasm puts after some instructions.
+pub(crate) fn without_note<'a>(text: &'a str, syntax: &SyntaxOptions) -> &'a str {
+    match text.trim_end().strip_suffix("*)").and_then(|text| text.split_once("(*")) {
+        Some((before_note, _)) if syntax.encoding_comments => before_note,
+        _ => text,
+    }
+}
+
 /// Reads a statement that has no comments and no label definitions.
 pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
-    let text: &str = match text.trim_end().strip_suffix("*)").and_then(|text| text.split_once("(*")) {
-        Some((before_note, _)) if isa.syntax.encoding_comments => before_note,
-        _ => text,
-    };
+    instruction_if(isa, text, address, &|_| true)
+}
+
+/// As [`instruction`], in one of the forms that are `allowed`.
+pub(crate) fn instruction_if(
+    isa: &'static Isa,
+    text: &str,
+    address: u64,
+    allowed: &dyn Fn(Form) -> bool,
+) -> Result<Parsed, ParseError> {
+    let text = without_note(text, isa.syntax);
     let word: core::ops::Range<usize> = mnemonic::find(text.as_bytes()).unwrap_or(0..0);
     let Some(forms) = isa.forms_of(&text.as_bytes()[word.clone()]) else {
         return Err(diagnose::unknown_mnemonic(isa, text, word));
     };
     let cursor: Cursor<'_> = Cursor::new(text, isa.syntax);
-    let mut reader: Reader<'_> =
-        Reader { cursor, address, mnemonic: (word.start, word.end), is_placed: false, pending: [None; MAX_PENDING] };
+    let mut reader: Reader<'_> = Reader {
+        cursor,
+        address,
+        mnemonic: (word.start, word.end),
+        is_placed: false,
+        is_absolute: false,
+        pending: [None; MAX_PENDING],
+    };
     // Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
     for progress in [QUIET, 0] {
         reader.cursor.failure.progress = progress;
-        for index in forms.clone() {
+        for index in forms.clone().filter(|&index| allowed(isa.form(index))) {
             if let Some(parsed) = reader.form(isa.form(index), index) {
                 return Ok(parsed);
             }
@@ -109,12 +138,15 @@ impl Reader<'_> {
             self.cursor.fail(4 * end + 1, end, Cause::End);
             return None;
         }
-        let mut defaulted = 0;
+        let written = state.bits;
+        let mut left_out = 0;
+        let mut clears = 0;
         if form.shape().warns() {
             for field in frame.fields().iter().filter(|it| it.mask() & state.known == 0 && !it.warning().is_empty()) {
                 self.cursor.warning = Some(field.warning());
                 state.bits &= !field.clears();
-                defaulted |= field.mask() | field.clears();
+                left_out |= field.mask();
+                clears |= field.clears();
             }
         }
         // Whatever is wrong from here on is wrong with an instruction that was read whole.
@@ -127,11 +159,15 @@ impl Reader<'_> {
         }
         let mut parsed: Parsed = Parsed {
             bits: state.bits,
+            known: state.known,
             form: index,
             len,
             labels: [None; LABELS],
             warning: self.cursor.warning,
-            defaulted,
+            left_out,
+            clears,
+            cleared: written & clears,
+            is_absolute: self.is_absolute,
             is_placed: self.is_placed,
         };
         for pending in &self.pending[..state.pending.into()] {
@@ -205,7 +241,7 @@ impl Reader<'_> {
                 }
                 Step::Choice(alternatives) => alternatives
                     .iter()
-                    .filter(|it| it.mode() != Mode::Output)
+                    .filter(|it| !matches!(it.mode(), Mode::Output | Mode::Listed))
                     .find_map(|it| if self.may_be(it) { self.alternative(it, state) } else { None })?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::Bracketed(list) => self.list_of_items(list, state)?,

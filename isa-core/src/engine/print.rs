@@ -107,10 +107,12 @@ impl<'a> Printer<'a> {
                 Action::Value(value, style) => self.field(value, style, state),
                 Action::If(test, skip) => {
                     let has_value: bool = state.bits & test.mask() == test.value();
-                    if has_value
-                        && (self.text.exact || !test.needs_exact())
-                        && test.when().is_none_or(|holds| holds(state.bits))
-                    {
+                    let is_wanted = match test.mode() {
+                        Mode::Exact => self.text.exact,
+                        Mode::Listed => self.text.listed,
+                        _ => true,
+                    };
+                    if has_value && is_wanted && test.when().is_none_or(|holds| holds(state.bits)) {
                         state.show(test.mask());
                     } else {
                         at += usize::from(skip);

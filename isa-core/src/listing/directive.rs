@@ -2,6 +2,7 @@
 //!
 //! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
+use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -20,8 +21,12 @@ const MAX_FILL: usize = 64 << 20;
 /// The code so far.
 pub(super) struct Output {
     pub bytes: Vec<u8>,
-    /// The offset of address zero, which each section moves.
-    pub origin: usize,
+    /// The offsets of address zero, which each section moves.
+    pub origins: Vec<usize>,
+    /// The current section, its offset, and the earlier ones that have bytes.
+    section: Option<String>,
+    entered: usize,
+    left: BTreeSet<String>,
     filled: usize,
     target: &'static str,
     padding: &'static [u8],
@@ -30,7 +35,39 @@ pub(super) struct Output {
 impl Output {
     #[inline]
     pub fn new(target: &'static str, padding: &'static [u8]) -> Self {
-        Self { bytes: Vec::new(), origin: 0, filled: 0, target, padding }
+        let section = Some(".text".into());
+        Self {
+            bytes: Vec::new(),
+            origins: Vec::new(),
+            section,
+            entered: 0,
+            left: BTreeSet::new(),
+            filled: 0,
+            target,
+            padding,
+        }
+    }
+
+    #[inline]
+    pub fn origin(&self) -> usize {
+        self.origins.last().copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn is_in(&self, section: &str) -> bool {
+        self.section.as_deref() == Some(section)
+    }
+
+    /// Returns whether other sections have come since this one's bytes.
+    #[inline]
+    pub fn enter(&mut self, section: Option<&str>) -> bool {
+        if section.is_some_and(|name| self.is_in(name)) {
+            return false;
+        }
+        let previous = core::mem::replace(&mut self.section, section.map(String::from));
+        self.left.extend(previous.filter(|_| self.bytes.len() > self.entered));
+        self.entered = self.bytes.len();
+        section.is_some_and(|name| self.left.contains(name))
     }
 
     /// Whether a listing's name for its target means ours. A variant such as `sm_90a` runs the code of its base.
@@ -42,7 +79,7 @@ impl Output {
     }
 
     #[inline]
-    fn fill(&mut self, pattern: &[u8], len: usize) -> Result<(), String> {
+    pub fn fill(&mut self, pattern: &[u8], len: usize) -> Result<(), String> {
         if len > MAX_FILL - self.filled {
             return Err(format!("fills and alignments are limited to {} MiB in all", MAX_FILL >> 20));
         }
@@ -127,21 +164,54 @@ impl Arguments<'_> {
     }
 }
 
+/// What is left to do after a directive.
+pub(super) enum Effect<'a> {
+    None,
+    /// Go to the section of this name.
+    Section(&'a str),
+}
+
+/// Refuses two operands with no comma or operator between them, where the second may be an instruction.
+#[inline]
+fn check_operands(text: &str, start: usize) -> Result<(), Diagnostic> {
+    let mut is_quoted = false;
+    let mut last = None;
+    for (at, byte) in text.bytes().enumerate().skip(start).filter(|(_, byte)| !byte.is_ascii_whitespace()) {
+        let is_word = |byte: u8| is_name_byte(byte) || byte == b'"' || !byte.is_ascii();
+        let follows_operand =
+            |(before, ended): (usize, u8)| before + 1 < at && (is_word(ended) || b")]".contains(&ended));
+        if !is_quoted && is_word(byte) && last.is_some_and(follows_operand) {
+            return Err(Diagnostic::new(at..text.len(), "expected a comma or the end of the line"));
+        }
+        is_quoted ^= byte == b'"';
+        last = Some((at, byte));
+    }
+    match last {
+        None => Err(Diagnostic::new(0..text.len(), "expected an operand")),
+        Some(_) if is_quoted => Err(Diagnostic::new(start..text.len(), "a quote is never closed")),
+        Some(_) => Ok(()),
+    }
+}
+
 /// Carries out a directive. An error's span is relative to `text`.
 #[inline]
-pub(super) fn run(text: &str, syntax: &'static SyntaxOptions, output: &mut Output) -> Result<(), Diagnostic> {
+pub(super) fn run<'a>(
+    text: &'a str,
+    syntax: &'static SyntaxOptions,
+    output: &mut Output,
+) -> Result<Effect<'a>, Diagnostic> {
     let (name, rest): (&str, &str) = text.split_at(text.bytes().take_while(|&byte| is_name_byte(byte)).count());
     let mut arguments: Arguments<'_> = Arguments { cursor: Cursor::new(text, syntax) };
     arguments.cursor.at = name.len();
     let is = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
     let done: Result<(), String> = if is(&[".long", ".int", ".word", ".4byte"]) {
-        return arguments.data(4, output);
+        return arguments.data(4, output).map(|()| Effect::None);
     } else if is(&[".byte"]) {
-        return arguments.data(1, output);
+        return arguments.data(1, output).map(|()| Effect::None);
     } else if is(&[".short", ".hword", ".2byte"]) {
-        return arguments.data(2, output);
+        return arguments.data(2, output).map(|()| Effect::None);
     } else if is(&[".quad", ".dword", ".8byte"]) {
-        return arguments.data(8, output);
+        return arguments.data(8, output).map(|()| Effect::None);
     } else if is(&[".zero", ".space", ".skip"]) {
         let (count, value) = (arguments.count(MAX_FILL)?, arguments.next_value(1)?);
         arguments.end()?;
@@ -161,23 +231,25 @@ pub(super) fn run(text: &str, syntax: &'static SyntaxOptions, output: &mut Outpu
         arguments.end()?;
         output.align(if is_in_bytes { number } else { 1 << number }, value.as_ref().map(|value| &value[..size]))
     } else if is(&[".text"]) {
-        return arguments.end();
+        return arguments.end().map(|()| Effect::Section(".text"));
     } else if is(&[".section"]) {
-        let section: &str = rest.trim_start().trim_start_matches('"').split([',', '"', ' ']).next().unwrap_or("");
-        output.origin = output.bytes.len();
-        let is_code: bool = section == ".text" || section.starts_with(".text.");
-        if is_code { Ok(()) } else { Err("`.section` is supported for `.text` and `.text.NAME` only".into()) }
+        check_operands(text, name.len())?;
+        let section = rest.trim_start().trim_start_matches('"').split([',', '"', ' ', '\t']).next().unwrap_or("");
+        if section == ".text" || section.starts_with(".text.") {
+            return Ok(Effect::Section(section));
+        }
+        Err("`.section` is supported for `.text` and `.text.NAME` only".into())
     } else if is(&[".target", ".amdgcn_target"]) {
+        check_operands(text, name.len())?;
         if output.is_for(rest.trim()) { Ok(()) } else { Err(format!("this source is not for {}", output.target)) }
     } else if is(&[".global", ".globl", ".type", ".size", ".other", ".weak", ".hidden", ".protected"])
         || is(&[".headerflags", ".elftype", ".sectioninfo", ".sectionflags"])
     {
         // They describe an object file, which raw code does not have.
+        check_operands(text, name.len())?;
         Ok(())
-    } else if name == "..." {
-        Err("the listing leaves out bytes here; llvm-objdump prints them with `-z`".into())
     } else {
         return Err(Diagnostic::new(0..name.len(), format!("the directive `{name:.64}` is not supported")));
     };
-    done.map_err(|message| Diagnostic::new(0..text.len(), message))
+    done.map(|()| Effect::None).map_err(|message| Diagnostic::new(0..text.len(), message))
 }

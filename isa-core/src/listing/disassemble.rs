@@ -82,6 +82,7 @@ pub struct Disassembler<T: Target> {
     done: u64,
     pending: Vec<u8>,
     names: BTreeSet<String>,
+    sections: BTreeSet<String>,
     batch: Box<Batch>,
 }
 
@@ -177,8 +178,9 @@ impl<T: Target> Disassembler<T> {
     pub fn write_section(&mut self, section: &Section<'_>, out: &mut Vec<u8>) {
         self.finish(out);
         let start: u64 = if section.name.is_empty() { self.done } else { 0 };
+        let is_new = self.sections.insert(section.name.into());
         if !section.name.is_empty() && (section.name != ".text" || self.done != 0) {
-            let is_plain: bool = section.name.starts_with(".text.") && section.name.bytes().all(is_name_byte);
+            let is_plain = is_new && section.name.starts_with(".text.") && section.name.bytes().all(is_name_byte);
             let name: String = if is_plain { section.name.into() } else { format!(".text {}", comment(section.name)) };
             out.extend(format!(".section {name}\n").bytes());
         }

@@ -2,20 +2,28 @@
 //!
 //! [`Assembler`] reads a source, and [`Disassembler`] writes one that assembles back to the same bytes.
 
+mod addresses;
+mod annotation;
 mod assemble;
+mod assembly;
+mod characters;
 mod diagnostic;
 mod directive;
 mod disassemble;
-mod input;
+mod follow;
+mod heading;
+mod hex;
 mod labels;
 mod memo;
+mod pasted;
 mod rust;
 pub(crate) mod scan;
 
-pub use assemble::{Assembler, Assembly};
+pub use assemble::Assembler;
+pub use assembly::Assembly;
 pub use diagnostic::Diagnostic;
 pub use disassemble::{Disassembler, Section};
-pub use input::{read_hex, read_text};
+pub use hex::read_hex;
 pub use rust::rust_program;
 
 /// How many errors of one source are reported.

@@ -1,26 +1,13 @@
 //! Cuts a source into labels and statements, and drops its comments.
 
-use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::Diagnostic;
+use super::annotation::{self, Listed};
 use crate::cursor::is_word;
 use crate::tables::SyntaxOptions;
-
-/// Replaces the blanks that editors and web pages add by as many spaces as they have bytes, so that spans still hold.
-pub(super) fn with_plain_blanks(source: &str) -> Cow<'_, str> {
-    let is_blank = |c: char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}'));
-    if source.is_ascii() || !source.contains(is_blank) {
-        return Cow::Borrowed(source);
-    }
-    let mut plain: String = String::with_capacity(source.len());
-    for c in source.chars() {
-        if is_blank(c) { plain.push_str(&"   "[..c.len_utf8()]) } else { plain.push(c) }
-    }
-    Cow::Owned(plain)
-}
 
 pub(super) fn is_name_byte(byte: u8) -> bool {
     is_word(byte) || matches!(byte, b'.' | b'$')
@@ -36,15 +23,15 @@ pub(super) struct Statement {
     pub span: Range<usize>,
     /// Whether comments or line breaks lie inside it.
     pub is_broken: bool,
-    /// What a listing's comments say: the address in front, and the encoding behind.
-    pub address: Option<u64>,
-    pub encoding: Option<u128>,
+    pub listed: Option<Listed>,
 }
 
 pub(super) struct Scanner<'a> {
     source: &'a str,
     syntax: &'static SyntaxOptions,
     at: usize,
+    /// What the comment in front of the next statement says.
+    leading: Option<Listed>,
     /// The bytes at which a statement may end or a comment start, each repeated over a block.
     stops: Vec<Block>,
 }
@@ -61,7 +48,7 @@ impl<'a> Scanner<'a> {
                 stops.push(stop);
             }
         }
-        Self { source, syntax, at: 0, stops }
+        Self { source, syntax, at: 0, leading: None, stops }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -102,19 +89,20 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn next(&mut self) -> Result<Option<Item>, Diagnostic> {
-        let mut address: Option<u64> = None;
         loop {
+            self.leading = self.leading.filter(|_| !self.ends_line());
             self.skip_blanks();
             let Some(&next) = self.rest().first() else { return Ok(None) };
             if self.stops.iter().all(|stop| stop[0] != next) {
                 break;
             } else if self.sees("/*") {
                 let comment: &str = self.block_comment()?;
-                let is_address: bool = self.syntax.encoding_comments && comment.len() >= 4 && !self.ends_line();
-                address = u64::from_str_radix(comment, 16).ok().filter(|_| is_address);
+                let bare = annotation::bare_address(comment).filter(|_| self.syntax.encoding_comments);
+                self.leading = bare.or_else(|| annotation::leading(comment)).or(self.leading);
             } else if self.sees_line_comment() {
                 self.skip_line();
             } else if self.sees(self.syntax.separator) {
+                self.leading = None;
                 self.at += self.syntax.separator.len();
             } else {
                 break;
@@ -127,8 +115,12 @@ impl<'a> Scanner<'a> {
             return Ok(Some(Item::Label(start..start + name)));
         }
         let (span, is_broken): (Range<usize>, bool) = self.statement()?;
-        let encoding: Option<u128> = if self.syntax.encoding_comments { self.encoding() } else { None };
-        Ok(Some(Item::Statement(Statement { span, is_broken, address, encoding })))
+        let listed = self.listed();
+        Ok(Some(Item::Statement(Statement { span, is_broken, listed })))
+    }
+
+    fn skip_spaces(&mut self) {
+        self.at += self.rest().iter().take_while(|&&byte| byte != b'\n' && byte.is_ascii_whitespace()).count();
     }
 
     fn ends_line(&self) -> bool {
@@ -149,13 +141,13 @@ impl<'a> Scanner<'a> {
             if self.at == self.source.len() || self.sees("\n") && !spans_lines {
                 break;
             } else if self.sees("\n") || self.sees_line_comment() {
-                self.skip_line();
                 if !spans_lines {
                     break;
                 }
+                self.skip_line();
                 self.skip_blanks();
             } else if self.sees("/*") {
-                if self.syntax.encoding_comments && self.word().is_some() {
+                if self.syntax.encoding_comments && self.half().is_some() {
                     self.at = gap;
                     break;
                 }
@@ -177,20 +169,39 @@ impl<'a> Scanner<'a> {
         Ok((start..end, first_gap < end))
     }
 
-    /// Takes a comment that holds a 64-bit word.
-    fn word(&mut self) -> Option<u64> {
-        let comment: &str = self.source.get(self.at..self.at + "/* 0x0123456789abcdef */".len())?;
-        let digits: &str = comment.strip_prefix("/* 0")?.strip_prefix(['x', 'X'])?.strip_suffix(" */")?;
-        let word: u64 = u64::from_str_radix(digits, 16).ok()?;
-        self.at += comment.len();
-        Some(word)
+    /// Takes the comments behind a statement, and joins what they say with the one in front.
+    #[inline]
+    fn listed(&mut self) -> Option<Listed> {
+        let leading = self.leading.take();
+        self.skip_spaces();
+        if self.sees_line_comment() {
+            let start = self.at;
+            self.skip_line();
+            return annotation::trailing(&self.source[start..self.at]).or(leading);
+        }
+        let bits = if self.syntax.encoding_comments { self.halves() } else { None };
+        bits.map(|bits| Listed { bits, size: 16, ..leading.unwrap_or_default() }).or(leading)
     }
 
-    fn encoding(&mut self) -> Option<u128> {
+    /// Takes a comment that holds a 64-bit word.
+    fn half(&mut self) -> Option<u64> {
+        let start = self.at;
+        let half = self.sees("/*").then(|| self.block_comment().ok()).flatten().and_then(annotation::half);
+        if half.is_none() {
+            self.at = start;
+        }
+        half
+    }
+
+    fn halves(&mut self) -> Option<u128> {
         self.skip_blanks();
-        let low: u64 = self.word()?;
+        let low = self.half()?;
         self.skip_blanks();
-        Some(u128::from(self.word()?) << 64 | u128::from(low))
+        while self.sees_line_comment() {
+            self.skip_line();
+            self.skip_blanks();
+        }
+        Some(u128::from(self.half()?) << 64 | u128::from(low))
     }
 }
 
@@ -206,7 +217,8 @@ impl Statement {
 pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
     scratch.clear();
     while let Some(first) = rest.chars().next() {
-        let blank: usize = if let Some(end) = rest.strip_prefix("/*").and_then(|comment| comment.find("*/")) {
+        let blank = if let Some(comment) = rest.strip_prefix("/*") {
+            let Some(end) = comment.find("*/") else { break };
             end + 4
         } else if syntax.comments.iter().any(|mark| rest.starts_with(mark)) {
             rest.find('\n').unwrap_or(rest.len())
@@ -218,6 +230,7 @@ pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scrat
         scratch.extend(core::iter::repeat_n(' ', blank));
         rest = &rest[blank..];
     }
+    scratch.push_str(rest);
     scratch
 }
 

@@ -85,7 +85,7 @@ row! {
         mask: u128,
         value: u128,
         when: Option<Condition>,
-        needs_exact: bool,
+        mode: Mode,
     }
 }
 

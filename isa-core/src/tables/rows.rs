@@ -345,6 +345,7 @@ pub(crate) enum Mode {
     Exact,
     Input,
     Output,
+    Listed,
 }
 
 row! {
@@ -369,7 +370,7 @@ impl Cell for Bits {
 choices! {
     Usage => [Usage::Argument, Usage::Required, Usage::Optional, Usage::Flag, Usage::Mark, Usage::Fixed, Usage::View],
     CaseUsage => [CaseUsage::Constructor, CaseUsage::Operand, CaseUsage::List, CaseUsage::Input],
-    Mode => [Mode::Always, Mode::Exact, Mode::Input, Mode::Output],
+    Mode => [Mode::Always, Mode::Exact, Mode::Input, Mode::Output, Mode::Listed],
     Flow => [Flow::Next, Flow::Jump, Flow::Branch, Flow::Call, Flow::Return, Flow::End],
     Option<Role> => [None, Some(Role::Read), Some(Role::Write), Some(Role::Update)],
 }

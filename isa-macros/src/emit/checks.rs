@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::{Emitter, join};
-use crate::model::{ANY, Case, CaseUsage, Field, Frame, Kind, Shape, Sign, Ty, ones};
+use crate::model::{ANY, Case, CaseUsage, Field, Frame, Kind, Rival, Shape, Sign, Ty, ones};
 
 const CHECKER: &str = "(v: u64, g: u8) -> p::Match";
 
@@ -88,9 +88,30 @@ impl Emitter<'_> {
             .then(|| self.function(format!("(b: u128) -> bool {{ {} }}", conditions.join(operator))))
     }
 
+    /// A condition that decoding may take the word `b` for the rival.
+    fn is_taken(&mut self, Rival { shape, value, visible, .. }: &Rival) -> String {
+        let frame = &shape.frame;
+        let mut tests = vec![format!("b & {:#x} == {:#x}", frame.fixed & visible, value & visible)];
+        let conditions = frame.when.iter().zip(&frame.when_reads).filter(|(_, reads)| *reads & !visible == 0);
+        tests.extend(conditions.map(|(holds, _)| holds.clone()));
+        for field in frame.own_fields().filter(|field| (field.place.mask | field.given_reads) & !visible == 0) {
+            let context = self.context(field).map_or("p::ANY".into(), |given| format!("{given}(b)"));
+            tests.push(format!("!{}({}, {context}).is_none()", self.checker(&field.ty), field.place.code()));
+        }
+        tests.join("&&")
+    }
+
+    /// The declared rules, and that the word is no other form's.
+    fn all_rules(&mut self, frame: &Frame) -> Vec<(String, String)> {
+        let rule = |rival: &Rival| {
+            (format!("!({})", self.is_taken(rival)), format!("these bits could decode as {}", rival.name))
+        };
+        frame.rules.iter().cloned().chain(frame.rivals.borrow().iter().map(rule)).collect()
+    }
+
     pub(super) fn rules(&mut self, frame: &Frame) -> Option<String> {
         let rules: String =
-            join(&frame.rules, "", |(holds, message)| format!("if !{holds} {{ return Some({message:?}); }}"));
+            join(self.all_rules(frame), "", |(holds, message)| format!("if !{holds} {{ return Some({message:?}); }}"));
         (!rules.is_empty()).then(|| self.function(format!("(b: u128) -> Option<&'static str> {{ {rules} None }}")))
     }
 
@@ -104,7 +125,11 @@ impl Emitter<'_> {
 
     /// Whether the text of a valid word would not assemble back to it. What `when` asks for holds for every valid word.
     pub(super) fn lossy(&mut self, frame: &Frame) -> Option<String> {
-        let broken = frame.rules.iter().filter(|rule| !frame.when.contains(&rule.0)).map(|rule| format!("!{}", rule.0));
+        let broken = self
+            .all_rules(frame)
+            .into_iter()
+            .filter(|rule| !frame.when.contains(&rule.0))
+            .map(|rule| format!("!{}", rule.0));
         self.predicate(&broken.chain(frame.lossy.iter().cloned()).collect::<Vec<String>>(), "||")
     }
 
@@ -219,7 +244,10 @@ impl Emitter<'_> {
         let (tests, used, size): (String, u128, u8) =
             (if tests.is_empty() { "true".into() } else { tests.join("&&") }, used & trailing, shape.size);
         let body: String = match varies || used != 0 {
-            true => format!("let u: &mut u128 = &mut {used:#x}; if {tests} {{ p::length(*u, {size}) }} else {{ 0 }}"),
+            true => format!(
+                "let u: &mut u128 = &mut {used:#x}; if {tests} {{ p::length(*u, {}) }} else {{ 0 }}",
+                shape.lengths()
+            ),
             false => format!("if {tests} {{ {size} }} else {{ 0 }}"),
         };
         self.item("fn", "__f", format!("(b: u128) -> u8 {{ {body} }}"))

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::checks::validity;
 use super::{Emitter, join};
-use crate::model::{Case, CaseUsage, Field, Frame, Kind, Shape, Ty, Usage};
+use crate::model::{Case, CaseUsage, Field, Frame, Kind, Shape, Ty, Usage, ones};
 
 const ENCODER: &str = "(a: &p::Operand) -> Result<p::Packed, p::Why>";
 
@@ -173,7 +173,7 @@ impl Emitter<'_> {
             let mut code: String = format!(
                 "{variables} d.start({default:#x}, {fixed:#x}, {pieces}, {}, {}){puts}",
                 opcode.inverted(),
-                shape.size
+                shape.lengths()
             );
             let rules: Option<String> = this.rules(&shape.frame).map(|rules| format!("d.rules({rules})"));
             let when: Option<String> = (this.predicate(&shape.frame.when, "&&")).map(|holds| {
@@ -183,6 +183,11 @@ impl Emitter<'_> {
             if !checks.is_empty() {
                 let _ =
                     write!(code, " && {}(d)", this.function(format!("(d: &mut p::Attempt) -> bool {{ {checks} }}")));
+            }
+            // A default may use trailing words too, and only decoding knows which.
+            let trailing = !ones(8 * usize::from(shape.size));
+            if shape.frame.own_fields().any(|it| it.default.is_some() && it.place.mask & trailing != 0) {
+                let _ = write!(code, " && d.measure({})", this.shape_checker(shape));
             }
             let branches = fields.iter().enumerate().filter_map(|(at, field)| Some((at, this.branch(field)?)));
             code += &join(branches.enumerate(), "", |(target, (at, branch))| {

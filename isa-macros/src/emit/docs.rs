@@ -14,7 +14,7 @@ pub fn template(steps: &[Step], mnemonic: &str) -> String {
         Step::Optional(it) | Step::Flag(it) => format!("[{}]", template(&it.steps, mnemonic)),
         Step::Choice(all) => match &all
             .iter()
-            .filter(|it| it.mode != Mode::Input)
+            .filter(|it| !matches!(it.mode, Mode::Input | Mode::Listed))
             .map(|it| template(&it.steps, mnemonic))
             .collect::<Vec<String>>()[..]
         {

@@ -82,7 +82,7 @@ impl Compiler<'_, '_, '_> {
     }
 
     fn test(&mut self, action: Action, it: &Alternative) -> usize {
-        let row: Cells = cells![it.mask, it.value, self.tables.condition(it.when.as_slice()), it.mode == Mode::Exact];
+        let row: Cells = cells![it.mask, it.value, self.tables.condition(it.when.as_slice()), it.mode as u8];
         let row: u32 = self.tables.rows.row(row);
         self.op(action, cells![0u16, row])
     }
@@ -133,7 +133,9 @@ impl Compiler<'_, '_, '_> {
                     self.op(Action::Lose, Cells::new());
                     break;
                 }
-                Some(it) if it.mask == 0 && it.when.is_none() && it.mode != Mode::Exact => break self.steps(&it.steps),
+                Some(it) if it.mask == 0 && it.when.is_none() && matches!(it.mode, Mode::Always | Mode::Output) => {
+                    break self.steps(&it.steps);
+                }
                 Some(it) => {
                     let test: usize = self.test(Action::If, it);
                     self.steps(&it.steps);

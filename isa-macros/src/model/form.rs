@@ -22,8 +22,22 @@ pub struct Shape {
     pub frame: Frame,
 }
 
+impl Shape {
+    /// The lengths in bytes that trailing words can give it, as a set of bits.
+    ///
+    /// A word has 4, 2 or 1 bytes, the most that divides the size, and also ends where a `shared` range does.
+    pub fn lengths(&self) -> u32 {
+        let word = 1 << self.size.trailing_zeros().min(2);
+        let last = self.frame.shared_ends.checked_ilog2().unwrap_or(0) as u8;
+        let whole = (self.size..last).step_by(word).fold(0, |set, end| set | 1 << end);
+        (whole | self.frame.shared_ends) & u32::MAX << self.size | 1 << self.size
+    }
+}
+
 pub struct Form {
     pub span: Span,
+    /// Its place in the declarations.
+    pub order: usize,
     pub doc: String,
     pub builder: String,
     pub mnemonic: String,
@@ -102,7 +116,7 @@ impl<'a> Resolver<'a> {
                     self.shapes.insert(key.clone(), shape);
                 }
                 let shape: Rc<Shape> = self.shapes[&key].clone()?;
-                forms.push(self.form(line, &path, shape)?);
+                forms.push(self.form(line, &path, shape, forms.len())?);
             }
             _ => return self.error(name.span(), format!("`{name}` is not a family, or a format with a size")),
         }
@@ -135,7 +149,7 @@ impl<'a> Resolver<'a> {
         Some(Rc::new(Shape { id: NEXT.fetch_add(1, Ordering::Relaxed), encoding, doc, size: (width / 8) as u8, frame }))
     }
 
-    fn form(&mut self, line: &Line, path: &Path, shape: Rc<Shape>) -> Option<Form> {
+    fn form(&mut self, line: &Line, path: &Path, shape: Rc<Shape>, order: usize) -> Option<Form> {
         let (name, frame): (String, &Frame) = (line.instruction.name.to_string(), &shape.frame);
         let opcode: i128 = self.integer(&line.opcode, &Scope::new())?.saturating_add(path.offset);
         let Some((_, bits)) = frame.opcode.put(opcode as u64, u64::MAX).filter(|_| opcode >> frame.opcode.width() == 0)
@@ -169,6 +183,7 @@ impl<'a> Resolver<'a> {
         }
         Some(Form {
             span: line.instruction.name.span(),
+            order,
             doc: line.attributes.doc.clone(),
             builder: format!("{name}{}", frame.builder_suffix),
             mnemonic: format!("{stem}{}", path.suffix),

@@ -1,12 +1,13 @@
 //! Formats and cases: their items gathered, and every bit accounted for.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use proc_macro2::Span;
 use syn::Ident;
 
 use super::value::{Scope, Value};
-use super::{Effects, Kind, MarkBits, Place, Resolver, Step, Ty, ones, ranges};
+use super::{Effects, Kind, MarkBits, Place, Resolver, Shape, Sign, Step, Ty, ones, overlap, ranges};
 use crate::ast::{self, Body, Item, ItemKind, Piece, Role, Term};
 
 #[derive(Clone)]
@@ -76,13 +77,28 @@ pub struct Frame {
     pub fixed: u128,
     pub default: u128,
     pub shared: u128,
+    /// The byte counts at which `shared` ranges end, as a set of bits.
+    pub shared_ends: u32,
     pub opcode: Place,
     /// `bool` expressions of the word `b`.
     pub rules: Vec<(String, String)>,
     pub when: Vec<String>,
+    /// For each of those, the bits that it reads.
+    pub when_reads: Vec<u128>,
+    /// The forms that decoding tries first, and that might take one of this frame's words.
+    pub rivals: RefCell<Vec<Rival>>,
     pub lossy: Vec<String>,
     pub effects: Effects,
     pub builder_suffix: String,
+}
+
+/// A form that another must not be mistaken for.
+pub struct Rival {
+    pub name: String,
+    pub shape: Rc<Shape>,
+    pub value: u128,
+    /// The bits that the other form is sure to have. Whatever follows it could hold anything.
+    pub visible: u128,
 }
 
 impl Frame {
@@ -183,7 +199,10 @@ impl<'a> Resolver<'a> {
             }
             frame.fields[at].covers = field.covers.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
             frame.fields[at].from = field.from.as_ref().and_then(|it| self.coverage(it, &frame, scope, owner));
-            frame.when.extend(frame.fields[at].place.copies_agree());
+            if let Some(agree) = frame.fields[at].place.copies_agree() {
+                frame.when.push(agree);
+                frame.when_reads.push(frame.fields[at].place.mask);
+            }
         }
         let mut texts: Vec<(Option<&Ident>, &[Piece], &Scope, Span)> = Vec::new();
         for (item, scope) in items {
@@ -250,6 +269,10 @@ impl<'a> Resolver<'a> {
             Some(term) => Some(self.stored(term, &name, &ty, &place, scope)?.1),
             None => ty.default().filter(|_| !field.named),
         };
+        if let Some(default) = default.filter(|_| !field.view && (field.default.is_some() || !owner.takes_marks)) {
+            let span = field.default.as_ref().map_or(field.ty.span, |term| term.span);
+            self.check_default(default, &name, &ty, &place, span);
+        }
         let mark: Option<&Rc<MarkBits>> = self.marks.iter().find(|mark| mark.name == name && owner.takes_marks);
         let usage: Usage = match mark {
             _ if field.view => Usage::View,
@@ -291,6 +314,15 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    fn check_default(&mut self, value: u64, name: &str, ty: &Ty, place: &Place, span: Span) {
+        if place.put(value, u64::MAX).is_none() {
+            self.errors.add(span, format!("`{name}` cannot hold {value}: it would lose bits that are not stored"));
+        } else if !overlap::holds(ty, value) {
+            self.errors
+                .add(span, format!("the stored value {value} does not decode as `{name}`, which {}", ty.expected()));
+        }
+    }
+
     /// The mask and the stored value that a term stands for in a field.
     pub(super) fn stored(
         &mut self,
@@ -311,6 +343,16 @@ impl<'a> Resolver<'a> {
         };
         if value >> place.width() != 0 && (value >= 0 || value >> place.width().saturating_sub(1) != -1) {
             return self.error(term.span, format!("{value} does not fit in the {} bits of `{name}`", place.width()));
+        }
+        let changes_sign = match ty.kind {
+            Kind::Integer { width, sign: Sign::Signed, .. } => value >> (width - 1) > 0,
+            Kind::Integer { sign: Sign::Unsigned, .. } | Kind::Flag | Kind::Register { .. } | Kind::Modifier { .. } => {
+                value < 0
+            }
+            _ => false,
+        };
+        if changes_sign {
+            return self.error(term.span, format!("`{name}` cannot hold {value}: it {}", ty.expected()));
         }
         Some((mask, value as u64 & ones(place.width()) as u64))
     }
@@ -341,6 +383,7 @@ impl<'a> Resolver<'a> {
             match &item.kind {
                 ItemKind::Shared(_, message) => {
                     frame.shared |= place.mask;
+                    frame.shared_ends |= 1 << (128 - place.mask.leading_zeros()).div_ceil(8);
                     frame
                         .fields
                         .iter_mut()
@@ -396,6 +439,13 @@ impl<'a> Resolver<'a> {
                 self.fix(frame, name, term, scope)?;
             }
         }
+        for field in frame.own_fields().filter(|field| field.place.mask & frame.shared != 0 && field.is_method()) {
+            let is_leaf = !matches!(field.ty.kind, Kind::Layout { .. } | Kind::Union(_) | Kind::Custom { .. });
+            let own = field.default.filter(|_| is_leaf).and_then(|default| field.place.put(default, u64::MAX));
+            if own.is_some_and(|(mask, bits)| (frame.default ^ bits) & mask & !frame.fixed != 0) {
+                self.errors.add(field.span, format!("`{}` shares bits with a field whose default differs", field.name));
+            }
+        }
         Some(())
     }
 
@@ -408,7 +458,7 @@ impl<'a> Resolver<'a> {
             };
         };
         let (mask, value): (u64, u64) = self.stored(term, &field.name, &field.ty, &field.place, scope)?;
-        let Some((mask, bits)) = field.place.put(value, mask) else {
+        let Some((mask, bits)) = field.place.put(value, mask).filter(|_| overlap::holds(&field.ty, value)) else {
             return self.error(term.span, format!("`{name}` cannot hold this"));
         };
         (field.usage, field.default, field.conflict) =
@@ -424,7 +474,8 @@ impl<'a> Resolver<'a> {
                 frame.rules.push((self.expression(holds, frame, scope)?, message.clone()))
             }
             ItemKind::When(holds, message) => {
-                let holds: String = self.expression(holds, frame, scope)?;
+                let (holds, reads) = self.expression_reading(holds, frame, scope)?;
+                frame.when_reads.push(reads);
                 frame.rules.extend(message.clone().map(|message| (holds.clone(), message)));
                 frame.when.push(holds);
             }

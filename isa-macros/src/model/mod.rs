@@ -8,6 +8,7 @@ mod form;
 mod frame;
 mod group;
 mod layout;
+mod overlap;
 mod place;
 mod template;
 mod types;
@@ -21,9 +22,10 @@ use syn::Error;
 
 pub use self::effects::{Alias, Effects, FLOWS};
 pub use self::form::{Form, Shape};
-pub use self::frame::{Field, Frame, Usage};
+pub use self::frame::{Field, Frame, Rival, Usage};
 pub use self::group::{File, Group, MarkBits};
 pub use self::layout::{Case, CaseUsage};
+pub use self::overlap::share_a_word;
 pub use self::place::Place;
 pub use self::template::{Alternative, Step};
 pub use self::types::{Kind, Sign, Ty};
@@ -45,6 +47,13 @@ impl Errors {
         let message: String = message.into();
         if self.seen.insert(format!("{span:?}{message}")) {
             self.all.push(Error::new(span, message));
+        }
+    }
+
+    /// For a mistake whose message varies with the arguments of the item that it is in.
+    pub fn add_first(&mut self, span: Span, message: String) {
+        if self.seen.insert(format!("{span:?}")) {
+            self.add(span, message);
         }
     }
 }

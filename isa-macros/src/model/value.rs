@@ -7,7 +7,7 @@ use proc_macro2::{Span, TokenStream, TokenTree};
 use syn::Ident;
 
 use super::types::{Type, intersect};
-use super::{Kind, Resolver, Sign, Ty};
+use super::{Kind, Resolver, Sign, Ty, overlap};
 use crate::ast::{Argument, Body, Definition, Reference, Term, TermKind};
 
 #[derive(Clone)]
@@ -139,8 +139,20 @@ impl<'a> Resolver<'a> {
             TermKind::Binary(operator, left, right) => self.binary(operator, left, right, scope)?,
             TermKind::Union(terms) => {
                 let values: Vec<Value> = terms.iter().map(|term| self.evaluate(term, scope)).collect();
+                for (at, (term, value)) in terms.iter().zip(&values).enumerate() {
+                    if !matches!(term.kind, TermKind::Same(_)) {
+                        self.check_overlap(&values[..at], value, term.span);
+                    }
+                }
                 self.union(values, term.span)?
             }
+            TermKind::Same(inner) => match &inner.kind {
+                TermKind::Union(terms) => {
+                    let values = terms.iter().map(|term| self.evaluate(term, scope)).collect();
+                    self.union(values, term.span)?
+                }
+                _ => self.evaluate(inner, scope),
+            },
             TermKind::Input(inner) => match self.evaluate(inner, scope) {
                 Value::Type(ty) => self.intern(format!("input {}", ty.id), || Kind::Input(ty)),
                 other => other,
@@ -176,6 +188,27 @@ impl<'a> Resolver<'a> {
                 })?
             }
         })
+    }
+
+    /// Decoding takes the first member that has a code, so a later one with that code would turn into it.
+    fn check_overlap(&mut self, earlier: &[Value], member: &Value, span: Span) {
+        let types = |value: &Value| match value {
+            Value::Type(ty) => match &ty.kind {
+                Kind::Union(inner) => inner.clone(),
+                _ => vec![ty.clone()],
+            },
+            _ => Vec::new(),
+        };
+        for earlier in earlier.iter().flat_map(types) {
+            if let Some(code) = types(member).iter().find_map(|later| overlap::common_code(&earlier, later)) {
+                let message = format!(
+                    "the code {code} of this member belongs to an earlier one, which {}; \
+                     add a bias, as in `T + 128`, or write `same(T)` if they mean the same",
+                    earlier.expected()
+                );
+                return self.errors.add_first(span, message);
+            }
+        }
     }
 
     fn union(&mut self, values: Vec<Value>, span: Span) -> Option<Value> {

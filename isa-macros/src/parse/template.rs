@@ -69,7 +69,7 @@ fn is_choice(input: ParseStream<'_>) -> bool {
 }
 
 fn alternative(input: ParseStream<'_>) -> Result<Alternative> {
-    let modes: [(&str, Mode); 3] = [("exact", Mode::Exact), ("output", Mode::Output), ("input", Mode::Input)];
+    let modes = [("exact", Mode::Exact), ("output", Mode::Output), ("input", Mode::Input), ("listed", Mode::Listed)];
     let mode: Mode = modes.into_iter().find(|it| keyword(input, it.0)).map_or(Mode::Always, |it| it.1);
     let mut found: Alternative = plain(mode, Vec::new());
     loop {

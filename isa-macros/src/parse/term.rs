@@ -84,6 +84,8 @@ pub fn atom(input: ParseStream<'_>) -> Result<Term> {
         TermKind::Any
     } else if input.peek2(token::Paren) && keyword(input, "input") {
         TermKind::Input(atom(input)?.into())
+    } else if input.peek2(token::Paren) && keyword(input, "same") {
+        TermKind::Same(atom(input)?.into())
     } else if input.peek2(Token![::]) {
         let group: Ident = word(input)?;
         expect(input, "::")?;

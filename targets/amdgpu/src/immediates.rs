@@ -8,7 +8,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
     layout Hwreg: 16 {
         /// The whole register, until `offset` or `size` says otherwise.
         case new {
-            0..6 => id: HwregId | u6,
+            0..6 => id: HwregId | same(u6),
             /// The first bit.
             6..11 => offset: u5 = 0,
             /// How many bits.

@@ -70,7 +70,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
             case given 1 {
                 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))),
                 Halves => hi: bool,
-                syntax "{value}" (hi = 1 => ".h" | hi = 0 => ".l");
+                // llvm-objdump knows no halves, and takes bit 7 for a part of the number.
+                0..8 => whole: T.Vector view,
+                syntax (listed "{whole}" | "{value}" (hi = 1 => ".h" | hi = 0 => ".l"));
             }
             #[input] case given 2 { 0..Halves => value: T.Vector only(0..(128 * (Halves - 6))) }
         } else {

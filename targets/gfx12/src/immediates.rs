@@ -152,7 +152,7 @@ isa_core::part! { immediates {
     /// The operand of `s_version`.
     layout Version: 16 {
         case new {
-            0..8 => microcode: Microcode | u8, 8..13 => reserved, 13 => w64: bool, 14 => w32: bool, 15 => mdp: bool,
+            0..8 => microcode: Microcode | same(u8), 8..13 => reserved, 13 => w64: bool, 14 => w32: bool, 15 => mdp: bool,
             text bit = (w64 = 1 => "|UC_VERSION_W64_BIT" | w32 = 1 => "|UC_VERSION_W32_BIT"
                 | mdp = 1 => "|UC_VERSION_MDP_BIT");
             syntax (

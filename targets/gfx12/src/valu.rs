@@ -159,7 +159,14 @@ isa_core::part! { valu {
         if (B == none) { 41..50 => ignored }
         if (C == none) { 50..59 => ignored }
         use Select<(1 + (B != none) + (C != none)), Selects>;
-        text tail = any([" op_sel:{op_sel}"] [" byte_sel:{byte_sel}"] clamp(" clamp") ["{omod}"] lanes);
+        // llvm-objdump shows no halves for an instruction that has a short encoding too, or that cannot clamp.
+        25 => long_only: bool view,
+        if (With.Select > 0 && With.Select < 4 && With.Dpp != never) {
+            text select = (listed if (long_only == 0 || With.Clamp + With.Kept == 0) => "" | [" op_sel:{op_sel}"]);
+        } else {
+            text select = [" op_sel:{op_sel}"];
+        }
+        text tail = any(select [" byte_sel:{byte_sel}"] clamp(" clamp") ["{omod}"] lanes);
         syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}") tail;
     }
 

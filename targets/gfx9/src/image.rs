@@ -20,10 +20,11 @@ isa_core::part! { image {
     // The bits do not say how many registers an address has. It prints as the fewest, and any up to `Most` is taken.
     // Old listings round five to seven up to eight.
     let Longer<N, Least, Most> = Vgpr<N> only(0..(256 * (N > Least && (N <= Most || N == 8 && Most > 4))));
-    let Address<Least, Most> = Vgpr<Least>
-        | Longer<2, Least, Most> | Longer<3, Least, Most> | Longer<4, Least, Most> | Longer<5, Least, Most>
+    let Address<Least, Most> = Vgpr<Least> | same(
+        Longer<2, Least, Most> | Longer<3, Least, Most> | Longer<4, Least, Most> | Longer<5, Least, Most>
         | Longer<6, Least, Most> | Longer<7, Least, Most> | Longer<8, Least, Most> | Longer<9, Least, Most>
-        | Longer<10, Least, Most> | Longer<11, Least, Most> | Longer<12, Least, Most> | Longer<16, Least, Most>;
+        | Longer<10, Least, Most> | Longer<11, Least, Most> | Longer<12, Least, Most> | Longer<16, Least, Most>
+    );
 
     #[on(gfx9)] let PacksD16 = 1;
     #[on(Gfx803)] let PacksD16 = 0;

@@ -48,7 +48,7 @@ isa_core::part! { sources {
     // could have a suffix.
     let Kind<Imm, N = 1, Neg = none, Not = none, Abs = none, High = none, Part = none, Spaced = 0> =
         { Imm = Imm, count = N, Neg = Neg, Not = Not, Abs = Abs, High = High, Part = Part, spaced = Spaced };
-    let Signed32 = i32 | u32;
+    let Signed32 = i32 | same(u32);
     let Bits = Kind<b32>;
     let Int = Kind<Signed32>;
     let Plain<N = 1> = Kind<never, N>;

@@ -1,42 +1,14 @@
-//! Reads files as people have them: text in any Unicode encoding, and bytes written in hex.
+//! Reads bytes that are written in hex.
 //!
 //! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use super::characters;
 use super::diagnostic::{Diagnostic, locate};
-use super::scan::with_plain_blanks;
-
-/// The text of a file in UTF-8 or UTF-16, without its byte-order mark.
-///
-/// What is invalid becomes U+FFFD, which is harmless in a comment and an error anywhere else.
-#[inline]
-pub fn read_text(file: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd): (&[[u8; 2]], &[u8]) = bytes.as_chunks();
-        let units = pairs.iter().map(|&pair| unit(pair)).chain(odd.iter().map(|_| 0xfffd));
-        Cow::Owned(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect())
-    };
-    let text: Cow<'_, str> = match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..0x80, 0, ..] => utf16(file, u16::from_le_bytes),
-        [0, 1..0x80, ..] => utf16(file, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).map_or_else(|_| String::from_utf8_lossy(rest), Cow::Borrowed)
-        }
-    };
-    // A file whose lines end in carriage returns alone would otherwise be one line, and its first comment hide the rest.
-    let has_return = |block: &[u8]| block.iter().fold(false, |found, &byte| found | (byte == b'\r'));
-    if text.as_bytes().chunks(4096).any(has_return) && text.split('\r').skip(1).any(|after| !after.starts_with('\n')) {
-        return Cow::Owned(text.replace("\r\n", "\n").replace('\r', "\n"));
-    }
-    text
-}
 
 /// The bytes that a text spells in hex.
 ///
@@ -47,17 +19,17 @@ pub fn read_text(file: &[u8]) -> Cow<'_, str> {
 /// If something is not hex, or is not a whole number of bytes or words.
 #[inline]
 pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
-    let plain: Cow<'_, str> = with_plain_blanks(text);
+    let located = |mut error: Diagnostic| {
+        locate(core::slice::from_mut(&mut error), text);
+        error
+    };
+    let plain = characters::plain(text).map_err(located)?;
     let mut bytes: Vec<u8> = Vec::with_capacity(text.len() / 2);
     let mut start: usize = 0;
     for token in plain.split(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '[' | ']')) {
         let span: Range<usize> = start..start + token.len();
         start = span.end + 1;
-        if let Err(message) = read_token(token, word_size, &mut bytes) {
-            let mut error: Diagnostic = Diagnostic::new(span, message);
-            locate(core::slice::from_mut(&mut error), text);
-            return Err(error);
-        }
+        read_token(token, word_size, &mut bytes).map_err(|message| located(Diagnostic::new(span, message)))?;
     }
     Ok(bytes)
 }

@@ -1,0 +1,68 @@
+//! What a source assembles to.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::heading::{self, Heading};
+use super::{Assembler, Diagnostic};
+use crate::{Instruction, Target};
+
+/// What a source assembles to.
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub(super) bytes: Vec<u8>,
+    pub(super) warnings: Vec<Diagnostic>,
+    /// The start and the end of each statement's text, and the end of its bytes.
+    pub(super) statements: Vec<[u32; 3]>,
+    /// The offsets at which addresses restart.
+    pub(super) origins: Vec<usize>,
+    /// The offsets of the instructions that comments have had a say in, sorted.
+    pub(super) pasted: Vec<u32>,
+}
+
+impl Assembly {
+    /// The machine code.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The first occurrence of each kind of warning.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Each label, instruction and directive: its span in the source, and its span in the code.
+    pub fn statements(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> + '_ {
+        self.statements.iter().scan(0, |offset: &mut usize, &[start, end, next]| {
+            Some((start as usize..end as usize, core::mem::replace(offset, next as usize)..next as usize))
+        })
+    }
+}
+
+impl<T: Target> Assembler<T> {
+    /// The statements of an assembled `source`, each with its span in the code.
+    ///
+    /// Their texts give the same bytes without the source's comments, so a pasted line may become exact text.
+    pub fn list<'a>(
+        self,
+        assembly: &'a Assembly,
+        source: &'a str,
+    ) -> impl Iterator<Item = (Cow<'a, str>, Range<usize>)> {
+        assembly.statements().map(move |(span, code)| {
+            let origins = &assembly.origins[..assembly.origins.partition_point(|&origin| origin <= code.start)];
+            let address = (code.start - origins.last().unwrap_or(&0)) as u64;
+            let pasted = assembly.pasted.binary_search(&(code.start as u32)).ok();
+            let text = match pasted.and_then(|_| Instruction::<T>::decode(&assembly.bytes[code.clone()]).ok()) {
+                Some(instruction) => format!("{:#}", instruction.display().syntax(self.syntax).at(address)).into(),
+                None => match heading::read(&source[span.clone()]) {
+                    Some(Heading::Symbol { name, .. }) => format!("{address:016x} <{name}>:").into(),
+                    Some(Heading::Zeros) => format!(".zero {}", code.len()).into(),
+                    _ => source[span].into(),
+                },
+            };
+            (text, code)
+        })
+    }
+}
