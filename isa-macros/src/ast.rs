@@ -186,7 +186,7 @@ pub enum ItemKind {
     Rule(Expression, String),
     When(Expression, Option<String>),
     Lossy(Expression),
-    Implicit(Role, Vec<Ident>, Option<Expression>),
+    Implicit(Implicit),
     Keeps(Ident, Option<Expression>),
     Predicated(Option<Expression>),
     Indexes(Ident),
@@ -295,4 +295,13 @@ pub struct Line {
     pub instruction: Reference,
     pub spelling: Spelling,
     pub items: Vec<Item>,
+}
+
+/// Registers that an instruction uses without naming them.
+pub struct Implicit {
+    pub role: Role,
+    pub names: Vec<Ident>,
+    pub from: Option<Expression>,
+    pub covers: Option<Expression>,
+    pub when: Option<Expression>,
 }

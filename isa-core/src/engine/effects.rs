@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::inspect::{Leaf, leaves, own_fields};
+use super::inspect::{Declared, leaves, own_fields};
 use crate::tables::{Condition, Isa, Shape};
 use crate::{Access, Extent, RegisterRange, Role};
 
@@ -12,50 +12,70 @@ pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
 
 pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
     let is_predicated = is_predicated(shape, bits);
-    let access = |registers: RegisterRange, role: Role, is_partial: bool| {
+    let mut found = Vec::new();
+    let mut add = |named: RegisterRange, declared: Declared, implicit: bool| {
+        let (Some(role), Some((registers, is_past_the_end))) = (declared.role, reached(isa, named, declared)) else {
+            return;
+        };
         let extent = match role {
             Role::Read => Extent::Whole,
             _ if is_predicated => Extent::Predicated,
-            _ if is_partial => Extent::Partial,
+            _ if declared.is_partial || is_past_the_end => Extent::Partial,
             _ => Extent::Whole,
         };
         // What a write may leave in place stays alive, as if it were read.
         let role = if extent == Extent::Whole { role } else { Role::Update };
-        Access { registers, role, extent, implicit: true, count_is_known: true }
+        let count_is_known = !declared.count_is_unknown && declared.covers != Some(0);
+        let access = |registers| Access { registers, role, extent, implicit, count_is_known };
+        if counts_names(named, declared) {
+            let indices = registers.index..registers.index + registers.count() as u16;
+            found.extend(indices.map(|index| access(RegisterRange { index, count: 1, ..registers })));
+        } else {
+            found.push(access(registers));
+        }
     };
-    let mut found = Vec::new();
     for field in own_fields(shape.frame()) {
-        leaves(field, bits, &mut |leaf| {
-            if let (Some(role), Some(registers)) = (leaf.declared.role, reached(isa, &leaf)) {
-                let count_is_known = !leaf.declared.count_is_unknown && leaf.declared.covers != Some(0);
-                let access = access(registers, role, leaf.declared.is_partial);
-                found.push(Access { implicit: false, count_is_known, ..access });
-            }
-        });
+        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, false));
     }
     let holds = |condition: Condition| condition(bits);
-    found.extend(shape.implicit().iter().filter(|it| it.when().is_none_or(holds)).filter_map(|it| {
-        let registers = RegisterRange { file: it.file(), index: it.index(), count: it.count() };
-        Some(access(registers, it.role()?, it.keeps().is_some_and(holds)))
-    }));
+    for it in shape.implicit().iter().filter(|it| it.when().is_none_or(holds)) {
+        let declared = Declared {
+            role: it.role(),
+            from: it.from().map(|from| from(bits)),
+            covers: it.covers().map(|covers| covers(bits)),
+            is_partial: it.keeps().is_some_and(holds),
+            count_is_unknown: false,
+        };
+        add(RegisterRange { file: it.file(), index: it.index(), count: it.count() }, declared, true);
+    }
     found
 }
 
-/// The registers that an operand reaches, unless it names a constant.
-fn reached(isa: &Isa, &Leaf { range, declared, .. }: &Leaf) -> Option<RegisterRange> {
-    let name = range.file.name_of(range.index, range.count);
+/// In a file that has only names, `from` and `covers` go from one name to the next.
+fn counts_names(named: RegisterRange, declared: Declared) -> bool {
+    named.file.numbered == 0 && named.count <= 1 && (declared.from.is_some() || declared.covers.is_some())
+}
+
+/// The registers that an operand reaches, unless it names a constant. If they start past the last one, that one stands in.
+fn reached(isa: &Isa, named: RegisterRange, declared: Declared) -> Option<(RegisterRange, bool)> {
+    let name = named.file.name_of(named.index, named.count);
     if name.is_some_and(|name| name.is_constant()) {
         return None;
     }
-    let alias = isa.aliases.iter().find(|alias| (alias.file, alias.index) == (range.file.id, range.index));
-    let mut reached = alias.map_or(range, |alias| alias.meaning);
-    // A name with a count of its own is all that it reaches.
-    if name.is_none_or(|name| name.given() == 0) {
-        let end = if reached.is_numbered() { reached.file.numbered } else { u16::MAX };
-        reached.index = (reached.index + u16::from(declared.from.unwrap_or(0))).min(end - 1);
-        if let Some(count) = declared.covers {
-            reached.count = u16::from(count).clamp(1, end - reached.index) as u8;
-        }
-    }
-    Some(reached)
+    let alias = isa.aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
+    let base = alias.map_or(named, |alias| alias.meaning);
+    let end = if counts_names(named, declared) {
+        (base.index + 1..u16::MAX).find(|&index| base.file.name_of(index, 1).is_none()).unwrap_or(u16::MAX)
+    } else if name.is_some_and(|name| name.given() != 0) {
+        // A name with a count of its own is all that it reaches.
+        return Some((base, false));
+    } else if base.is_numbered() {
+        base.file.numbered
+    } else {
+        u16::MAX
+    };
+    let start = base.index + u16::from(declared.from.unwrap_or(0));
+    let index = start.min(end - 1);
+    let count = declared.covers.map_or(base.count, |count| u16::from(count).clamp(1, end - index) as u8);
+    Some((RegisterRange { index, count, ..base }, start >= end))
 }

@@ -72,6 +72,8 @@ row! {
         file: &'static File,
         index: u16,
         count: u8,
+        from: Option<Number>,
+        covers: Option<Number>,
         when: Option<Condition>,
         keeps: Option<Condition>,
     }

@@ -256,7 +256,8 @@ impl<'e, 'a> Tables<'e, 'a> {
             let (file, index, count) = &it.registers;
             let file: u16 = this.rows.index(Listed::Files, Some(this.emitter.file(file)));
             let conditions = cells![this.condition(it.when.as_slice()), this.condition(it.keeps.as_slice())];
-            let row = cells![role(Some(it.role)), file, *index, *count, conditions];
+            let reach = cells![this.number(&it.from), this.number(&it.covers)];
+            let row = cells![role(Some(it.role)), file, *index, *count, reach, conditions];
             cells![this.rows.row(row)]
         });
         let phrases: Vec<&[Step]> = phrases::split(&frame.steps);

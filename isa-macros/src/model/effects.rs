@@ -7,7 +7,7 @@ use syn::Ident;
 use super::frame::{Owner, Scoped};
 use super::value::Scope;
 use super::{Field, File, Frame, Resolver};
-use crate::ast::{Body, Expression, Item, ItemKind, Role};
+use crate::ast::{self, Body, Expression, Item, ItemKind, Role};
 
 /// In the order of `isa-core`'s `Flow`.
 pub const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
@@ -27,6 +27,9 @@ pub struct Implicit {
     pub role: Role,
     pub name: Ident,
     pub registers: Registers,
+    /// `i64` expressions, as a field's are.
+    pub from: Option<String>,
+    pub covers: Option<String>,
     pub when: Option<String>,
     /// When a write leaves a part of them as it was.
     pub keeps: Option<String>,
@@ -65,12 +68,13 @@ impl<'a> Resolver<'a> {
             {
                 return self.error(item.span, "only a format can have this");
             }
-            ItemKind::Implicit(role, names, condition) => {
-                let when = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
+            ItemKind::Implicit(ast::Implicit { role, names, from, covers, when }) => {
+                let code = [from, covers, when].map(|it| self.expression(it.as_ref()?, frame, scope));
                 for name in names {
                     if let Some(registers) = self.expect_named_register(name)? {
                         let name = name.clone();
-                        let implicit = Implicit { role: *role, name, registers, when: when.clone(), keeps: None };
+                        let [from, covers, when] = code.clone();
+                        let implicit = Implicit { role: *role, name, registers, from, covers, when, keeps: None };
                         frame.effects.implicit.push(implicit);
                     }
                 }

@@ -43,17 +43,14 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
             while punct(input, ",") {
                 names.push(word(input)?);
             }
-            ItemKind::Implicit(
-                if first == "reads" {
-                    Role::Read
-                } else if first == "writes" {
-                    Role::Write
-                } else {
-                    Role::Update
-                },
-                names,
-                condition(input)?,
-            )
+            let role = match first.as_str() {
+                "reads" => Role::Read,
+                "writes" => Role::Write,
+                _ => Role::Update,
+            };
+            let from = keyword(input, "from").then(|| expression(input)).transpose()?;
+            let covers = keyword(input, "covers").then(|| expression(input)).transpose()?;
+            ItemKind::Implicit(Implicit { role, names, from, covers, when: condition(input)? })
         }
         "keeps" => ItemKind::Keeps(word(input)?, condition(input)?),
         "predicated" => ItemKind::Predicated(condition(input)?),
