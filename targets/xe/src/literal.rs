@@ -80,13 +80,40 @@ impl Format {
 
 /// The digits of a word such as `0x3f800000F`, whose suffix may itself look like digits.
 fn digits_before<'a>(suffix: &str, cursor: &mut Cursor<'a>) -> Option<&'a str> {
-    let word: &str = cursor.word()?;
-    let (number, end): (&str, &str) = word.split_at_checked(word.len().checked_sub(suffix.len())?)?;
-    let digits: &str = number.strip_prefix("0x").or_else(|| number.strip_prefix("0X"))?;
-    // Mesa's digits are in lower case. Where the case tells nothing, the length tells `F` from `DF`.
-    let is_double: bool = word.starts_with("0x") && word.ends_with("DF") || word.len() > "0x12345678F".len();
-    (end.eq_ignore_ascii_case(suffix) && (suffix.ends_with("DF") == is_double || suffix.starts_with(['H', 'V'])))
-        .then_some(digits)
+    let start = cursor.position();
+    let word = cursor.word()?;
+    let rest = word.strip_prefix("0x").or_else(|| word.strip_prefix("0X"))?;
+    let (digits, end) = rest.split_at_checked(rest.len().checked_sub(suffix.len())?)?;
+    if !end.eq_ignore_ascii_case(suffix) {
+        return None;
+    }
+    // Letter case decides nothing: what is short enough for a float is a float.
+    let is_short = rest.len() <= "12345678F".len();
+    match suffix {
+        "F" if !is_short => None,
+        "DF" if is_short => None,
+        "F" | "DF" if is_in_doubt(word) => {
+            // Read as an integer, the word fails only after these blanks, and the later fault is the one reported.
+            cursor.eat(" ");
+            cursor.refuse(start, "its last digit may belong to the suffix: give `F` 8 digits, and `DF` 16")
+        }
+        _ => Some(digits),
+    }
+}
+
+/// Whether a word has neither type's full number of digits, and its length may suggest the wrong type.
+/// Mesa goes by case: its digits are small letters and its suffixes capitals.
+fn is_in_doubt(word: &str) -> bool {
+    let (number, end) = word.split_at(word.len() - 2);
+    let digits = number.get(2..).unwrap_or_default();
+    let is_cased_as_mesa = !number.contains(char::is_uppercase);
+    match digits.len() {
+        // A zero is the one double that people write this short.
+        1..=6 if end != "dF" && end.eq_ignore_ascii_case("DF") && digits.bytes().all(|digit| digit == b'0') => true,
+        1..=6 => is_cased_as_mesa && matches!(end, "DF" | "BF"),
+        8..=15 => is_cased_as_mesa && end == "dF" && digits.trim_start_matches('0').len() < 8,
+        _ => false,
+    }
 }
 
 /// A float in brw syntax: its bits, and its value in a comment.
@@ -130,8 +157,11 @@ impl<const BITS: usize> IgaFloat<BITS> {
 
     fn magnitude(cursor: &mut Cursor<'_>) -> Option<u64> {
         let (format, start): (Format, usize) = (Self::FORMAT, cursor.position());
-        if let Some(value) = cursor.float() {
-            let bits: Option<u64> = format.narrow(value).filter(|_| value.is_finite() && value.is_sign_positive());
+        if let Some(text) = cursor.float_text() {
+            let value: f64 = text.parse().ok()?;
+            let is_zero = !text.split(['e', 'E']).next()?.contains(|digit| matches!(digit, '1'..='9'));
+            let is_in_range = value.is_finite() && value.is_sign_positive() && (value != 0.0 || is_zero);
+            let bits = format.narrow(value).filter(|_| is_in_range);
             return bits.or_else(|| cursor.refuse(start, "this value is out of its type's range"));
         }
         if cursor.eat("inf") {

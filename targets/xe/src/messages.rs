@@ -340,10 +340,10 @@ isa_core::part! { messages {
     layout Surface: 22 {
         // The instruction shows these bits.
         syntax "";
-        /// Flat addresses, plus an offset.
-        case flat given 0 { 1..21 => offset: u20 hidden, 0 | 21 => 0 }
-        /// An entry of the binding table.
-        case table given 3 { 13..21 => index: u8 hidden, 1..13 => offset: u12 = 0 hidden, 0 | 21 => 0 }
+        /// Flat addresses, plus a signed offset.
+        case flat given 0 { 1..21 => offset: i20 hidden, 0 | 21 => 0 }
+        /// An entry of the binding table, plus a signed offset.
+        case table given 3 { 13..21 => index: u8 hidden, 1..13 => offset: i12 = 0 hidden, 0 | 21 => 0 }
         /// Any descriptor, such as the offset of a surface state. Its bits 0 to 10 must be zero.
         case raw { 0b00000000000 ++ 0..21 => descriptor: u32 hidden, 21 => 0 }
         /// A descriptor in this double word of `a0`.

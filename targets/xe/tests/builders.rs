@@ -139,3 +139,44 @@ fn a_branch_takes_two_labels() {
     assert_builds(branch, "(~f1.0) if.b (16|M0) 16 0");
     assert_eq!(branch.targets().collect::<Vec<_>>(), [16, 0]);
 }
+
+/// Checks that a builder takes both ends of a range, and neither number next to them.
+#[track_caller]
+fn assert_takes<B: Build<XeHpg>>(first: i64, last: i64, builder: impl Fn(i64) -> B) {
+    let taken = [first - 1, first, last, last + 1].map(|value| Instruction::new(builder(value)).is_ok());
+    assert_eq!(taken, [false, true, true, false]);
+}
+
+#[test]
+fn an_integer_is_taken_only_in_the_range_of_its_own_sign() {
+    let signed = |bits: u32| (-1 << (bits - 1), (1 << (bits - 1)) - 1);
+    let d = r![2].ty(D);
+    let (first, last) = signed(16);
+    assert_takes(first, last, |value| mov(S8, d, Imm::w(value)));
+    assert_takes(first, last, |value| add3(S8, d, Imm16::w(value), d, d));
+    assert_takes(0, 0xffff, |value| mov(S8, d, Imm::uw(value)));
+    assert_takes(0, 0xffff, |value| add3(S8, d, d, d, Imm16::uw(value)));
+    let (first, last) = signed(32);
+    assert_takes(first, last, |value| mov(S8, d, Imm::d(value)));
+    assert_takes(first, last, |value| jmpi(value));
+    assert_takes(first, last, |value| goto(S8, 16, value));
+    assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::ud(value)));
+    assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::v(value)));
+    assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::uv(value)));
+    assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::vf(value)));
+    assert_takes(0, 0xffff_ffff, |value| sync(Wait::AllRead).tokens(Tokens::only(value)));
+    assert_takes(-512, 511, |value| mov(S8, d, Indirect::new(0).offset(value).ty(D)));
+    assert_refused(mov_q(S4, r![2].ty(Q), 1_u64 << 63), "`src0`");
+    assert_refused(mov_uq(S4, r![2].ty(UQ), -1), "`src0`");
+
+    // Mesa packs both of these offsets as signed numbers, although it prints them unsigned.
+    let load = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32);
+    let flat = |value: i64| send(S16, r![20:21], r![10:11], NULL, load).surface(Surface::flat(value));
+    let (first, last) = signed(20);
+    assert_takes(first, last, flat);
+    let text = Instruction::<XeHpg>::new(flat(-4)).unwrap().display().syntax(Syntax::Iga).to_string();
+    assert_eq!(text, "send.ugm (16|M0) r20 r10 null:0 0xFFFFC000 0x04200500");
+    let by_table = send(S8, r![4], r![2], NULL, load.address_type(AddressType::Bti));
+    assert_takes(-2048, 2047, |value| by_table.surface(Surface::table(3).offset(value)));
+    assert_takes(0, 255, |value| by_table.surface(Surface::table(value)));
+}

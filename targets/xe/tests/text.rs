@@ -100,3 +100,78 @@ fn what_cannot_be_encoded_is_refused() {
         assert!(error.span().start <= end && start <= error.span().end, "{text}: {error}");
     }
 }
+
+/// The bits and the type are those that iga64 prints for the bytes.
+#[test]
+fn letter_case_does_not_change_a_float() {
+    let mov = |literal: &str| parse(Syntax::Brw, &format!("mov(8) g2<1>F {literal} {{ align1 1Q }};"));
+    for (spellings, meaning) in [
+        (
+            &["0x3F80000DF", "0x3f80000dF", "0x3f80000DF", "0x3F80000Df", "0X3F80000DF", "0x3f80000df"][..],
+            "0x3F80000D:f",
+        ),
+        (&["0x3F80000BF", "0x3f80000BF", "0x3f80000bf"], "0x3F80000B:f"),
+        (&["0x0000000DF", "0xdF", "0xDF", "0xdf", "0x0dF"], "0xD:f"),
+        (&["0x3F8000DF", "0x3f8000dF", "0X3F8000DF", "0x3f8000df"], "0x3F8000D:f"),
+        (&["0x3FF000000000000DDF", "0x3ff000000000000ddf", "0x3ff000000000000ddF"], "0x3FF000000000000D:df"),
+        (&["0x0000000000000000DF", "0x0000000000000000df", "0x0000000000000000dF", "0x00000000DF"], "0x0:df"),
+        (&["0x3C0DHF", "0x3c0dhf", "0X3c0DhF"], "0x3C0D:hf"),
+        (&["0x3000000DVF", "0x3000000dvf"], "0x3000000D:vf"),
+    ] {
+        let expected = parse(Syntax::Iga, &format!("mov (8|M0) r2.0<1>:f {meaning}")).unwrap();
+        for literal in spellings {
+            assert_eq!(mov(literal).expect(literal), expected, "{literal}");
+        }
+    }
+    for literal in ["0x0DF", "0x0df", "0X0DF", "0x1DF", "0x3f8000DF", "0x3f80BF", "0x03f80000dF"] {
+        let error = mov(literal).expect_err(literal).to_string();
+        assert!(error.contains("give `F` 8 digits, and `DF` 16"), "{literal}: {error}");
+    }
+}
+
+#[test]
+fn no_number_is_cut_to_fit() {
+    for literal in [
+        "0x13f800000F",
+        "0x10000HF",
+        "0x13ff0000000000000DF",
+        "0x100000000VF",
+        "0x100000000V",
+        "0x100000000UV",
+        "0x100000000UD",
+        "-2147483649UD",
+        "4294967296D",
+        "-2147483649D",
+        "0x10000UW",
+        "-32769UW",
+        "65536W",
+        "-32769W",
+        "0x10000000000000000UQ",
+        "-9223372036854775809Q",
+    ] {
+        assert!(parse(Syntax::Brw, &format!("mov(8) g2<1>F {literal} {{ align1 1Q }};")).is_err(), "{literal}");
+    }
+    for literal in [
+        "0x13F800000:f",
+        "0x10000:hf",
+        "0x13FF0000000000000:df",
+        "1e39:f",
+        "1e-46:f",
+        "1e309:df",
+        "1e-400:df",
+        "1e-400:f",
+        "qnan(0x400000):f",
+        "0x100000000:vf",
+        "0x100000000:v",
+        "0x100000000:ud",
+        "-2147483649:d",
+        "0x10000:uw",
+        "-32769:w",
+        "18446744073709551616:uq",
+        "-9223372036854775809:q",
+        "r[a0.0,512]<1;1,0>:f",
+        "r[a0.0,-513]<1;1,0>:f",
+    ] {
+        assert!(parse(Syntax::Iga, &format!("mov (8|M0) r2.0<1>:f {literal}")).is_err(), "{literal}");
+    }
+}
