@@ -1,17 +1,21 @@
 //! Instructions with one or two sources.
 
 isa_core::part! { alu {
-    format Computes<Sat, Cond, Order = InOrder, Guard = Predicate> {
-        use Header<Order, Guard>;
+    format Computes<Sat, Cond, Order = InOrder, Guard = Predicate, Does = Ordinary> {
+        use Header<Order, Guard, Does>;
+        use Accumulates<Does>;
         use Compactable;
         /// Also writes the result to the accumulator.
         33 => acc_write: bool,
         /// Clamps the result to its type's range, or to 0.0 to 1.0.
         34 => saturate: Sat,
-        22..24 ++ 92..96 => condition: Cond = 0,
+        if (Does.Selects) {
+            22..24 ++ 92..96 => condition: Cond = 0,
+        } else {
+            22..24 ++ 92..96 => condition: write Cond from(channel / 4) covers(crate::rules::flag_halves(size, channel)) = 0,
+            keeps condition if (!crate::rules::fills_flag(size, channel));
+        }
         .. => ignored,
-        writes ACC0 if (acc_write == 1);
-        writes ACC1 if (acc_write == 1 && crate::rules::strided(1 << size, dst.ty, 0, 1) > 1);
         text function = "";
         #[on(Brw)] text extra = acc_write(" AccWrEnable");
         #[on(Brw)] text head = guard "{mnemonic}" saturate(".sat") debug function ["{condition}"] "({size}) {dst} ";
@@ -42,8 +46,9 @@ isa_core::part! { alu {
         case { 0..36 => value: Imm, 36 => 1 }
     }
 
-    format Writes<Sat, Cond, Order = InOrder> {
-        use Computes<Sat, Cond, Order>;
+    format Writes<Sat, Cond, Order = InOrder, Does = Ordinary> {
+        use Computes<Sat, Cond, Order, Predicate, Does>;
+        use WritesIp;
         36..40 ++ 48..64 ++ 35 => dst: write Destination covers(1 << size),
     }
 
@@ -63,8 +68,8 @@ isa_core::part! { alu {
     }
 
     /// Two sources, of which the second may be an immediate.
-    format Binary<Kind = Arithmetic, Sat = bool, Cond = Condition, Bf = 0>: 128 {
-        use Writes<Sat, Cond>;
+    format Binary<Kind = Arithmetic, Sat = bool, Cond = Condition, Bf = 0, Does = Ordinary>: 128 {
+        use Writes<Sat, Cond, InOrder, Does>;
         46 => 0,
         40..44 ++ 64..88 ++ 44..46 => src0: read Regioned<Kind> covers(1 << size),
         88..92 ++ 96..128 ++ 47 => src1: read LastSource<Kind> covers(1 << size),
@@ -119,19 +124,19 @@ isa_core::part! { alu {
         /// Adds.
         0x40 => add<Bf = 1>,
         /// Multiplies.
-        0x41 => mul<Bf = 1>,
+        0x41 => mul<Bf = 1> { 36..40 ++ 48..64 ++ 35 => dst: write Destination<Product = 1> covers(1 << size), },
         /// The average of two integers, rounded up.
         0x42 => avg,
         /// Multiplies, and adds the accumulator.
-        0x48 => mac<Bf = 1> { reads ACC0; reads ACC1 if (crate::rules::strided(1 << size, dst.ty, 0, 1) > 1); },
+        0x48 => mac<Bf = 1> { reads ACC0 covers(crate::rules::packed(1 << size, dst.ty)); },
         /// The high half of a product, after `mul` has left the low half in the accumulator.
-        0x49 => mach<Sat = none, Cond = none> { reads ACC0, ACC1; writes ACC0, ACC1; },
+        0x49 => mach<Sat = none, Cond = none, Does = Finishing>,
         /// Adds, with the carry going to the accumulator.
-        0x4e => addc<Unmodified, none>,
+        0x4e => addc<Unmodified, none, Does = Carrying>,
         /// Subtracts, with the borrow going to the accumulator.
-        0x4f => subb<Unmodified>,
+        0x4f => subb<Unmodified, Does = Carrying>,
         /// Selects a source, by the predicate or by comparing the two.
-        0x62 => sel<Cond = Selection, Bf = 1>,
+        0x62 => sel<Cond = Selection, Bf = 1, Does = Selecting>,
         /// Moves elements chosen by index.
         0x63 => movi<Cond = none>,
         /// Bitwise and.

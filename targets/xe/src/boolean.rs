@@ -6,11 +6,11 @@ isa_core::part! { boolean {
         /// No flag is written.
         case none { 0..2 => ignored, 2..4 => 0, syntax ""; }
         /// Whether the result is zero.
-        case zero { 0..2 => flag: write Flag, 2..4 => 1, #[on(Brw)] syntax ".z.{flag}"; #[on(Iga)] syntax " (eq){flag}"; }
+        case zero { 0..2 => flag: Flag, 2..4 => 1, #[on(Brw)] syntax ".z.{flag}"; #[on(Iga)] syntax " (eq){flag}"; }
         /// Whether the result is above zero.
-        case positive { 0..2 => flag: write Flag, 2..4 => 2, #[on(Brw)] syntax ".g.{flag}"; #[on(Iga)] syntax " (gt){flag}"; }
+        case positive { 0..2 => flag: Flag, 2..4 => 2, #[on(Brw)] syntax ".g.{flag}"; #[on(Iga)] syntax " (gt){flag}"; }
         /// Whether the result is below zero.
-        case negative { 0..2 => flag: write Flag, 2..4 => 3, #[on(Brw)] syntax ".l.{flag}"; #[on(Iga)] syntax " (lt){flag}"; }
+        case negative { 0..2 => flag: Flag, 2..4 => 3, #[on(Brw)] syntax ".l.{flag}"; #[on(Iga)] syntax " (lt){flag}"; }
     }
 
     /// A truth table in the place of the source modifiers.
@@ -19,7 +19,7 @@ isa_core::part! { boolean {
         /// Bit `s0 + 2 * s1 + 4 * s2` is the result for those inputs.
         84..88 ++ 92..96 => table: u8,
         84..88 ++ 92..96 => formula: Formula view,
-        22..24 ++ 44..46 => condition: Outcome = 0,
+        22..24 ++ 44..46 => condition: write Outcome from(channel / 4) covers(crate::rules::flag_halves(size, channel)) = 0,
         40..43 ++ 39 ++ 64..80 ++ 35 ++ 43 ++ 0b00 ++ 46 => src0: read TernarySource<Unmodified, 0> covers(1 << size),
         88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 0b00 => src1: read TernaryRegister<Unmodified, 0> covers(1 << size),
         80..83 ++ 39 ++ 112..128 ++ 0b0000 ++ 47 => src2: read TernarySource<Unmodified, 1> covers(1 << size),

@@ -3,11 +3,11 @@
 isa_core::part! { flow {
     let Distance = offset<32, 1, 0>;
 
-    /// A double word of a register, which holds an address or a distance.
+    /// A double word of a register, which holds an address or a distance. A call's mask, or a second distance, is in the next.
     layout Pointer: 14 {
         case {
             0 => 1,
-            6..14 => register: Grf,
+            6..14 => register: Grf covers(crate::rules::packed(sub + outer, Type::D)),
             1..3 => ignored,
             3..6 => sub: u3 = 0,
             #[on(Brw)] syntax "{register}" [".{sub}"] ("<0,1,0>" | input "<2,2,1>" | input "<1>") ("D" | input "UD");
@@ -53,10 +53,10 @@ isa_core::part! { flow {
     }
 
     /// A branch whose target is in a register.
-    format ByRegister: 128 {
+    format ByRegister<Dwords = 1>: 128 {
         use Branches;
         46 => 0,
-        66..80 => src0: read Pointer,
+        66..80 => src0: read Pointer covers(Dwords),
         flow Branch;
         syntax head " {src0}" options;
     }
@@ -104,7 +104,7 @@ isa_core::part! { flow {
         /// Branches if all channels do.
         0x23 => brc,
     }
-    ByRegister {
+    ByRegister<2> {
         /// As `brc`, with both targets in a register.
         0x23 => brc_indirect = "brc",
         /// Returns to the address that a call saved.
@@ -113,7 +113,8 @@ isa_core::part! { flow {
 
     format Calls {
         use Branches;
-        50..64 => dst: write Pointer,
+        50..64 => dst: write Pointer covers(2),
+        keeps dst;
         flow Call;
     }
 
@@ -129,7 +130,7 @@ isa_core::part! { flow {
     format CallRegister: 128 {
         use Calls;
         46 => 0,
-        66..80 => src0: read Pointer,
+        66..80 => src0: read Pointer covers(1),
         syntax head " {dst} {src0}" options;
     }
 

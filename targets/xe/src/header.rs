@@ -50,7 +50,7 @@ isa_core::part! { header {
         /// Writes the outcome of a test to a flag.
         case new {
             2..6 => test: Test,
-            0..2 => flag: write Flag,
+            0..2 => flag: Flag,
             #[on(Brw)] syntax ".{test}.{flag}";
             #[on(Iga)] syntax " ({test}){flag}";
         }
@@ -92,14 +92,15 @@ isa_core::part! { header {
     let InOrder = 0;
     let OutOfOrder = 1;
 
-    format Header<Order = InOrder, Guard = Predicate> {
+    format Header<Order = InOrder, Guard = Predicate, Does = Ordinary> {
+        use Predicated<Does>;
         0..7 => opcode,
         7 => reserved,
         8..16 => swsb: Swsb given(Order) = 0,
         16..19 => size: Simd,
         19..22 => channel: Channel,
         shared 22..24 "a predicate and a condition must use the same flag";
-        22..29 => predicate: Guard = 0,
+        22..29 => predicate: Guard from(channel / 4) covers(crate::rules::flag_halves(size, channel)) = 0,
         30 => breakpoint: bool,
         /// Runs every channel, whatever the execution mask says.
         31 => no_mask: bool,

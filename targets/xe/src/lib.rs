@@ -22,6 +22,7 @@
 mod alu;
 mod boolean;
 mod compaction;
+mod effects;
 mod float;
 mod flow;
 mod header;
@@ -37,7 +38,8 @@ mod ternary;
 
 isa_core::isa! {
     include header::header, operands::operands, immediates::immediates, alu::alu, ternary::ternary, boolean::boolean,
-        math::math, systolic::systolic, flow::flow, messages::messages, send::send, compaction::compaction;
+        math::math, systolic::systolic, flow::flow, messages::messages, send::send, compaction::compaction,
+        effects::effects;
 
     /// Xe-HPG, which Intel's tools also call DG2 and 12p71.
     target XeHpg = "xe-hpg" padding(0x60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);

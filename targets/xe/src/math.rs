@@ -56,7 +56,7 @@ isa_core::part! { math {
         case {
             use Modifiers<Kind, 17>;
             0..4 => ty: Type except(BF),
-            9..17 ++ 4 => register: Grf + 256 covers(crate::rules::strided(outer, ty, 0, 1)),
+            9..17 ++ 4 => register: Grf + 256 covers(crate::rules::packed(outer, ty)),
             5..9 => mme: Mme,
             syntax sign "{register}.{mme}:{ty}";
         }
@@ -68,7 +68,8 @@ isa_core::part! { math {
         use Extends;
         shared 22..24 "a predicate and a condition must use the same flag";
         /// The flag that tells which channels are finished.
-        22..24 => early_out: write Flag,
+        22..24 => early_out: write Flag from(channel / 4) covers(crate::rules::flag_halves(size, channel)),
+        keeps early_out if (!crate::rules::fills_flag(size, channel));
         92..96 => (Code), 46..50 => 0b0100, 35 => 0,
         36..40 ++ 50..55 ++ 56..64 ++ 0b00 => dst: write Extended<Unmodified> covers(1 << size),
         40..44 ++ 66..71 ++ 72..80 ++ 44..46 => src0: read Extended<Arithmetic> covers(1 << size),
@@ -81,6 +82,7 @@ isa_core::part! { math {
     /// The first step of a division.
     format Invm<Wide>: 128 {
         use Refines<14, Wide>;
+        use ExtendedEffects<2>;
         88..92 ++ 98..103 ++ 104..112 ++ 120..122 => src1: read Extended<Arithmetic> covers(1 << size),
         96..98 => 0, 112..116 => 0, 116..120 => (Wide),
         #[on(Brw)] text function = " invm";
@@ -91,6 +93,7 @@ isa_core::part! { math {
     /// The first step of a square root.
     format Rsqtm<Wide>: 128 {
         use Refines<15, Wide>;
+        use ExtendedEffects<1>;
         #[on(Brw)] text function = " rsqrtm";
         #[on(Iga)] text function = ".rsqtm";
         syntax head "{src0}" options;
@@ -99,6 +102,7 @@ isa_core::part! { math {
     /// A later step of a division or a square root.
     format Madm: 128 {
         use Computes<none, none>;
+        use ExtendedEffects<3>;
         shared 39 "three sources and their destination are all floats or all integers";
         36..40 ++ 50..55 ++ 56..64 ++ 0b00 => dst: write Extended<Unmodified> covers(1 << size),
         40..43 ++ 39 ++ 66..71 ++ 72..80 ++ 44..46 => src0: read Extended<Arithmetic> covers(1 << size),

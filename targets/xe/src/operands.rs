@@ -13,7 +13,7 @@ isa_core::part! { operands {
         MME0 = 0x28 "acc8" / "mme0", MME1 = 0x29 "acc9" / "mme1", MME2 = 0x2a "acc10" / "mme2",
         MME3 = 0x2b "acc11" / "mme3", MME4 = 0x2c "acc12" / "mme4", MME5 = 0x2d "acc13" / "mme5",
         MME6 = 0x2e "acc14" / "mme6", MME7 = 0x2f "acc15" / "mme7",
-        F0 = 0x30 "f0", F1 = 0x31 "f1", CE = 0x40 "mask0" / "ce",
+        F0 = 0x30 "f0" as F0_0, F1 = 0x31 "f1" as F1_0, CE = 0x40 "mask0" / "ce",
         MSG0 = 0x50 "ARF80" / "msg0", MSG1 = 0x51 "ARF81" / "msg1", MSG2 = 0x52 "ARF82" / "msg2",
         MSG3 = 0x53 "ARF83" / "msg3", MSG4 = 0x54 "ARF84" / "msg4", MSG5 = 0x55 "ARF85" / "msg5",
         MSG6 = 0x56 "ARF86" / "msg6", MSG7 = 0x57 "ARF87" / "msg7",
@@ -95,6 +95,7 @@ isa_core::part! { operands {
             // It reads `a0`, and may touch any general register.
             0b00010000 => addresses: read Arf covers(1),
             0b00000000 => first: Grf covers(0),
+            keeps first;
             fix addresses = A0;
             fix first = 0;
             #[on(Brw)] syntax "g[a0" (input ".{address}" | address = 0 => "" | ".{address}") [" {offset}"] "]";
@@ -120,16 +121,19 @@ isa_core::part! { operands {
     }
 
     // The field that holds one of these layouts `covers` the number of channels, which is `outer` here.
-    format Strided<Shift, Types> {
+    format Strided<Shift, Types, Product = 0> {
         use Element<Shift, Types>;
-        12..20 ++ 6 => register: Register covers(crate::rules::strided(outer, ty, sub, stride)),
+        12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
+            covers(crate::rules::strided(register, outer, crate::rules::stored(register, ty, Product), sub, stride)),
+        keeps register if (crate::rules::has_gaps(register, outer, crate::rules::stored(register, ty, Product), sub, stride));
     }
 
-    layout Destination: 21 {
+    layout Destination<Product = 0>: 21 {
         4..6 => stride: Stride,
+        20 => is_indirect: bool view,
         syntax place ("<{stride}>" | input "") kind;
         rule (stride != 0) "a destination's stride cannot be 0";
-        case { use Strided<2, Bytes4>; 20 => 0, }
+        case { use Strided<2, Bytes4, Product>; 20 => 0, }
         case { use Strided<1, Bytes2>; 20 => 0, }
         case { use Strided<3, Bytes8>; 20 => 0, }
         case { use Strided<0, Bytes1>; 20 => 0, }
@@ -155,7 +159,8 @@ isa_core::part! { operands {
 
     format Direct<Shift, Types> {
         use Element<Shift, Types>;
-        12..20 ++ 6 => register: Register covers(crate::rules::regioned(outer, ty, sub, region)),
+        12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
+            covers(crate::rules::regioned(register, outer, ty, sub, region)),
         20 => 0,
         when (region < Region::VxW1H0);
     }

@@ -5,6 +5,7 @@ isa_core::part! { send {
 
     format Send: 128 {
         use Header<OutOfOrder>;
+        use Answers;
         /// Sends the message once for each thread of a fused pair.
         33 => serialize: bool,
         /// Ends the thread.
@@ -25,6 +26,7 @@ isa_core::part! { send {
         15 => waits_and_takes: bool view,
         92..96 => sfid: Sfid view,
         81..92 ++ 113..122 ++ 51..56 ++ 67..72 ++ 122..124 => desc: u32 view,
+        114..116 => surface_width: u2 view,
         48 => desc_in_a0: bool view,
         71 ++ 122 => address_type: AddressType view,
         0b000000 ++ 99..104 ++ 35..48 ++ 64..66 ++ 96..98 ++ 124..128 => ex_desc: u32 view,

@@ -38,13 +38,14 @@ isa_core::part! { systolic {
         48..50 => depth: Depth,
         /// The rows of the result.
         43..46 => rows: u3 - 1,
-        36..40 ++ 50 ++ 56..64 => dst: write Sums<Grf + 256> covers(crate::rules::sums(size, dst.ty, rows + 1)),
+        36..40 ++ 50 ++ 56..64 => dst: write Sums<Grf + 256> covers(crate::rules::packed((rows + 1) << size, dst.ty)),
         40..43 ++ 39 ++ 66 ++ 72..80 => src0: read Sums<Grf + 256 | Arf only(NULL)>
-            covers(crate::rules::sums(size, src0.ty, rows + 1)),
+            covers(crate::rules::packed((rows + 1) << size, src0.ty)),
         88..91 ++ 39 ++ 86..88 ++ 99..112 => src1: read Factors<0>
             covers(crate::rules::weights(size, depth, src1.precision, src2.precision)),
         80..83 ++ 39 ++ 84..86 ++ 115..128 => src2: read Factors<1>
             covers(crate::rules::activations(rows + 1, depth, src2.precision, src1.precision, src2.sub)),
+        keeps dst if (!crate::rules::fills((rows + 1) << size, dst.ty));
         98 => 1, 114 => 1, 46..48 | 51..56 | 67..72 => reserved,
         #[on(Brw)] syntax guard "{mnemonic}" debug glued(".{depth}x{rows}") "({size}) {dst}<1>{dst.ty} {src0}<1,1,0>{src0.ty} {src1} {src2}" options;
         #[on(Iga)] syntax guard "{mnemonic}" glued(".{depth}x{rows}") width " {dst}:{dst.ty} {src0}:{src0.ty} {src1} {src2}" options;

@@ -24,7 +24,8 @@ isa_core::part! { ternary {
                 (input ".{sub}" | if (sub != 0 || stride == 0) => ".{sub}" | "");
         } else {
             use Element<Shift, Types>;
-            12..20 ++ 6 => register: Register covers(crate::rules::implied(outer, ty, sub, strides)),
+            12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
+                covers(crate::rules::implied(register, outer, ty, sub, strides)),
             #[on(Brw)] text place = "{register}"
                 (input ".{sub}" | if (sub != 0 || strides == 0) => ".{sub}" | "");
         }
@@ -55,8 +56,9 @@ isa_core::part! { ternary {
         case { 0..20 => value: Imm16, 20..24 => ignored, 24 => 1 }
     }
 
-    format Three<Sat, Cond, Guard = Predicate, Bf = 0> {
-        use Computes<Sat, Cond, InOrder, Guard>;
+    format Three<Sat, Cond, Guard = Predicate, Bf = 0, Does = Ordinary> {
+        use Computes<Sat, Cond, InOrder, Guard, Does>;
+        use WritesIp;
         shared 39 "three sources and their destination are all floats or all integers";
         36..40 ++ 48..64 => dst: write TernaryDestination covers(1 << size),
         rule (Bf == 1 || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF && src2.ty != Type::BF)
@@ -65,8 +67,8 @@ isa_core::part! { ternary {
     }
 
     /// Three sources, of which the first and the last may be 16-bit immediates.
-    format Ternary<Kind = Arithmetic, Sat = bool, Cond = Condition, Guard = Predicate, Bf = 0>: 128 {
-        use Three<Sat, Cond, Guard, Bf>;
+    format Ternary<Kind = Arithmetic, Sat = bool, Cond = Condition, Guard = Predicate, Bf = 0, Does = Ordinary>: 128 {
+        use Three<Sat, Cond, Guard, Bf, Does>;
         40..43 ++ 39 ++ 64..80 ++ 35 ++ 43..47 => src0: read TernarySource<Kind, 0> covers(1 << size),
         88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 86..88 => src1: read TernaryRegister<Kind, 0> covers(1 << size),
         80..83 ++ 39 ++ 112..128 ++ 0b00 ++ 84..86 ++ 47 => src2: read TernarySource<Kind, 1> covers(1 << size),
@@ -80,7 +82,7 @@ isa_core::part! { ternary {
         /// Adds the product of the last two sources to the first.
         0x5b => mad<Bf = 1>,
         /// Selects one of the first two sources by testing the last.
-        0x72 => csel<Cond = Selection, Guard = none>,
+        0x72 => csel<Cond = Selection, Guard = none, Does = Selecting>,
         /// Extracts a bit field.
         0x78 => bfe<Unmodified, none, none>,
         /// Inserts a bit field under the mask that `bfi1` made.

@@ -1,0 +1,82 @@
+//! The registers that instructions use beside their operands, and how much of them they replace.
+
+isa_core::part! { effects {
+    // `Selects`: the predicate or the condition chooses a source. No channel is turned off, and no flag is written.
+    // `Carries`: the accumulator gets a carry or a borrow.
+    // `Finishes`: the accumulator holds a product of 64 bits, before and after.
+    let Ordinary = { Selects = 0, Carries = 0, Finishes = 0 };
+    let Selecting = { Selects = 1, Carries = 0, Finishes = 0 };
+    let Carrying = { Selects = 0, Carries = 1, Finishes = 0 };
+    let Finishing = { Selects = 0, Carries = 0, Finishes = 1 };
+
+    // The predicate's field reports the flag bits of the instruction's own channels. These groups look further.
+    format Predicated<Does> {
+        if (Does.Selects == 0) { predicated if (predicate.group != 0); }
+        reads F0_0 from(crate::rules::flag_half(predicate.flag, channel) ^ 2) covers(crate::rules::flag_halves(size, channel))
+            if (predicate.group == Group::AnyV || predicate.group == Group::AllV);
+        reads F0_0 from(crate::rules::flag_half(predicate.flag, channel) ^ 1)
+            if (predicate.group >= Group::Any32h && (size != Simd::S32 || predicate.flag % 2 == 1));
+    }
+
+    // Unlike a flag, the accumulator is used from its start, whatever the first channel is.
+    format Accumulates<Does> {
+        if (Does.Finishes) {
+            reads ACC0 covers(crate::rules::packed(1 << size, Type::Q));
+            writes ACC0 covers(crate::rules::packed(1 << size, Type::Q));
+            keeps ACC0 if (!crate::rules::fills(1 << size, Type::Q));
+        } else {
+            writes ACC0 covers(crate::rules::packed(1 << size, dst.ty)) if (acc_write == 1 || Does.Carries == 1);
+            // Without `acc_write`, a carry cannot be relied on to arrive.
+            keeps ACC0 if (acc_write == 0 || !crate::rules::fills(1 << size, dst.ty));
+        }
+    }
+
+    format WritesIp {
+        flow Jump if (dst.register == IP && dst.is_indirect == 0);
+    }
+
+    // Each `Extended` operand may name an accumulator, of which it uses a few bits for each channel.
+    format ExtendedEffects<Sources> {
+        keeps dst if (!crate::rules::fills(1 << size, dst.ty));
+        writes MME0 from(dst.mme) if (dst.mme < Mme::None);
+        keeps MME0;
+        reads MME0 from(src0.mme) if (src0.mme < Mme::None);
+        if (Sources > 1) { reads MME0 from(src1.mme) if (src1.mme < Mme::None); }
+        if (Sources > 2) { reads MME0 from(src2.mme) if (src2.mme < Mme::None); }
+    }
+
+    // An answer replaces its registers only if the descriptor shows that it fills them all.
+    format Answers {
+        keeps dst if (desc_in_a0 == 1 || dst_len.max(1) > match sfid {
+            Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm => match message.operation {
+                0 if message.transpose == 1 => crate::rules::transposed(message.data_size, message.vector),
+                0 | Atomic::Inc..=Atomic::Xor => crate::rules::vectors(size, message.data_size, message.vector),
+                2 => crate::rules::components(size, message.data_size, message.components),
+                _ => 0,
+            },
+            // A header can ask for one more register, which gets only a mask of the pixels that are present.
+            Sfid::Sampler => match message.width {
+                SampleWidth::Simd8 | SampleWidth::Simd8H if size >= Simd::S8 && message.half + message.header == 0 => dst_len,
+                SampleWidth::Simd16 | SampleWidth::Simd16H if size >= Simd::S16 =>
+                    if message.half == 0 { dst_len - dst_len % 2 } else if message.header == 0 { dst_len } else { 0 },
+                _ => 0,
+            },
+            Sfid::Hdc0 | Sfid::HdcReadOnly if message.kind <= Hdc0::UnalignedBlockRead => crate::rules::owords(message.size),
+            Sfid::Hdc0 => match message.kind {
+                Hdc0::DwordScatteredRead | Hdc0::ByteScatteredRead | Hdc0::Atomic => crate::rules::dwords(size),
+                _ => 0,
+            },
+            Sfid::Hdc1 => match message.kind {
+                Hdc1::A64BlockRead => crate::rules::owords(message.size),
+                Hdc1::UntypedRead | Hdc1::A64UntypedRead
+                    if size >= Simd::S16 || size == Simd::S8 && surface_width == SurfaceWidth::Simd8 => dst_len,
+                Hdc1::TypedRead if size >= Simd::S8 => dst_len,
+                Hdc1::Atomic | Hdc1::TypedAtomic | Hdc1::A64Atomic | Hdc1::FloatAtomic | Hdc1::A64FloatAtomic =>
+                    crate::rules::dwords(size),
+                _ => 0,
+            },
+            Sfid::Urb if message.operation % 16 == Urb::Read && size >= Simd::S8 => dst_len,
+            _ => 0,
+        });
+    }
+}}
