@@ -46,8 +46,9 @@ isa_core::part! { effects {
     }
 
     // An answer replaces its registers only if the descriptor shows that it fills them all.
+    // Where the descriptor is in `a0`, the length here is 0.
     format Answers {
-        keeps dst if (desc_in_a0 == 1 || dst_len.max(1) > match sfid {
+        keeps dst if (dst_len == 0 || dst_len > match sfid {
             Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm => match message.operation {
                 0 if message.transpose == 1 => crate::rules::transposed(message.data_size, message.vector),
                 0 | Atomic::Inc..=Atomic::Xor => crate::rules::vectors(size, message.data_size, message.vector),

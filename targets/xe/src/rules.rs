@@ -120,9 +120,10 @@ pub fn weights(size: i64, depth: i64, own: i64, other: i64) -> i64 {
     registers(((inner(depth, own, other) * precision_bits(own)) << size) / 8)
 }
 
-/// The registers of the second factor of `dpas`.
+/// The registers of the second factor of `dpas`. Its rows lie as far apart as at the full depth.
 pub fn activations(rows: i64, depth: i64, own: i64, other: i64, sub: i64) -> i64 {
-    registers((sub + rows * inner(depth, own, other)) * precision_bits(own) / 8)
+    let last_row = sub + (rows - 1) * inner(3, own, other);
+    registers((last_row + inner(depth, own, other)) * precision_bits(own) / 8)
 }
 
 /// The count of a message's registers. Where its length is zero or unknown, the text still names one.
@@ -165,7 +166,7 @@ pub fn dwords(size: i64) -> i64 {
     (4 << size) / REGISTER_BYTES
 }
 
-/// The registers that a block of `Owords` fills.
+/// The registers that a block of `Owords` fills. Higher codes have no meaning.
 pub fn owords(size: i64) -> i64 {
-    (1 << size) / 4
+    if size <= 5 { (1 << size) / 4 } else { 0 }
 }

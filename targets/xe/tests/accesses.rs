@@ -45,6 +45,7 @@ fn each_family_covers_its_real_widths() {
         ("math.inv (16|M0) r2.0<1>:f r10.0<1;1,0>:f", "r10..r11", "r2..r3"),
         ("dpas.8x4 (8|M0) r40:f r44:f r50:bf r60.0:bf", "r44..r47 r50..r57 r60..r63", "r40..r43"),
         ("dpas.8x8 (8|M0) r40:d r70:d r50:s4 r60.0:b", "r50..r53 r60..r67 r70..r77", "r40..r47"),
+        ("dpas.4x4 (8|M0) r40:d r70:d r50:b r60.0:b", "r50..r53 r60..r63 r70..r73", "r40..r43"),
         ("dpasw.8x8 (8|M0) r40:d r70:d r50:b r60.0:b", "r50..r57 r60..r67 r70..r77", "r40..r47"),
         ("send.ugm (16|M0) null r10 r30:2 0x0 0x04000504", "r10..r11 r30..r31", ""),
     ]);
@@ -206,6 +207,7 @@ fn what_the_bits_do_not_hold_is_unknown() {
         ("mov (8|M0) r2.0<1>:d r[a0.2]<1,0>:d", "a0 r0?", "r2"),
         ("mov (8|M0) r[a0.2]<1>:d 0:w", "a0", "r0?~"),
         ("(f0.0) mov (8|M0) r[a0.2]<1>:d 0:w", "a0 f0.0", "r0?@"),
+        ("send.ugm (8|M0) r10 r9 null:0 0x0 0x02000500", "r9", "r10?~"),
         ("send.ugm (8|M0) r10 r9 r11 a0.2 a0.0", "a0 r11? r9?", "r10?~"),
     ]);
 }
