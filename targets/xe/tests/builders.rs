@@ -158,7 +158,7 @@ fn an_integer_is_taken_only_in_the_range_of_its_own_sign() {
     assert_takes(0, 0xffff, |value| add3(S8, d, d, d, Imm16::uw(value)));
     let (first, last) = signed(32);
     assert_takes(first, last, |value| mov(S8, d, Imm::d(value)));
-    assert_takes(first, last, |value| jmpi(value));
+    assert_takes(first, last, jmpi);
     assert_takes(first, last, |value| goto(S8, 16, value));
     assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::ud(value)));
     assert_takes(0, 0xffff_ffff, |value| mov(S8, d, Imm::v(value)));
