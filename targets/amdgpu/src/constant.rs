@@ -1,8 +1,8 @@
-//! Inline constants and literals, as operand types. `K` is the position of a [`Kind`].
+//! Inline constants and literals, as operand types. `K` is a position in the table of those types.
 
 use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
 
-use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number};
+use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number, integers_of};
 
 /// A source code that stands for a number.
 pub struct Inline<const K: u8>;
@@ -31,7 +31,8 @@ fn inline_number(code: u64) -> Number {
 
 fn operand(number: Number) -> Operand {
     match number {
-        Number::Integer(value) => (value as i64).into_operand(),
+        Number::Integer(value @ ..0) => (value as i64).into_operand(),
+        Number::Integer(value) => (value as u64).into_operand(),
         Number::Float(value) => value.into_operand(),
     }
 }
@@ -59,6 +60,20 @@ fn parse_inline(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
     kind.inline_in_text(Number::parse(cursor)?).or_else(|| cursor.refuse(start, ""))
 }
 
+/// The inline code for a builder's number. The largest unsigned numbers have the codes of -16 to -1.
+#[inline(always)]
+fn encode_inline(position: u8, number: Number) -> Result<u64, &'static str> {
+    let kind = Kind::of(position);
+    let number = match (number, integers_of(position)) {
+        (Number::Integer(value), Some(integers)) => {
+            integers.check(value)?;
+            Number::Integer(integers.sign_extend(value))
+        }
+        _ => number,
+    };
+    kind.inline(kind.bits(number, false)?).ok_or("")
+}
+
 impl<const K: u8> Custom for Inline<K> {
     #[inline(always)]
     fn used(code: u64) -> Option<u64> {
@@ -67,13 +82,16 @@ impl<const K: u8> Custom for Inline<K> {
 
     #[inline(always)]
     fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        Kind::of(K).inline(Kind::of(K).bits(Number::of(operand)?, false)?).ok_or("")
+        encode_inline(K, Number::of(operand)?)
     }
 
     fn decode(code: u64) -> Operand {
         match (Kind::of(K), code.checked_sub(FIRST_FLOAT)) {
             (Kind::TwiceHalf, Some(at)) => (HALVES[at as usize % 9] * 0x1_0001).into_operand(),
-            _ => operand(inline_number(code)),
+            _ => operand(match (inline_number(code), integers_of(K)) {
+                (Number::Integer(value), Some(integers)) => Number::Integer(integers.wrap(value)),
+                (number, _) => number,
+            }),
         }
     }
 
@@ -88,24 +106,22 @@ impl<const K: u8> Custom for Inline<K> {
 
 /// The number that builders make this literal from, without `lit`.
 #[inline(always)]
-fn literal_number(kind: Kind, word: u64) -> Option<Number> {
-    match kind {
-        Kind::Double => Some(Number::Float(f64::from_bits(word << 32))),
-        Kind::Integer16 if word >= 0xffff_8000 => Some(Number::Integer((word as i32).into())),
+fn literal_number(position: u8, word: u64) -> Option<Number> {
+    match (Kind::of(position), integers_of(position)) {
+        (Kind::Double, _) => Some(Number::Float(f64::from_bits(word << 32))),
         // Whether the hardware extends the sign depends on the opcode.
-        Kind::Integer64 if word >> 31 != 0 => None,
-        _ if kind.width() == 16 && word >> 16 != 0 => None,
+        (Kind::Integer64, _) if word >> 31 != 0 => None,
+        (_, Some(integers)) => integers.of_literal(word).map(Number::Integer),
+        (Kind::Integer16, _) if word >= 0xffff_8000 => Some(Number::Integer((word as i32).into())),
+        (kind, _) if kind.width() == 16 && word >> 16 != 0 => None,
         _ => Some(Number::Integer(word.into())),
     }
 }
 
 /// Whether builders need `lit` for this literal.
 #[inline]
-pub fn needs_mark(kind: i64, word: i64) -> bool {
-    let kind: Kind = Kind::of(kind as u8);
-    literal_number(kind, word as u64)
-        .and_then(|number| kind.bits(number, false).ok())
-        .is_none_or(|bits| kind.inline(bits).is_some())
+pub fn needs_mark(position: i64, word: i64) -> bool {
+    literal_number(position as u8, word as u64).is_none_or(|number| encode_inline(position as u8, number).is_ok())
 }
 
 fn print_literal(kind: Kind, word: u64, text: &mut Text) {
@@ -130,11 +146,7 @@ fn print_literal(kind: Kind, word: u64, text: &mut Text) {
 }
 
 fn literal_in_text(kind: Kind, number: Number, start: usize, cursor: &mut Cursor<'_>) -> Option<u64> {
-    let (word, is_cut): (u64, bool) = kind.literal(number, true).map_or_else(|why| cursor.refuse(start, why), Some)?;
-    if is_cut {
-        cursor.warn("a literal holds only the high 32 bits of a double; the low 32 are dropped");
-    }
-    Some(word)
+    kind.literal(number, true).map_or_else(|why| cursor.refuse(start, why), Some)
 }
 
 fn parse_literal(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
@@ -156,25 +168,29 @@ fn parse_forced(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
 fn encode_forced(kind: Kind, operand: &Operand) -> Result<u64, &'static str> {
     match Number::of(operand)? {
         Number::Integer(word @ 0..=0xffff_ffff) => Ok(word as u64),
-        number => Ok(kind.literal(number, false)?.0),
+        number => kind.literal(number, false),
     }
 }
 
 impl<const K: u8> Custom for Literal<K> {
     #[inline(always)]
     fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        match (Kind::of(K), Number::of(operand)?) {
+        let number = Number::of(operand)?;
+        if let (Number::Integer(value), Some(integers)) = (number, integers_of(K)) {
+            integers.check(value)?;
+        }
+        match (Kind::of(K), number) {
             (Kind::Integer64, Number::Integer(..0 | 0x8000_0000..)) => {
                 Err("a literal has 32 bits, and the opcode decides how to extend them; give the word with `lit`")
             }
             (Kind::Double, Number::Integer(_)) => Err("a double is given as a float, or its high half with `lit`"),
             (Kind::Integer16, Number::Float(_)) => Err("a 16-bit integer operand takes only the inline floats"),
-            (kind, number) => Ok(kind.literal(number, false)?.0),
+            (kind, number) => kind.literal(number, false),
         }
     }
 
     fn decode(word: u64) -> Operand {
-        operand(literal_number(Kind::of(K), word).unwrap_or(Number::Integer(word.into())))
+        operand(literal_number(K, word).unwrap_or(Number::Integer(word.into())))
     }
 
     fn print(word: u64, text: &mut Text) {
@@ -205,10 +221,21 @@ impl<const K: u8> Custom for Forced<K> {
     }
 }
 
+impl<const K: u8> Constant<K> {
+    /// LLVM extends the sign of a negative integer here, which it does not for a 16-bit float source.
+    #[inline(always)]
+    fn kind_for(number: Number) -> Kind {
+        match (Kind::of(K), number) {
+            (Kind::Half, Number::Integer(_)) => Kind::Integer16,
+            (kind, _) => kind,
+        }
+    }
+}
+
 impl<const K: u8> Custom for Constant<K> {
     #[inline(always)]
     fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        encode_forced(Kind::of(K), operand)
+        encode_forced(Self::kind_for(Number::of(operand)?), operand)
     }
 
     fn decode(word: u64) -> Operand {
@@ -224,10 +251,12 @@ impl<const K: u8> Custom for Constant<K> {
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
         let start: usize = cursor.position();
-        parse_forced(Kind::of(K), cursor).or_else(|| {
-            cursor.rewind(start);
-            parse_literal(Kind::of(K), cursor)
-        })
+        let is_forced = cursor.eat("lit(");
+        let word = match Number::parse(cursor)? {
+            Number::Integer(word @ 0..=0xffff_ffff) if is_forced => word as u64,
+            number => literal_in_text(Self::kind_for(number), number, start, cursor)?,
+        };
+        (!is_forced || cursor.eat(")")).then_some(word)
     }
 }
 
@@ -245,7 +274,7 @@ fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
     let number: Number = match number {
         Number::Float(value) => Number::Float(f64::from_bits(apply(value.to_bits(), 1 << 63))),
         Number::Integer(_) if kind.width() == 64 => return None,
-        Number::Integer(_) => Number::Integer(apply(kind.bits(number, true).ok()?, 1 << (kind.width() - 1)).into()),
+        Number::Integer(_) => Number::Integer(apply(kind.bits(number, true).ok()?, kind.sign()).into()),
     };
     kind.inline_in_text(number)
         .filter(|_| !is_forced)

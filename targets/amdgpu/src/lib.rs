@@ -13,6 +13,7 @@ pub mod code_object;
 mod constant;
 mod float;
 mod immediates;
+mod integers;
 mod number;
 mod operands;
 mod scalar;

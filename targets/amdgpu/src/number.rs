@@ -3,8 +3,9 @@
 use isa_core::{Cursor, Operand};
 
 use crate::float::{BRAIN, Format, HALF, Loss, SINGLE};
+use crate::integers::Integers;
 
-/// An operand's type. The declarations give it by its position here.
+/// How an operand holds a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
     Bits32,
@@ -17,6 +18,32 @@ pub(crate) enum Kind {
     PackedBrain,
     /// Its inline floats fill both halves.
     TwiceHalf,
+}
+
+/// The operand types, which the declarations give by position. One without `Integers` takes either sign.
+const TYPES: [(Kind, Option<Integers>); 17] = [
+    (Kind::Bits32, None),
+    (Kind::Integer16, None),
+    (Kind::Half, None),
+    (Kind::Brain, None),
+    (Kind::Integer64, None),
+    (Kind::Double, None),
+    (Kind::PackedHalf, None),
+    (Kind::PackedBrain, None),
+    (Kind::TwiceHalf, None),
+    (Kind::Integer16, Some(Integers::I16)),
+    (Kind::Integer16, Some(Integers::U16)),
+    (Kind::Bits32, Some(Integers::I24)),
+    (Kind::Bits32, Some(Integers::U24)),
+    (Kind::Bits32, Some(Integers::I32)),
+    (Kind::Bits32, Some(Integers::U32)),
+    (Kind::Integer64, Some(Integers::I64)),
+    (Kind::Integer64, Some(Integers::U64)),
+];
+
+#[inline(always)]
+pub(crate) const fn integers_of(position: u8) -> Option<Integers> {
+    TYPES[position as usize].1
 }
 
 #[derive(Clone, Copy)]
@@ -74,8 +101,7 @@ impl Number {
 impl Kind {
     #[inline(always)]
     pub(crate) const fn of(position: u8) -> Self {
-        use Kind::*;
-        [Bits32, Integer16, Half, Brain, Integer64, Double, PackedHalf, PackedBrain, TwiceHalf][position as usize]
+        TYPES[position as usize].0
     }
 
     #[inline(always)]
@@ -85,6 +111,11 @@ impl Kind {
             Self::Integer64 | Self::Double => 64,
             _ => 32,
         }
+    }
+
+    /// The bit that `neg` and `abs` change. In a packed operand LLVM takes that of the low half.
+    pub(crate) fn sign(self) -> u64 {
+        if self.format() == SINGLE { 1 << (self.width() - 1) } else { 1 << 15 }
     }
 
     #[inline(always)]
@@ -109,13 +140,7 @@ impl Kind {
                 _ => (value as u32).into(),
             }),
             Number::Float(value) if self.width() == 64 => Ok(value.to_bits()),
-            Number::Float(value)
-                if self.format() == BRAIN
-                    && SINGLE.narrow(value).0 == SINGLES[8]
-                    && (may_round || value == FLOATS[8]) =>
-            {
-                Ok(BRAINS[8])
-            }
+            Number::Float(value) if self.format() == BRAIN && !may_round && value == FLOATS[8] => Ok(BRAINS[8]),
             Number::Float(value) => match self.format().narrow(value) {
                 (_, Loss::OutOfRange) => Err("the operand's float format cannot reach this value"),
                 _ if self == Self::Integer16 && HALF.narrow(value).1 == Loss::OutOfRange => {
@@ -153,23 +178,27 @@ impl Kind {
 
     /// The inline code for a number in text, where a 32-bit integer is also the high half of a double.
     pub(crate) fn inline_in_text(self, number: Number) -> Option<u64> {
+        // As a bf16, 1/(2π) rounds to another value than the hardware's, which only its printed digits name.
+        if self.format() == BRAIN && matches!(number, Number::Float(0.15915494)) {
+            return self.inline(BRAINS[8]);
+        }
         let bits: u64 = self.bits(number, true).ok()?;
         let is_high_half: bool = self == Self::Double && matches!(number, Number::Integer(-0x8000_0000..=0xffff_ffff));
         self.inline(bits).or_else(|| self.inline(bits << 32).filter(|_| is_high_half))
     }
 
-    /// The literal word for a number. It is `Ok((word, true))` if a double loses its low half.
+    /// The literal word for a number.
     #[inline(always)]
-    pub(crate) fn literal(self, number: Number, may_round: bool) -> Result<(u64, bool), &'static str> {
+    pub(crate) fn literal(self, number: Number, may_round: bool) -> Result<u64, &'static str> {
         let bits: u64 = self.bits(number, may_round)?;
         match (self, number) {
             (Self::Integer64, Number::Float(_)) => Err("a 64-bit integer operand takes only the inline floats"),
-            (Self::Double, Number::Float(_)) if bits as u32 != 0 && !may_round => {
+            (Self::Double, Number::Float(_)) if bits as u32 != 0 => {
                 Err("a literal holds only the high 32 bits of a double")
             }
-            (Self::Double, Number::Float(_)) => Ok((bits >> 32, bits as u32 != 0)),
+            (Self::Double, Number::Float(_)) => Ok(bits >> 32),
             (_, Number::Integer(..-0x8000_0000 | 0x1_0000_0000..)) => Err("a literal has 32 bits"),
-            _ => Ok((bits & 0xffff_ffff, false)),
+            _ => Ok(bits & 0xffff_ffff),
         }
     }
 }

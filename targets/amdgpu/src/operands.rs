@@ -46,6 +46,16 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     let TwiceF16 = Type<1, 8>;
     let PackedBf16 = Type<1, 7>;
 
+    // Where the result depends on a source's sign, builders keep to its range. `B16`, `B32` and `B64` take either.
+    let I16 = Like<B16, K = 9>;
+    let U16 = Like<B16, K = 10>;
+    let I24 = Type<1, 11>;
+    let U24 = Type<1, 12>;
+    let I32 = Type<1, 13>;
+    let U32 = Type<1, 14>;
+    let I64 = Type<2, 15>;
+    let U64 = Type<2, 16>;
+
     let Signs<T> = Like<T, Neg = bool, Abs = bool>;
     let NoSigns<T> = Like<T, Neg = none, Abs = none>;
     let Extends<T> = Like<NoSigns<T>, Sext = bool>;
@@ -145,6 +155,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
         case given 0 { 0..0 => value: Off, .. => ignored }
         case { 0..8 => value: Vector<_> }
     }
+
+    // A format's `Kept` is 1 if the destination is also a source, and `Partly` if a part of it is not written.
+    let Partly = 2;
+    format KeepsPart<Kept> { if (Kept == Partly) { keeps vdst; } }
+    // A scalar result can go to a source such as `src_scc`, which does not replace what that stands for.
+    format ScalarResultOf<D> { if (D.Vector == never) { keeps vdst if (vdst >= 128); } }
 
     // Lanes that are masked, or have no source, are not written.
     format KeepsLanes { keeps vdst if (row_mask & bank_mask != 15 || bound_ctrl == 0); }

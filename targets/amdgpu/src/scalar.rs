@@ -4,18 +4,24 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_scalar {
     let ScalarSource<T> = Source<ScalarOnly<T>, 1>;
     let BranchTarget = offset<16, 4, 4>;
 
+    // LLVM reads most 16-bit immediates with either sign, and prints their bits. Builders keep to the true range.
+    let Unsigned16 = u16 | input(i16);
+
     /// A number in decimal up to 64, and in hexadecimal above.
-    layout Small: 16 { case { 0..16 => value: b16, syntax (output if (value <= 64) => "{value}" | "{value:#x}"); } }
-    layout Hex: 16 { case { 0..16 => value: b16, syntax "{value:#x}"; } }
+    layout Small<Number = Unsigned16>: 16 {
+        case { 0..16 => value: Number, syntax (output if (value as u16 <= 64) => "{value}" | "{value:u#x}"); }
+    }
+    layout Hex: 16 { case { 0..16 => value: Unsigned16, syntax "{value:#x}"; } }
+    layout SignedHex: 16 { case { 0..16 => value: i16, syntax "{value:u#x}"; } }
     layout UnsignedHex: 16 { case { 0..16 => value: u16, syntax "{value:#x}"; } }
 
     format OneLiteral<At> {
         shared At..(At + 32) "an instruction has one literal, and another operand needs a different one";
     }
 
-    // `Kept` is for a destination that is also read.
     format ScalarDestination<D, Kept> {
         if (Kept) { 16..23 => sdst: update Sdst<D.count> } else { 16..23 => sdst: write Sdst<D.count> }
+        if (Kept == Partly) { keeps sdst; }
     }
 
     /// A scalar operation with one source.

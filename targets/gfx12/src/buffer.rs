@@ -12,6 +12,8 @@ isa_core::part! { buffer {
         if (Access.Reads == 0) { 32..40 => vdata: write Vgpr<_> given(Count + tfe) }
         else if (Access.Writes) { 32..40 => vdata: update Vgpr<_> given(Count + tfe) }
         else { 32..40 => vdata: read Vgpr<Count> }
+        // With `tfe`, the access writes its data or its failure, and leaves the rest.
+        if (Access == LoadPart) { keeps vdata; } else if (Tfe) { keeps vdata if (tfe == 1); }
         41..48 => rsrc: read Loadable<4> except(NULL),
         /// The address has a byte offset.
         62 => offen: bool,
@@ -96,7 +98,7 @@ isa_core::part! { buffer {
 
     BufferAtomic {
         0x33 => buffer_atomic_swap_b32<1> alias buffer_atomic_swap,
-        0x34 => buffer_atomic_cmpswap_b32<2> alias buffer_atomic_cmpswap,
+        0x34 => buffer_atomic_cmpswap_b32<2> alias buffer_atomic_cmpswap { keeps vdata; },
         0x35 => buffer_atomic_add_u32<1> alias buffer_atomic_add,
         0x36 => buffer_atomic_sub_u32<1> alias buffer_atomic_sub,
         0x37 => buffer_atomic_sub_clamp_u32<1> alias buffer_atomic_csub alias buffer_atomic_csub_u32,
@@ -110,7 +112,7 @@ isa_core::part! { buffer {
         0x3f => buffer_atomic_inc_u32<1> alias buffer_atomic_inc,
         0x40 => buffer_atomic_dec_u32<1> alias buffer_atomic_dec,
         0x41 => buffer_atomic_swap_b64<2> alias buffer_atomic_swap_x2,
-        0x42 => buffer_atomic_cmpswap_b64<4> alias buffer_atomic_cmpswap_x2,
+        0x42 => buffer_atomic_cmpswap_b64<4> alias buffer_atomic_cmpswap_x2 { keeps vdata; },
         0x43 => buffer_atomic_add_u64<2> alias buffer_atomic_add_x2,
         0x44 => buffer_atomic_sub_u64<2> alias buffer_atomic_sub_x2,
         0x45 => buffer_atomic_min_i64<2> alias buffer_atomic_smin_x2,

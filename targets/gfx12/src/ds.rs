@@ -8,7 +8,8 @@ isa_core::part! { ds {
         32..40 => addr: read Vgpr<Address>,
         40..48 => data0: read Vgpr<A>,
         48..56 => data1: read Vgpr<B>,
-        if (Kept) { 56..64 => vdst: update Vgpr<D> } else { 56..64 => vdst: write Vgpr<D> }
+        56..64 => vdst: write Vgpr<D>,
+        use KeepsPart<Kept>;
         .. => reserved,
         syntax "{mnemonic}" operands("{vdst}" "{addr}" "{data0}" "{data1}") offsets;
     }
@@ -115,12 +116,12 @@ isa_core::part! { ds {
         0x9b => ds_pk_add_bf16<none, 1, 1>,
         0xa0 => ds_store_b8_d16_hi<none, 1, 1> alias ds_write_b8_d16_hi,
         0xa1 => ds_store_b16_d16_hi<none, 1, 1> alias ds_write_b16_d16_hi,
-        0xa2 => ds_load_u8_d16<1, 1, Kept = 1> alias ds_read_u8_d16,
-        0xa3 => ds_load_u8_d16_hi<1, 1, Kept = 1> alias ds_read_u8_d16_hi,
-        0xa4 => ds_load_i8_d16<1, 1, Kept = 1> alias ds_read_i8_d16,
-        0xa5 => ds_load_i8_d16_hi<1, 1, Kept = 1> alias ds_read_i8_d16_hi,
-        0xa6 => ds_load_u16_d16<1, 1, Kept = 1> alias ds_read_u16_d16,
-        0xa7 => ds_load_u16_d16_hi<1, 1, Kept = 1> alias ds_read_u16_d16_hi,
+        0xa2 => ds_load_u8_d16<1, 1, Kept = Partly> alias ds_read_u8_d16,
+        0xa3 => ds_load_u8_d16_hi<1, 1, Kept = Partly> alias ds_read_u8_d16_hi,
+        0xa4 => ds_load_i8_d16<1, 1, Kept = Partly> alias ds_read_i8_d16,
+        0xa5 => ds_load_i8_d16_hi<1, 1, Kept = Partly> alias ds_read_i8_d16_hi,
+        0xa6 => ds_load_u16_d16<1, 1, Kept = Partly> alias ds_read_u16_d16,
+        0xa7 => ds_load_u16_d16_hi<1, 1, Kept = Partly> alias ds_read_u16_d16_hi,
         0xa8 => ds_cond_sub_rtn_u32<1, 1, 1>,
         0xa9 => ds_sub_clamp_rtn_u32<1, 1, 1>,
         0xaa => ds_pk_add_rtn_f16<1, 1, 1>,

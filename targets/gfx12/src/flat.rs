@@ -16,7 +16,8 @@ isa_core::part! { flat {
         14..22 => opcode,
         24..26 => Segment,
         26..32 => 0b111011,
-        if (Access == LoadPart) { 32..40 => vdst: update Vgpr<Result> } else { 32..40 => vdst: write Vgpr<Result> }
+        32..40 => vdst: write Vgpr<Result>,
+        if (Access == LoadPart) { keeps vdst; }
         55..63 => vdata: read Vgpr<Data>,
         72..96 => offset: i24 = 0,
         .. => reserved,

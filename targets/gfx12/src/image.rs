@@ -71,8 +71,9 @@ isa_core::part! { image {
         use ImageWord<Access, D16>;
         26..32 => 0b110100,
         if (Access.Writes) {
-            32..40 => vdata: write Vgpr<_> given(crate::image_data(dmask, d16, tfe)),
-            keeps vdata if (Access.Reads == 1 || d16 == 1 && dmask.count_ones() % 2 == 1);
+            if (Access.Reads) { 32..40 => vdata: update Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
+            else { 32..40 => vdata: write Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
+            keeps vdata if (tfe == 1 || d16 == 1 && dmask.count_ones() % 2 == 1);
         } else { 32..40 => vdata: read Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
         55 => tfe: bool,
         rule (Lod * Coordinates == 0 || dim != Dim::D2MsaaArray || a16 == 1) "an address has at most four parts";
@@ -85,6 +86,7 @@ isa_core::part! { image {
     /// An atomic on an image. `Values` is how many it takes, each of 32 or 64 bits.
     format ImageExchange<Access, Values>: 96 {
         use Image<Access, D16 = none>;
+        if (Values == 2) { keeps vdata; }
         rule (dmask == 3 || dmask == if Values == 2 { 15 } else { 1 } || dmask == 1 && tfe == 1)
             "an atomic's `dmask` covers its 32- or 64-bit values: 1, 3 or 15";
     }
@@ -97,8 +99,10 @@ isa_core::part! { image {
         /// The coordinates count texels.
         13 => unorm: bool,
         26..32 => 0b111001,
-        32..40 => vdata: write Vgpr<_> given(crate::image_data(if Gathers == 1 { 15 } else { dmask }, d16, tfe)),
-        keeps vdata if (Gathers == 0 && d16 == 1 && dmask.count_ones() % 2 == 1);
+        // `lwe` reports in the register that `tfe` adds, but LLVM's text does not show it.
+        32..40 => vdata: write Vgpr<_> given(crate::image_data(if Gathers == 1 { 15 } else { dmask }, d16, tfe))
+            covers(crate::image_data(if Gathers == 1 { 15 } else { dmask }, d16, tfe | lwe)),
+        keeps vdata if (tfe | lwe == 1 || Gathers == 0 && d16 == 1 && dmask.count_ones() % 2 == 1);
         /// Warns of a level of detail that is not resident.
         40 => lwe: bool,
         55..62 => samp: read Loadable<Sampler> except(NULL),

@@ -93,7 +93,7 @@ isa_core::part! { immediates {
                     [(if (instid0 + instskip != 0) => " | " | "") "instid1({instid1})"]
             );
         }
-        case { 0..16 => value: b16, syntax "{value:#x}"; }
+        case { 0..16 => value: Unsigned16, syntax "{value:#x}"; }
     }
 
     /// The operand of `s_wait_alu`: how many operations of each kind may still be outstanding.
@@ -123,7 +123,7 @@ isa_core::part! { immediates {
                     [(if (!all & 0xff83 != 0) => " " | "") "depctr_vm_vsrc({vm_vsrc})"]
             );
         }
-        case { 0..16 => value: b16, syntax "{value:#x}"; }
+        case { 0..16 => value: Unsigned16, syntax "{value:#x}"; }
     }
 
     let MostVm = 63;
@@ -164,6 +164,6 @@ isa_core::part! { immediates {
                     w32("|UC_VERSION_W32_BIT" (if (mdp > 0) => ")" | "")) mdp("|UC_VERSION_MDP_BIT")
             );
         }
-        case { 0..16 => value: b16, syntax "{value:#x}"; }
+        case { 0..16 => value: Unsigned16, syntax "{value:#x}"; }
     }
 } }

@@ -12,9 +12,9 @@ isa_core::part! { operands {
         SRC_SHARED_LIMIT = 236 * _ "src_shared_limit" | "shared_limit",
         SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
         SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
-        SRC_SCC = 253 * _ "src_scc" | "scc",
+        SRC_SCC = 253 * _ "src_scc" | "scc" as SCC,
         /// Only `v_dual_…` instructions take it.
-        SRC_LDS_DIRECT = 254 "src_lds_direct" | "lds_direct",
+        SRC_LDS_DIRECT = 254 "src_lds_direct" | "lds_direct" as M0,
     }
 
     let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | Ttmp<N> + 108;

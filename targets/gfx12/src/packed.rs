@@ -47,7 +47,8 @@ isa_core::part! { packed {
         use Vop3pWord<Clamp>;
         use Halves<(2 + (C != none)), Selects, (7 - 7 * Mix)>;
         use Negation<(2 + (C != none)), (Negates * (1 - Mix)), (Negates * (1 - Mix))>;
-        if (Kept) { 0..8 => vdst: update Vgpr } else { 0..8 => vdst: write Vgpr }
+        0..8 => vdst: write Vgpr,
+        use KeepsPart<Kept>;
         if (C == none) { 50..59 => ignored }
     }
 
@@ -179,8 +180,8 @@ isa_core::part! { packed {
 
     Mixed {
         0x20 => v_fma_mix_f32<0>,
-        0x21 => v_fma_mixlo_f16<1>,
-        0x22 => v_fma_mixhi_f16<1>,
+        0x21 => v_fma_mixlo_f16<Partly>,
+        0x22 => v_fma_mixhi_f16<Partly>,
     }
 
     Wmma {

@@ -5,7 +5,7 @@ isa_core::part! { valu {
     //   Select: what bits 11..15 are. 0 nothing, 1 `op_sel` for the sources and the destination, 2 two flags,
     //           3 as 1 with a place for a third source, 4 and 5 `byte_sel` for the source and for the destination,
     //           6 as 3 without the first two sources, 7 as 1 without the destination.
-    //   Kept:   the destination is also read, as one that is half a register always is.
+    //   Kept:   1 if the destination is also a source, `Partly` if a part of it stays, as the other half always does.
     //   Bus:    how many scalars it may read, of which `Implicit` is one if it is not zero.
     //   Masked: `exec` turns its lanes off.
     let Has<Clamp = none, Omod = none, Select = 0, Kept = 0, Dpp = Dpp, Carry = none, Bus = 2, Implicit = 0,
@@ -76,8 +76,11 @@ isa_core::part! { valu {
     format ShortDestination<D, With> {
         use ReadsExec;
         if (D.Vector == never) { 17..25 => vdst: write D.Target }
-        else if (With.Kept || D.Half) { 17..25 => vdst: update Register<D> }
+        else if (With.Kept) { 17..25 => vdst: update Register<D> }
         else { 17..25 => vdst: write Register<D> }
+        use KeepsPart<With.Kept>;
+        use ScalarResultOf<D>;
+        if (D.Half) { keeps vdst; }
     }
 
     format Vop1Word<D, With> {
@@ -143,8 +146,11 @@ isa_core::part! { valu {
             0..0 => vdst: none,
         } else if (D.Half != 1) {
             if (With.Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
+            use KeepsPart<With.Kept>;
+            use ScalarResultOf<D>;
         } else {
-            0..8 ++ 14 => vdst: update Register<D, 8>,
+            0..8 ++ 14 => vdst: write Register<D, 8>,
+            keeps vdst;
         }
         8..15 => sdst: write Sdst<With.Carry.count>,
         /// Keeps the result between 0 and 1, or in the integer's range.
@@ -248,9 +254,8 @@ isa_core::part! { valu {
         Long3<D, A, none, none, With> + 0x180,
     }
 
-    // `Short0` is the first source where the 32-bit encoding cannot fold `neg` and `abs` into it.
-    family Binary<D, A, B, C = none, With = Plain, Short0 = A> {
-        Vop2<D, Short0, B, C, With> "_e32",
+    family Binary<D, A, B, C = none, With = Plain> {
+        Vop2<D, A, B, C, With> "_e32",
         Vop3<D, A, B, C, With> + 0x100 "_e64",
         Vop2Dpp<D, A, B, C, With> "_dpp",
         Vop2Dpp8<D, A, B, C, With> "_dpp",

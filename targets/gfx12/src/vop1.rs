@@ -9,9 +9,9 @@ isa_core::part! { vop1 {
     Unary {
         0x01 => v_mov_b32<B32, B32>,
         0x03 => v_cvt_i32_f64<B32, F64, With = Scales<Dpp = never>>,
-        0x04 => v_cvt_f64_i32<F64, B32, With = Scales<Dpp = never>>,
-        0x05 => v_cvt_f32_i32<F32, B32, With = Scales>,
-        0x06 => v_cvt_f32_u32<F32, B32, With = Scales>,
+        0x04 => v_cvt_f64_i32<F64, I32, With = Scales<Dpp = never>>,
+        0x05 => v_cvt_f32_i32<F32, I32, With = Scales>,
+        0x06 => v_cvt_f32_u32<F32, U32, With = Scales>,
         0x07 => v_cvt_u32_f32<B32, F32, With = Scales>,
         0x08 => v_cvt_i32_f32<B32, F32, With = Scales>,
         0x0a => v_cvt_f16_f32<F16, F32, With = Scales<Select = 1>>,
@@ -26,7 +26,7 @@ isa_core::part! { vop1 {
         0x13 => v_cvt_f32_ubyte2<F32, B32, With = Scales>,
         0x14 => v_cvt_f32_ubyte3<F32, B32, With = Scales>,
         0x15 => v_cvt_u32_f64<B32, F64, With = Scales<Dpp = never>>,
-        0x16 => v_cvt_f64_u32<F64, B32, With = Scales<Dpp = never>>,
+        0x16 => v_cvt_f64_u32<F64, U32, With = Scales<Dpp = never>>,
         0x17 => v_trunc_f64<F64, F64, With = Scales<Dpp = never>>,
         0x18 => v_ceil_f64<F64, F64, With = Scales<Dpp = never>>,
         0x19 => v_rndne_f64<F64, F64, With = Scales<Dpp = never>>,
@@ -58,16 +58,18 @@ isa_core::part! { vop1 {
         0x3e => v_fract_f64<F64, F64, With = Scales<Dpp = never>>,
         0x3f => v_frexp_exp_i32_f32<B32, F32, With = Clamps>,
         0x40 => v_frexp_mant_f32<F32, F32, With = Scales>,
-        0x42 => v_movreld_b32<B32, B32, With = Plain<Implicit = 125>> { reads M0; indexes vdst; },
+        0x42 => v_movreld_b32<B32, B32, With = Plain<Implicit = 125>> {
+            reads M0; indexes vdst; keeps vdst;
+        },
         0x43 => v_movrels_b32<B32, Registers<1>, With = Plain<Implicit = 125>> { reads M0; indexes src0; },
         0x44 => v_movrelsd_b32<B32, Registers<1>, With = Plain<Implicit = 125>> {
-            reads M0; indexes src0; indexes vdst;
+            reads M0; indexes src0; indexes vdst; keeps vdst;
         },
         0x48 => v_movrelsd_2_b32<B32, Registers<1>, With = Plain<Implicit = 125>> {
-            reads M0; indexes src0; indexes vdst;
+            reads M0; indexes src0; indexes vdst; keeps vdst;
         },
-        0x50 => v_cvt_f16_u16<F16, B16, With = Scales<Select = 1>>,
-        0x51 => v_cvt_f16_i16<F16, B16, With = Scales<Select = 1>>,
+        0x50 => v_cvt_f16_u16<F16, U16, With = Scales<Select = 1>>,
+        0x51 => v_cvt_f16_i16<F16, I16, With = Scales<Select = 1>>,
         0x52 => v_cvt_u16_f16<B16, F16, With = Scales<Select = 1>>,
         0x53 => v_cvt_i16_f16<B16, F16, With = Scales<Select = 1>>,
         0x54 => v_rcp_f16<F16, F16, With = Scales<Select = 1>>,
@@ -88,8 +90,8 @@ isa_core::part! { vop1 {
         0x63 => v_cvt_norm_i16_f16<B16, F16, With = Scales<Select = 1>>,
         0x64 => v_cvt_norm_u16_f16<B16, F16, With = Scales<Select = 1>>,
         0x69 => v_not_b16<B16, B16, With = Plain<Select = 1>>,
-        0x6a => v_cvt_i32_i16<B32, B16, With = Plain<Select = 1>>,
-        0x6b => v_cvt_u32_u16<B32, B16, With = Plain<Select = 1>>,
+        0x6a => v_cvt_i32_i16<B32, I16, With = Plain<Select = 1>>,
+        0x6b => v_cvt_u32_u16<B32, U16, With = Plain<Select = 1>>,
         0x6c => v_cvt_f32_fp8<F32, B32, With = Plain<Select = 4>>,
         0x6d => v_cvt_f32_bf8<F32, B32, With = Plain<Select = 4>>,
         0x6e => v_cvt_pk_f32_fp8<B64, NoSigns<F16>, With = Plain<Select = 1, Dpp = never>>,
@@ -100,11 +102,13 @@ isa_core::part! { vop1 {
         0x02 => v_readfirstlane_b32<LaneValue, Registers<1>>,
         0x65 => v_swap_b32<B32, Registers<1>, Plain<Kept = 1>> { 0..9 ++ 0b0 => src0: update Source<Registers<1>, 0> },
         0x66 => v_swap_b16<B16, VectorOnly<B16>, Plain<Kept = 1>> {
-            0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, 0, 7>,
+            0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, 0, 7>, keeps src0;
         },
-        0x67 => v_permlane64_b32<B32, Registers<1>>,
+        // With 32 lanes it does nothing.
+        0x67 => v_permlane64_b32<B32, Registers<1>> { #[on(wave32)] predicated; },
         0x68 => v_swaprel_b32<B32, Registers<1>, Plain<Kept = 1>> {
-            0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>, reads M0; indexes src0; indexes vdst;
+            0..9 ++ 0b0 => src0: update Source<Registers<1>, 0>,
+            reads M0; indexes src0; keeps src0; indexes vdst; keeps vdst;
         },
     }
 } }

@@ -4,7 +4,7 @@
 mod built;
 
 use built::objection;
-use isa_core::Build;
+use isa_core::{Build, IntoOperand};
 use isa_gfx12::code_object::{Input, Kernel};
 use isa_gfx12::*;
 
@@ -65,7 +65,59 @@ fn vector_rules_have_their_messages() {
     refuses(v_lshlrev_b64(v![0:1], s![0], s![2:3]), "constant bus");
     refuses(v_add_f16(v![0].hi(), v![1], v![2]).op_sel([0, 0, 0]), "contradicts");
     refuses(v_dot4_f32_fp8_fp8(v![0], v![1], v![2], v![3]).neg_lo([1, 0, 0]), "cannot be negated");
-    refuses(v_add_f64(v![0:1], 0.1, v![2:3]), "src0");
+}
+
+#[test]
+fn an_integer_keeps_to_the_range_of_its_operand() {
+    assert_eq!(hex(s_addk_co_i32(s![0], -32768)), "008080b7");
+    assert_eq!(hex(s_movk_i32(s![0], 32767)), "ff7f00b0");
+    assert_eq!(hex(s_barrier_wait(-1)), "ffff94bf");
+    assert_eq!(hex(s_sleep(65535)), "ffff83bf");
+    assert_eq!(hex(s_cmp_lt_i32(s![0], i32::MIN)), "00ff04bf00000080");
+    assert_eq!(hex(v_max_u32(v![0], u32::MAX, v![1])), "c1020028");
+    assert_eq!(hex(v_max_u16(v![0], 0xffff, v![1])), "000009d7c1020200");
+    assert_eq!(hex(v_mul_i32_i24(v![0], -(1 << 23), v![1])), "ff020012000080ff");
+    assert_eq!(hex(v_mul_u32_u24(v![0], mark::lit(1 << 24), v![1])), "ff02001600000001");
+    refuses(s_addk_co_i32(s![0], 40000), "-32768 to 32767");
+    refuses(s_movk_i32(s![0], 32768), "simm16");
+    refuses(s_cmovk_i32(s![0], 0xffff), "simm16");
+    refuses(s_mulk_i32(s![0], -32769), "simm16");
+    refuses(s_sleep(-1), "simm16");
+    refuses(s_wait_loadcnt(-1), "simm16");
+    refuses(s_delay_alu(-1), "simm16");
+    refuses(s_branch(40000), "simm16");
+    refuses(ds_load_b32(v![0], v![1]).offset(-4), "offset");
+    refuses(s_cmp_lt_i32(s![0], 1_u32 << 31), "is signed");
+    refuses(v_cvt_f32_i32(v![0], u32::MAX), "is signed");
+    refuses(v_max_i16(v![0], 40000, v![1]), "-32768 to 32767");
+    refuses(v_mul_i32_i24(v![0], 1 << 23, v![1]), "is signed");
+    refuses(v_cmp_lt_i64(VCC_LO, u64::MAX, v![0:1]), "is signed");
+    refuses(v_cvt_f32_u32(v![0], -1), "is unsigned");
+    refuses(v_min_u16(v![0], -100, v![1]), "0 to 65535");
+    refuses(v_mul_u32_u24(v![0], 1 << 24, v![1]), "is unsigned");
+    refuses(v_cmp_lt_u64(VCC_LO, -1, v![0:1]), "is unsigned");
+}
+
+#[test]
+fn an_integer_has_either_sign_where_the_result_is_the_same() {
+    assert_eq!(hex(v_add_nc_u32(v![0], -100, v![1])), "ff02004a9cffffff");
+    assert_eq!(hex(s_mul_i32(s![0], s![1], 0x9e37_79b9_u32)), "01ff0096b979379e");
+    assert_eq!(hex(v_cmp_eq_u32(VCC_LO, -1, v![0])), "c100947c");
+}
+
+#[test]
+fn a_double_must_fit_its_literal() {
+    assert_eq!(hex(v_add_f64(v![0:1], 1.5, v![2:3])), "ff0400040000f83f");
+    let cause = "only the high 32 bits of a double";
+    refuses(v_add_f64(v![0:1], 0.1, v![2:3]), cause);
+    refuses(v_add_f64(v![0:1], mark::lit(0.1), v![2:3]), cause);
+    refuses(v_add_f64(v![0:1], mark::neg(0.1), v![2:3]), cause);
+    let operands = [v![0:1].into_operand(), 0.1.into_operand(), v![2:3].into_operand()];
+    refuses(Dynamic::new(Opcode::VAddF64, operands), cause);
+    for number in ["0.1", "lit(0.1)", "neg(0.1)", "|0.1|"] {
+        let error = format!("v_add_f64 v[0:1], {number}, v[2:3]").parse::<Instruction<Gfx1200>>().unwrap_err();
+        assert!(error.message().contains(cause), "{error}");
+    }
 }
 
 #[test]
@@ -139,6 +191,8 @@ fn registers_that_the_code_does_not_show_must_be_given() {
     assert!(objection(&kernel(), &indexed).contains("`v_movrels_b32_e32` at offset 0x4"));
     assert!(objection(kernel().vector_registers(9), &indexed).contains("needs 10 vector registers, not 9"));
     assert_eq!(objection(kernel().vector_registers(32), &indexed), "");
+    let warns = ["image_sample v[6:7], v0, s[8:15], s[0:3] dmask:3 dim:1D lwe", "s_endpgm"];
+    assert!(objection(kernel().vector_registers(8), &warns).contains("needs 9 vector registers, not 8"));
     let call = ["s_swappc_b64 s[30:31], s[4:5]", "s_endpgm"];
     assert!(objection(kernel().vector_registers(32), &call).contains("`scalar_registers` must be given"));
     assert_eq!(objection(kernel().vector_registers(32).scalar_registers(40), &call), "");

@@ -27,6 +27,8 @@ isa_core::part! { buffer {
         else if (Access.Reads == 0) { 40..48 ++ 55..(55 + Acc) => vdata: write Data<_> given(Count + tfe) }
         else if (Access.Writes) { 40..48 ++ 55..(55 + Acc) => vdata: update Data<_> given(Count + tfe) }
         else { 40..48 ++ 55..(55 + Acc) => vdata: read Data<Count> }
+        // With `tfe`, the access writes its data or its failure, and leaves the rest.
+        if (Access == LoadPart) { keeps vdata; } else if (Status) { keeps vdata if (tfe == 1); }
         /// Writes one more register, which says whether the access failed.
         55 => tfe: Status,
         text address = any(idxen(" idxen") offen(" offen") [" offset:{offset}"]);
@@ -61,6 +63,7 @@ isa_core::part! { buffer {
 
     /// A cache operation.
     format BufferControl<Scoped = none>: 64 {
+        use ReadsExec;
         14 => sc0: Scoped,
         15 => sc1: Scoped,
         18..25 => opcode,
@@ -177,7 +180,7 @@ isa_core::part! { buffer {
 
     BufferAtomic {
         0x40 => buffer_atomic_swap<1>,
-        0x41 => buffer_atomic_cmpswap<2>,
+        0x41 => buffer_atomic_cmpswap<2> { keeps vdata; },
         0x42 => buffer_atomic_add<1>,
         0x43 => buffer_atomic_sub<1>,
         0x44 => buffer_atomic_smin<1>,
@@ -195,7 +198,7 @@ isa_core::part! { buffer {
         #[on(cdna)] 0x50 => buffer_atomic_min_f64<2>,
         #[on(cdna)] 0x51 => buffer_atomic_max_f64<2>,
         0x60 => buffer_atomic_swap_x2<2>,
-        0x61 => buffer_atomic_cmpswap_x2<4>,
+        0x61 => buffer_atomic_cmpswap_x2<4> { keeps vdata; },
         0x62 => buffer_atomic_add_x2<2>,
         0x63 => buffer_atomic_sub_x2<2>,
         0x64 => buffer_atomic_smin_x2<2>,

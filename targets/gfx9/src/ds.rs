@@ -26,7 +26,7 @@ isa_core::part! { ds {
         40..48 ++ 25..(25 + Acc) => data0: read Data<A>,
         48..56 ++ 25..(25 + Acc) => data1: read Data<B>,
         56..64 ++ 25..(25 + Acc) => vdst: write Data<D>,
-        if (Kept) { keeps vdst; }
+        use KeepsPart<Kept>;
         syntax "{mnemonic}" operands("{vdst}" "{addr}" "{data0}" "{data1}") any(offsets gds);
     }
 
@@ -122,12 +122,12 @@ isa_core::part! { ds {
         0x53 => ds_max_f64<none, 1, 2>,
         #[on(gfx9)] 0x54 => ds_write_b8_d16_hi<none, 1, 1>,
         #[on(gfx9)] 0x55 => ds_write_b16_d16_hi<none, 1, 1>,
-        #[on(gfx9)] 0x56 => ds_read_u8_d16<1, 1, Kept = 1>,
-        #[on(gfx9)] 0x57 => ds_read_u8_d16_hi<1, 1, Kept = 1>,
-        #[on(gfx9)] 0x58 => ds_read_i8_d16<1, 1, Kept = 1>,
-        #[on(gfx9)] 0x59 => ds_read_i8_d16_hi<1, 1, Kept = 1>,
-        #[on(gfx9)] 0x5a => ds_read_u16_d16<1, 1, Kept = 1>,
-        #[on(gfx9)] 0x5b => ds_read_u16_d16_hi<1, 1, Kept = 1>,
+        #[on(gfx9)] 0x56 => ds_read_u8_d16<1, 1, Kept = Partly>,
+        #[on(gfx9)] 0x57 => ds_read_u8_d16_hi<1, 1, Kept = Partly>,
+        #[on(gfx9)] 0x58 => ds_read_i8_d16<1, 1, Kept = Partly>,
+        #[on(gfx9)] 0x59 => ds_read_i8_d16_hi<1, 1, Kept = Partly>,
+        #[on(gfx9)] 0x5a => ds_read_u16_d16<1, 1, Kept = Partly>,
+        #[on(gfx9)] 0x5b => ds_read_u16_d16_hi<1, 1, Kept = Partly>,
         #[on(cdna)] 0x5c => ds_add_f64<none, 1, 2>,
         0x60 => ds_add_rtn_u64<2, 1, 2>,
         0x61 => ds_sub_rtn_u64<2, 1, 2>,
@@ -194,7 +194,7 @@ isa_core::part! { ds {
     }
 
     Ds {
-        0x14 => ds_nop<Offsets = none, Global = none>,
+        0x14 => ds_nop<Offsets = none, Global = none> { reads M0; },
         #[on(gfx9)] 0x1d => ds_write_addtid_b32<none, none, 1, Bounded = 1>,
         0x3d => ds_swizzle_b32<1, 1, Offsets = Swizzle>,
         0x3e => ds_permute_b32<1, 1, 1, Global = none>,

@@ -17,8 +17,8 @@ isa_core::part! { flat {
         18..25 => opcode,
         26..32 => 0b110111,
         40..48 ++ 55..(55 + Acc) => vdata: read Data<Values>,
-        if (Access == LoadPart) { 56..64 ++ 55..(55 + Acc) => vdst: update Data<Result> }
-        else { 56..64 ++ 55..(55 + Acc) => vdst: write Data<Result> }
+        56..64 ++ 55..(55 + Acc) => vdst: write Data<Result>,
+        if (Access == LoadPart) { keeps vdst; }
         .. => ignored,
         if (Lds) { reads M0; builder "_lds"; text lds = " lds"; } else { text lds = ""; }
         syntax "{mnemonic}" operands("{vdst}" "{vaddr}" "{vdata}" "{saddr}")

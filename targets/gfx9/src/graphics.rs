@@ -55,7 +55,7 @@ isa_core::part! { graphics {
         0x275 => v_interp_p1lv_f16<VectorOnly<F16>, Scales>,
         #[on(Gfx803)] 0x276 => v_interp_p2_f16<VectorOnly<F32>, Clamps>,
         #[on(Gfx900)] 0x276 => v_interp_p2_legacy_f16<VectorOnly<F32>, Clamps>,
-        #[on(Gfx900)] 0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Select = 4, Kept = 1>>,
+        #[on(Gfx900)] 0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Select = 4, Kept = Partly>>,
     }
 
     /// Where an export goes.

@@ -51,14 +51,23 @@ isa_core::part! { image {
         18..25 => opcode,
         26..32 => 0b111100,
         32..40 => vaddr: read Address<Least, Most> loose,
-        if (Access.Writes) {
+        // `lwe` reports in the register that `tfe` adds, but LLVM's text does not show it.
+        if (Access.Reads == 0) {
             40..48 => vdata: write Vgpr<_>
-                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual])),
-            keeps vdata if (Access.Atomic == 1 || Usual != 4 && d16 * PacksD16 == 1 && dmask.count_ones() % 2 == 1);
+                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+                covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
+        } else if (Access.Writes) {
+            40..48 => vdata: update Vgpr<_>
+                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+                covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
         } else {
             40..48 => vdata: read Vgpr<_>
-                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual])),
+                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+                covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
         }
+        // A compare-and-swap returns one of its two values.
+        keeps vdata if (tfe | lwe == 1 || Usual == 2
+            || Usual == 1 && d16 * PacksD16 * dmask.count_ones() as i64 % 2 == 1);
         0b00 ++ 48..53 => rsrc: read Sdst<8>,
         0b00 ++ 53..58 => samp: read Sdst<Sampler>,
         /// The data has 16 bits for each channel.

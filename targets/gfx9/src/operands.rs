@@ -18,11 +18,11 @@ isa_core::part! { operands {
         #[on(gfx9)] SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
         #[on(gfx9)] SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
         #[on(gfx9)] SRC_POPS_EXITING_WAVE_ID = 239 * _ "src_pops_exiting_wave_id" | "pops_exiting_wave_id",
-        SRC_VCCZ = 251 * _ "src_vccz" | "vccz",
-        SRC_EXECZ = 252 * _ "src_execz" | "execz",
-        SRC_SCC = 253 * _ "src_scc" | "scc",
+        SRC_VCCZ = 251 * _ "src_vccz" | "vccz" as VCC,
+        SRC_EXECZ = 252 * _ "src_execz" | "execz" as EXEC,
+        SRC_SCC = 253 * _ "src_scc" | "scc" as SCC,
         /// The word of the data share that `m0` points at, as the first source of a vector instruction.
-        #[on(gcn)] SRC_LDS_DIRECT = 254 "src_lds_direct" | "lds_direct",
+        #[on(gcn)] SRC_LDS_DIRECT = 254 "src_lds_direct" | "lds_direct" as M0,
     }
 
     /// `N` accumulator registers.

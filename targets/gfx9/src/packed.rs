@@ -13,7 +13,8 @@ isa_core::part! { packed {
     format Vop3p<D, A, B, C, Selects, Mix, Kept, Direct = 1, Sources = (2 + (C != none))>: 64 {
         use Vop3pWord;
         use Bus<A, B, C, 0, 0>;
-        if (Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
+        0..8 => vdst: write D.Target,
+        use KeepsPart<Kept>;
         15 => clamp: bool,
         if (Mix) {
             32..41 ++ 0b0 ++ 61 ++ 8 => src0: read Long<First<A, Plain>>,
@@ -147,10 +148,10 @@ isa_core::part! { packed {
     Mixed {
         #[on(cdna)] 0x20 => v_fma_mix_f32<0>,
         #[on(Gfx900)] 0x20 => v_mad_mix_f32<0>,
-        #[on(cdna)] 0x21 => v_fma_mixlo_f16<1>,
-        #[on(Gfx900)] 0x21 => v_mad_mixlo_f16<1>,
-        #[on(cdna)] 0x22 => v_fma_mixhi_f16<1>,
-        #[on(Gfx900)] 0x22 => v_mad_mixhi_f16<1>,
+        #[on(cdna)] 0x21 => v_fma_mixlo_f16<Partly>,
+        #[on(Gfx900)] 0x21 => v_mad_mixlo_f16<Partly>,
+        #[on(cdna)] 0x22 => v_fma_mixhi_f16<Partly>,
+        #[on(Gfx900)] 0x22 => v_mad_mixhi_f16<Partly>,
     }
 
     #[on(cdna)]

@@ -3,7 +3,7 @@
 isa_core::part! { valu {
     // What an opcode has beside its operands' types.
     //   Select:   the length of `op_sel`, whose last element is for the destination.
-    //   Kept:     the destination is also read.
+    //   Kept:     1 if the destination is also a source, `Partly` if a part of it stays.
     //   Sdwa:     0 none, 1 all of it, 2 only whole destinations, 3 only the source's part,
     //             4 as 1 with `Unshown` signs.
     //   Direct:   the first source may be `src_lds_direct`.
@@ -133,6 +133,8 @@ isa_core::part! { valu {
     format ShortDestination<D, With> {
         use ReadsExec;
         if (With.Kept) { 17..25 => vdst: update D.Target } else { 17..25 => vdst: write D.Target }
+        use KeepsPart<With.Kept>;
+        use ScalarResultOf<D>;
     }
 
     format Vop1Word<D, With> {
@@ -223,6 +225,8 @@ isa_core::part! { valu {
         if (With.Masked) { use ReadsExec; }
         if (With.Exec) { writes EXEC; }
         if (With.Kept) { 0..8 => vdst: update D.Target } else { 0..8 => vdst: write D.Target }
+        use KeepsPart<With.Kept>;
+        use ScalarResultOf<D>;
         8..15 => sdst: write Sdst<With.Carry.count>,
         if (With.Select) {
             /// Takes the high half of each source, and last of the destination.
@@ -256,7 +260,7 @@ isa_core::part! { valu {
 
     /// `v_writelane_b32`, whose lane does not come over the constant bus if it is in `m0`.
     format Vop3Lane: 64 {
-        use Vop3Word<B32, OneLane<Kept = 1>>;
+        use Vop3Word<B32, OneLane<Kept = Partly>>;
         32..41 ++ 0b0 => src0: read Source<ScalarOnly<B32>, 0>,
         41..50 ++ 0b0 => src1: read Source<ScalarOnly<B32>, 0>,
         rule (src1 == M0 || crate::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], FreeRegister) <= 1)
@@ -271,9 +275,8 @@ isa_core::part! { valu {
         Vop1Dpp<D, A, With> "_dpp",
     }
 
-    // `Short0` is the first source where the 32-bit encoding cannot fold `neg` and `abs` into it.
-    family Binary<D, A, B, C = none, With = Plain, Short0 = A> {
-        Vop2<D, Short0, B, C, With> "_e32",
+    family Binary<D, A, B, C = none, With = Plain> {
+        Vop2<D, A, B, C, With> "_e32",
         Vop3<D, A, B, C, With> + 0x100 "_e64",
         Vop2Sdwa<D, A, B, C, With> "_sdwa",
         Vop2Dpp<D, A, B, C, With> "_dpp",

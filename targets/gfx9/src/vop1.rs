@@ -11,9 +11,9 @@ isa_core::part! { vop1 {
         0x01 => v_mov_b32<B32, B32>,
         #[on(gcn)] 0x03 => v_cvt_i32_f64<B32, F64, With = Scales<Dpp = never, Sdwa = 0>>,
         #[on(cdna)] 0x03 => v_cvt_i32_f64<B32, F64, With = Scales<Sdwa = 0>>,
-        0x04 => v_cvt_f64_i32<F64, B32, With = Scales<Sdwa = 0>>,
-        0x05 => v_cvt_f32_i32<F32, B32, With = Scales>,
-        0x06 => v_cvt_f32_u32<F32, B32, With = Scales>,
+        0x04 => v_cvt_f64_i32<F64, I32, With = Scales<Sdwa = 0>>,
+        0x05 => v_cvt_f32_i32<F32, I32, With = Scales>,
+        0x06 => v_cvt_f32_u32<F32, U32, With = Scales>,
         0x07 => v_cvt_u32_f32<B32, F32, With = Scales>,
         0x08 => v_cvt_i32_f32<B32, F32, With = Scales>,
         0x0a => v_cvt_f16_f32<F16, F32, With = Scales>,
@@ -30,7 +30,7 @@ isa_core::part! { vop1 {
         0x14 => v_cvt_f32_ubyte3<F32, B32, With = Scales>,
         #[on(gcn)] 0x15 => v_cvt_u32_f64<B32, F64, With = Scales<Dpp = never, Sdwa = 0>>,
         #[on(cdna)] 0x15 => v_cvt_u32_f64<B32, F64, With = Scales<Sdwa = 0>>,
-        0x16 => v_cvt_f64_u32<F64, B32, With = Scales<Sdwa = 0>>,
+        0x16 => v_cvt_f64_u32<F64, U32, With = Scales<Sdwa = 0>>,
         #[on(gcn)] 0x17 => v_trunc_f64<F64, F64, With = Scales<Dpp = never, Sdwa = 0>>,
         #[on(cdna)] 0x17 => v_trunc_f64<F64, F64, With = Scales<Sdwa = 0>>,
         #[on(gcn)] 0x18 => v_ceil_f64<F64, F64, With = Scales<Dpp = never, Sdwa = 0>>,
@@ -71,15 +71,17 @@ isa_core::part! { vop1 {
         #[on(cdna)] 0x32 => v_fract_f64<F64, F64, With = Scales<Sdwa = 0>>,
         0x33 => v_frexp_exp_i32_f32<B32, F32, With = Clamps>,
         0x34 => v_frexp_mant_f32<F32, F32, With = Scales>,
-        #[on(Gfx803)] 0x36 => v_movreld_b32<B32, B32, With = Relative<1>> { reads M0; indexes vdst; },
+        #[on(Gfx803)] 0x36 => v_movreld_b32<B32, B32, With = Relative<1>> {
+            reads M0; indexes vdst; keeps vdst;
+        },
         #[on(Gfx803)] 0x37 => v_movrels_b32<B32, Registers<1>, With = Relative<0>> { reads M0; indexes src0; },
         #[on(gfx9)] 0x37 => v_screen_partition_4se_b32<B32, B32>,
         #[on(cdna)] 0x38 => v_mov_b64<B64, B64, With = Plain<Sdwa = 0>>,
         #[on(Gfx803)] 0x38 => v_movrelsd_b32<B32, Registers<1>, With = Relative<0>> {
-            reads M0; indexes src0; indexes vdst;
+            reads M0; indexes src0; indexes vdst; keeps vdst;
         },
-        0x39 => v_cvt_f16_u16<F16, B16, With = Scales>,
-        0x3a => v_cvt_f16_i16<F16, B16, With = Scales>,
+        0x39 => v_cvt_f16_u16<F16, U16, With = Scales>,
+        0x3a => v_cvt_f16_i16<F16, I16, With = Scales>,
         0x3b => v_cvt_u16_f16<B32, F16, With = Scales>,
         0x3c => v_cvt_i16_f16<B32, F16, With = Scales>,
         0x3d => v_rcp_f16<F16, F16, With = Scales>,

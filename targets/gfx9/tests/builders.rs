@@ -46,6 +46,20 @@ fn immediates_and_memory_operands_are_typed_values() {
 }
 
 #[test]
+fn an_integer_keeps_to_the_range_of_its_operand() {
+    assert_eq!(hex(s_cmpk_lt_i32(s![0], -25536)), "409c00b3");
+    assert_eq!(hex(s_cmpk_lt_u32(s![0], 40000)), "409c00b6");
+    assert_eq!(hex(v_max3_u16(v![0], 0xffff, v![1], v![2])), "0000f9d1c1020a04");
+    refuses(s_addk_i32(s![0], 40000), "simm16");
+    refuses(s_cmpk_lt_i32(s![0], 40000), "simm16");
+    refuses(s_cmpk_lt_u32(s![0], -1), "simm16");
+    refuses(s_nop(-1), "simm16");
+    refuses(global_load_dword(v![0], v![1], s![2:3]).offset(4096), "offset");
+    refuses(v_add_i16(v![0], 0xffff, v![1]), "is signed");
+    refuses(v_mad_u64_u32(v![0:1], VCC, -1, v![2], 0), "is unsigned");
+}
+
+#[test]
 fn rules_have_their_messages() {
     refuses(s_add_u32(s![0], 1000, 1001), "one literal");
     refuses(v_add_f32(v![0], s![1], s![2]), "constant bus");

@@ -2,6 +2,8 @@
 
 #[path = "../../amdgpu/tests/shared/compare.rs"]
 mod compare;
+#[path = "../../amdgpu/tests/shared/samples.rs"]
+mod samples;
 #[path = "../../amdgpu/tests/shared/tools.rs"]
 mod tools;
 

@@ -1,6 +1,6 @@
 //! Checks tables of expected values. `#` starts a comment.
 
-use isa_core::{Instruction, RegisterRange, Target};
+use isa_core::{Access, Extent, Instruction, Role, Target};
 use pretty_assertions::assert_eq;
 
 /// The rows whose first column lists `name`, without that column.
@@ -36,7 +36,8 @@ pub fn check_vectors<T: Target>(table: &str, name: &str) {
     }
 }
 
-/// A row has an instruction, what it reads and what it writes. `+` follows registers whose count is not known.
+/// A row has an instruction, what it reads and what it writes. `+` follows registers whose count is not known,
+/// `~` a partial write and `?` a predicated one.
 pub fn check_accesses<T: Target>(table: &str, name: &str) {
     let sorted = |mut names: Vec<String>| {
         names.sort();
@@ -47,11 +48,15 @@ pub fn check_accesses<T: Target>(table: &str, name: &str) {
     for row in rows(table, name) {
         let [text, reads, writes] = row[..] else { panic!("{row:?} does not have three columns") };
         let instruction: Instruction<T> = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));
-        let name = |range: RegisterRange| {
-            let is_open = instruction.accesses().iter().any(|it| it.registers == range && !it.count_is_known);
-            format!("{range}{}", if is_open { "+" } else { "" })
+        let read = |it: &Access| format!("{}{}", it.registers, if it.count_is_known { "" } else { "+" });
+        let written = |it: &Access| match it.extent {
+            Extent::Partial => read(it) + "~",
+            Extent::Predicated => read(it) + "?",
+            _ => read(it),
         };
-        let ours = [instruction.reads().map(name).collect(), instruction.writes().map(name).collect()];
+        let accesses = instruction.accesses();
+        let without = |role: Role| accesses.iter().filter(move |it| it.role != role);
+        let ours = [without(Role::Write).map(read).collect(), without(Role::Read).map(written).collect()];
         let theirs = [reads, writes].map(|list| list.split(' ').filter(|it| *it != "-").map(String::from).collect());
         found.push(format!("{text}: {:?}", ours.map(sorted)));
         expected.push(format!("{text}: {:?}", theirs.map(sorted)));
