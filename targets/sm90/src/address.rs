@@ -45,13 +45,17 @@ isa_core::part! { address {
         text order = [".{order}"];
     }
 
-    format Offset<At = 40> {
-        if (At == 40) {
+    let Offset24 = Numbers<24, u23, i24, u24>;
+    let Offset32 = Numbers<32, u31, i32, u32>;
+
+    // `Alone` is 1 where only `base` is added to it. With `RZ` there, it is the address itself, and unsigned.
+    format Offset<N = Offset24, Alone = 0> {
+        if (Alone) {
             /// Bytes that are added to the address.
-            40..64 => offset: i24 = 0,
+            (64 - N.width)..64 => offset: Number<N, N.Signed> given((base == RZ) as i64) = 0,
         } else {
             /// Bytes that are added to the address.
-            32..64 => offset: i32 = 0,
+            (64 - N.width)..64 => offset: N.Signed = 0,
         }
         text plus = ["+{offset:#x}"];
         text scaled = "{base}";
@@ -82,9 +86,10 @@ isa_core::part! { address {
     }
 
     // A global or generic address. The other arguments are where its parts lie.
-    format Global<Form, UniformAt, WideAt, DescribedAt, OffsetAt = 40> {
+    format Global<Form, UniformAt, WideAt, DescribedAt, Generic = 0> {
         if (Form == 0) {
-            use Offset<OffsetAt>; use Narrow;
+            if (Generic) { use Offset<Offset32, 1>; } else { use Offset<Offset24, 1>; }
+            use Narrow;
             24..32 => base: read Reg<_> given(2 - narrow),
             text address = by_register;
         }
@@ -107,7 +112,7 @@ isa_core::part! { address {
 
     // A 32-bit address in local or shared memory.
     format Window<Form, UniformAt> {
-        use Offset;
+        use Offset<Offset24, (Form == 0)>;
         24..32 => base: read Reg<1>,
         if (Form == 0) { text address = by_register; }
         if (Form == 1) { use UniformPart<UniformAt>; text address = by_uniform; }

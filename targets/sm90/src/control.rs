@@ -33,16 +33,24 @@ isa_core::part! { control {
     let Uniform = Unit<UPred, 1>;
     let UniformVariable = Unit<UPred, 1, Batch = u3>;
 
+    // `Y:S00` lasts until the instruction is done, so `ptxas -O0` sets no barrier even on a load. The waits are for
+    // the lines around it that do set one.
+    let Drain = 0x1ffe0;
+
+    // `StandIn` is for text without a control code. Reuse flags belong to another schedule, so they are cleared;
+    // `More` is 1 where bit 50 is one too.
+    format Scheduled<StandIn = Drain, More = 0> {
+        /// The control code.
+        105..122 => control: Control named warn("no control code: one that is safe but slow stands in")
+            clears(122..126 ++ 50..(50 + More)) = StandIn,
+    }
+
     // `Writes` and `Reads` say which barriers the instruction may set.
     format Common<On, Writes = 1, Reads = 1> {
         /// Runs the instruction only in threads where this holds.
         12..16 => guard: read Condition<On.Pred> = 7,
         predicated if (guard != 7);
-        /// The control code.
-        // The stand-in waits for every scoreboard, and lasts until the instruction is done, as with `ptxas -O0`.
-        // It yields, and a warp that yields loses its reuse cache.
-        105..122 => control: Control named
-            warn("no control code: [B012345:R-:W-:Y:S00] stands in, which is safe but slow") clears(122..126) = 0x1ffe0,
+        use Scheduled;
         /// A scheduling hint that nvdisasm does not print.
         122..125 => batch: On.Batch = 0,
         /// The fourth reuse bit, which nvdisasm does not print.
@@ -69,6 +77,7 @@ isa_core::part! { control {
     format SecondGuard {
         /// A further condition.
         87..91 => condition: read Condition<Pred> = 7,
+        predicated if (condition != 7);
         text condition = [" {condition},"];
     }
 } }

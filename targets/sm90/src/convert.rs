@@ -154,7 +154,7 @@ isa_core::part! { convert {
 
     /// Narrows an integer, with saturation.
     format I2i: 128 {
-        use Db<Int>;
+        use Db<SignedInt>;
         76..78 ++ 0b0 => to_narrow: NarrowType,
         syntax head ".{to_narrow}.S32.SAT {d}, {b}";
     }
@@ -170,7 +170,7 @@ isa_core::part! { convert {
 
     /// Narrows `a` and `b`, and packs them below bits of `c`.
     format I2ip<To, Kept>: 128 {
-        use Dabc<Plain, Int, Plain>;
+        use Dabc<Plain, SignedInt, Plain>;
         /// The clamping.
         74..76 => clamp: Clamp,
         76..79 => to_narrow: To,

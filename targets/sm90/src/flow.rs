@@ -37,6 +37,7 @@ isa_core::part! { flow {
             32..34 => 1,
             /// A uniform condition, which implies `.U`.
             24..28 => uniform_condition: read Condition<UPred> named,
+            predicated if (uniform_condition != 7);
             syntax head depth ".U" any_thread(".ANY") condition " {uniform_condition}, " target;
         } else {
             /// Branches as a whole warp, or not at all.
@@ -88,7 +89,8 @@ isa_core::part! { flow {
         /// When it is taken.
         32..34 => branch_mode: BranchMode,
         syntax head depth [".{branch_mode}"] condition " {base}" displacement;
-        flow Branch;
+        predicated if (branch_mode == BranchMode::Div || branch_mode == BranchMode::Conv);
+        flow Jump;
     }
     Brxu { 0x958 => brxu = "BRXU", 0x959 => jmxu = "JMXU" }
 
@@ -110,7 +112,7 @@ isa_core::part! { flow {
     format Indirect<ByUniform, Relative> {
         if (ByUniform) { 24..30 => base: read UReg<2> } else { 24..32 => base: read Reg<2> }
         if (Relative) {
-            16..24 ++ 34..82 => origin: offset<56, 4, 16>,
+            16..24 ++ 34..82 => origin: offset<56, 4, 16> address,
             syntax head ".REL" suffix " {base} {origin:@}";
         } else {
             use Displacement;
@@ -170,7 +172,7 @@ isa_core::part! { flow {
     format Bssy: 128 {
         use Branching;
         16..20 => barrier: write ConvergenceBarrier,
-        34..64 => meeting: offset<30, 4, 16>,
+        34..64 => meeting: offset<30, 4, 16> address,
         syntax head condition " {barrier}, {meeting:@}";
     }
     Bssy { 0x945 => bssy = "BSSY" }
@@ -186,7 +188,7 @@ isa_core::part! { flow {
         use Branching;
         86 => (Collective),
         if (All == 0) { 24..32 => mask: read Reg<1> }
-        if (Collective) { 16..24 ++ 34..82 => end: offset<56, 4, 16> }
+        if (Collective) { 16..24 ++ 34..82 => end: offset<56, 4, 16> address }
     }
     Warpsync {
         0x348 => warpsync<0, 0> = "WARPSYNC" {
@@ -201,7 +203,7 @@ isa_core::part! { flow {
 
     /// Sleeps for about `b` nanoseconds.
     format Nanosleep: 128 {
-        use Common<Variable, 0, 0>; use SecondGuard; use B<Bits, Variable>;
+        use Common<Variable, 0, 0>; use SecondGuard; use B<Amount, Variable>;
         0..9 => opcode,
         /// Wakes when a barrier object changes phase.
         84 => syncs: bool,
@@ -227,13 +229,15 @@ isa_core::part! { flow {
         /// The number that the handler gets.
         34..37 => number: u3 = 0,
         syntax head ".{breakpoint}" [" {number:#x}"];
+        // ptxas emits nothing behind a trap, not even an exit.
+        flow End if (breakpoint == Breakpoint::Trap);
     }
     Bpt { 0x95c => bpt = "BPT" }
 
     /// Gives its own address, or that of `place`.
     format Lepc<On, Place>: 128 {
         use Op<On, On.uniform>; use D<On, 2>;
-        24..82 => place: Place,
+        24..82 => place: Place address,
         syntax head " {d}" ", {place:@}";
     }
     Lepc {
@@ -281,7 +285,7 @@ isa_core::part! { flow {
     }
 
     /// Reads a convergence barrier or the warp's state.
-    format BmovRead<ToBarrier>: 128 {
+    format BmovRead<ToBarrier, Clears = 0>: 128 {
         use Op<Variable, 0, (1 - ToBarrier), 0>;
         if (ToBarrier) {
             16..20 => d: write ConvergenceBarrier,
@@ -289,13 +293,15 @@ isa_core::part! { flow {
             syntax head ".32 {d}, {state}";
         } else {
             use D;
-            24..30 => state: read ConvergenceBarrier | WarpState,
+            if (Clears) { 24..30 => state: update ConvergenceBarrier | WarpState }
+            else { 24..30 => state: read ConvergenceBarrier | WarpState }
             /// Clears it too.
             84 => clear: bool,
+            when (clear == Clears);
             syntax head ".32" clear(".CLEAR") " {d}, {state}";
         }
     }
-    BmovRead { 0x355 => bmov_read<0> = "BMOV", 0xf55 => bmov_read<1> = "BMOV" }
+    BmovRead { 0x355 => bmov_read<0> = "BMOV", 0x355 => bmov_read<0, 1> = "BMOV", 0xf55 => bmov_read<1> = "BMOV" }
 
     /// Writes a convergence barrier or the warp's state.
     format BmovWrite<FromBarrier>: 128 {

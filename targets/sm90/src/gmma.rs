@@ -145,8 +145,14 @@ isa_core::part! { gmma {
     Bgmma { 0x9f2 => bgmma<0> = "BGMMA", 0xdf2 => bgmma_rs<1> = "BGMMA" }
 
     /// Synchronizes a warpgroup with its multiplications.
-    format Warpgroup<Mode>: 128 { use Op<Variable, 0, 0, 0>; 79..81 => (Mode),
-        if (Mode > 0) { when (control.wait == 0) "this instruction cannot wait for a scoreboard"; }
+    format Warpgroup<Mode>: 128 {
+        use Op<Variable, 0, 0, 0>;
+        79..81 => (Mode),
+        if (Mode > 0) {
+            // `[B------:R-:W-:-:S02]`, which `ptxas -O0` gives to this wait alone.
+            use Scheduled<0x7f2>;
+            when (control.wait == 0) "this instruction cannot wait for a scoreboard";
+        }
     }
     Warpgroup {
         0x9c5 => warpgroup_arrive<0> = "WARPGROUP" { syntax head ".ARRIVE"; },

@@ -55,8 +55,8 @@ isa_core::part! { integer {
         0x010 => iadd3_x<Fixed, Invertible, 1> = "IADD3",
         0x090 => uiadd3<Uniform, Negatable> = "UIADD3",
         0x090 => uiadd3_x<Uniform, Invertible, 1> = "UIADD3",
-        0x097 => uiadd3_64<Uniform, Negatable<N = 2>> = "UIADD3",
-        0x097 => uiadd3_64_x<Uniform, Invertible<N = 2>, 1> = "UIADD3",
+        0x097 => uiadd3_64<Uniform, Negatable<i32, 2>> = "UIADD3",
+        0x097 => uiadd3_64_x<Uniform, Invertible<i32, 2>, 1> = "UIADD3",
     }
 
     /// `d = a + b`, whole or in two halves.
@@ -155,6 +155,7 @@ isa_core::part! { integer {
     format ImadWideForm<On, KC, Extended, N, Swapped = 0>: 128 {
         use Dabc<Plain, Int, KC, On, Swapped, N>;
         use Signedness;
+        if (Swapped == 0) { use SignedB<On>; }
         use CarryOut<On>;
         use CarryIn<On, Extended>;
         if (N == 2) { text size = ".WIDE"; } else { text size = ".HI"; }
@@ -210,6 +211,8 @@ isa_core::part! { integer {
             /// Sums the four differences.
             75 => accumulate: bool,
             text unsigned = unsigned(".U8") accumulate(".ACC");
+        } else {
+            if (Swapped == 0) { use SignedB<Fixed, BySign<b32>>; }
         }
         syntax head unsigned " {d}" carry_out ", {a}, {b}, {c}";
     }
@@ -218,7 +221,7 @@ isa_core::part! { integer {
 
     /// The minimum if `minimum` holds, else the maximum.
     format Imnmx: 128 {
-        use Dab<Plain, Int>;
+        use Alu; use D; use A<Plain>; use SignedB;
         use Signedness;
         87..91 => minimum: read Condition<Pred>,
         syntax head unsigned " {d}, {a}, {b}, {minimum}";
@@ -237,9 +240,18 @@ isa_core::part! { integer {
         text kind = [".{lanes}"] relu(".RELU");
     }
 
+    // The wide source, where it is compared. Two halves are given as their 32 bits, which are unsigned.
+    format Compared<K, Swapped = 0> {
+        if (Swapped) {
+            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read Source<K, Fixed, 1, 0> given((lanes != Lanes::S32) as i64),
+        } else {
+            32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<K, Fixed> given((lanes != Lanes::S32) as i64),
+        }
+    }
+
     /// The minimum if `minimum` holds, else the maximum, whole or in two halves.
     format Vimnmx: 128 {
-        use Dab<Plain, Int>;
+        use Alu; use D; use A<Plain>; use Compared<BySign>;
         use Extremum;
         /// Gets whether `a` was chosen.
         81..84 => p: write Pred = 7,
@@ -257,15 +269,15 @@ isa_core::part! { integer {
         syntax head kind " {d}, {a}, {b}, {c}, {minimum}";
     }
     Vimnmx3 {
-        0x00f => vimnmx3<Bits> = "VIMNMX3",
+        0x00f => vimnmx3<Bits> = "VIMNMX3" { use Compared<BySign<b32>>; },
         0x046 => viaddmnmx<Negatable<b32>> = "VIADDMNMX",
-        0x046 => viaddmnmx<Negatable<b32>, 1> = "VIADDMNMX",
+        0x046 => viaddmnmx<Negatable<b32>, 1> = "VIADDMNMX" { use Compared<BySign<b32>, 1>; },
     }
 
     /// An operation on one integer.
     format Unary<K, On>: 128 { use Db<K, On>; syntax head " {d}, {b}"; }
     Unary {
-        0x013 => iabs<Int, Fixed> = "IABS",
+        0x013 => iabs<SignedInt, Fixed> = "IABS",
         0x101 => brev<Bits, Variable> = "BREV",
         0x109 => popc<Invertible<b32>, Variable> = "POPC",
         0x0be => ubrev<Bits, Uniform> = "UBREV",
@@ -311,7 +323,7 @@ isa_core::part! { integer {
 
     /// Shifts `c:a` by `b`.
     format ShfForm<On, Swapped>: 128 {
-        use Dabc<Plain, Bits, Bits, On, Swapped>;
+        use Dabc<Plain, Amount, Bits, On, Swapped>;
         use Wrap;
         76 => direction: Direction,
         73..75 => shift_type: ShiftType,
@@ -324,7 +336,7 @@ isa_core::part! { integer {
 
     /// Extends the low `b` bits of `a`.
     format Sgxt<On>: 128 {
-        use Dab<Plain, Bits, On>;
+        use Dab<Plain, Amount, On>;
         use Signedness;
         use Wrap;
         syntax head wrap(".W") unsigned " {d}, {a}, {b}";
@@ -332,7 +344,7 @@ isa_core::part! { integer {
     Sgxt { 0x01a => sgxt<Fixed> = "SGXT", 0x09a => usgxt<Uniform> = "USGXT" }
 
     /// A mask of `b` bits from bit `a`.
-    format Bmsk<On>: 128 { use Dab<Plain, Bits, On>; use Wrap; syntax head wrap(".W") " {d}, {a}, {b}"; }
+    format Bmsk<On>: 128 { use Dab<Plain, Amount, On>; use Wrap; syntax head wrap(".W") " {d}, {a}, {b}"; }
     Bmsk { 0x01b => bmsk<Fixed> = "BMSK", 0x09b => ubmsk<Uniform> = "UBMSK" }
 
     /// How a permutation reads its selector.

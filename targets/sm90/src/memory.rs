@@ -11,9 +11,9 @@ isa_core::part! { memory {
 
     /// Loads from a generic or a global address.
     format Load<Form, Generic>: 128 {
-        use Op<Variable, (Form > 0)>; use Global<Form, 32, 90, 76, (40 - 8 * Generic)>;
+        use Op<Variable, (Form > 0)>; use Global<Form, 32, 90, 76, Generic>;
         use Loaded; use Evicted; use Ordered<0>; use Prefetched<68>;
-        /// A further condition.
+        /// A further condition. Unlike the guard, it does not keep the old value of `d`.
         !64..67 ++ 67 => condition: read Condition<Pred> = 7,
         if (Generic) {
             text status = "";
@@ -31,7 +31,7 @@ isa_core::part! { memory {
 
     /// Stores to a generic or a global address.
     format StoreForm<Form, Generic>: 128 {
-        use Op<Variable, (Form > 0), 0>; use Global<Form, 64, 90, 76, (40 - 8 * Generic)>;
+        use Op<Variable, (Form > 0), 0>; use Global<Form, 64, 90, 76, Generic>;
         use Stored<(32 + 32 * (Generic && Form == 0))>; use Evicted; use Ordered;
         syntax head extended eviction size order " " address ", {data}";
     }
@@ -181,7 +181,7 @@ isa_core::part! { memory {
 
     /// Acts on the cache line of an address.
     format Cctl<Form>: 128 {
-        use Op<Variable, Form, 0>; use Offset<32>; use Narrow; use WhichCache;
+        use Op<Variable, Form, 0>; use Offset<Offset32, 1>; use Narrow; use WhichCache;
         87..91 => line_operation: LineOperation,
         24..32 => base: read Reg<_> given(2 - narrow),
         if (Form) {

@@ -48,6 +48,7 @@ isa_core::part! { mma {
         use Op<Fixed>; use UniformCondition;
         (At) => (Sparse),
         if (Sparse) {
+            use Scheduled<Drain, 1>;
             40..48 ++ 50 => metadata: read Metadata,
             48..50 => selector: u2,
             text start = head ".SP";

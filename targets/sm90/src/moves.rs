@@ -6,6 +6,7 @@ isa_core::part! { moves {
         use Db<Bits>;
         /// The threads of each quad that take part.
         72..76 => lanes_mask: u4 = 15,
+        keeps d if (lanes_mask != 15);
         syntax head " {d}, {b}" [", {lanes_mask:#x}"];
     }
     Mov { 0x002 => mov = "MOV" }
@@ -63,7 +64,7 @@ isa_core::part! { moves {
             /// A register that is added to the offset.
             64..72 => index: read Reg<1> = RZ,
             /// Bytes that are added to the address.
-            38..54 => offset: i16 = 0,
+            38..54 => offset: Number<Numbers<16, u15, i16, u16>, i16> given((index == RZ) as i64) = 0,
             text place = "cx[{buffer}][" (index = RZ => "{offset:u#x}" | "{index}" ["+{offset:#x}"]) "]";
         } else {
             38..59 => constant: Constant,

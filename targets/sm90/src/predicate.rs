@@ -29,7 +29,7 @@ isa_core::part! { predicate {
 
     /// Compares integers. The extended form compares high halves, given the result for the low ones.
     format Isetp<On, Extended>: 128 {
-        use Alu<On>; use A<Plain, On>; use B<Int, On>;
+        use Alu<On>; use A<Plain, On>; use SignedB<On>;
         use Signedness;
         use TwoResults<On.Pred>;
         use Combined<On.Pred>;
@@ -151,7 +151,9 @@ isa_core::part! { predicate {
     /// Sets the predicates in the mask `b` from a byte of `a`.
     format R2p<On, All>: 128 {
         use PredicateMask<On>;
-        0b000 => predicates: update All,
+        0b000 => predicates: write All,
+        // All are replaced only if `b` is an immediate with the seven low bits set.
+        keeps predicates if (b >> 32 & 7 != 4 || b & 0x7f != 0x7f);
         // The second choice is the immediate 0xff.
         syntax head " " file ", {a}" [".{byte}"] (input ", {b}" | b = 0x4_0000_00ff => "" | ", {b}");
     }

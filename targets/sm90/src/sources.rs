@@ -44,13 +44,31 @@ isa_core::part! { sources {
     custom Float16: 32 = crate::float::Immediate<crate::float::Half> accepts(float);
     custom BFloat16: 32 = crate::float::Immediate<crate::float::Brain> accepts(float);
 
+    // The numbers of a width: those that mean the same with either sign, the signed ones and the unsigned ones.
+    let Numbers<Width, Small, Signed, Unsigned> = { width = Width, Small = Small, Signed = Signed, Unsigned = Unsigned };
+
+    /// A number that is signed in context 0 and unsigned in context 1. nvdisasm's text does not follow that, so it is
+    /// read and printed as `Text`.
+    layout Number<N, Text>: (N.width) {
+        #[input] case { 0..(N.width) => value: Text }
+        case { 0..(N.width - 1) => value: N.Small, (N.width - 1) => 0 }
+        case given 0 { 0..(N.width) => value: N.Signed, use Shown<N, Text>; }
+        case given 1 { 0..(N.width) => value: N.Unsigned, use Shown<N, Text>; }
+    }
+    format Shown<N, Text> { 0..(N.width) => shown: Text view, syntax "{shown}"; }
+
     // What a source is: its immediate, its registers, and its marks. nvdisasm puts a blank inside a constant that
     // could have a suffix.
     let Kind<Imm, N = 1, Neg = none, Not = none, Abs = none, High = none, Part = none, Spaced = 0> =
         { Imm = Imm, count = N, Neg = Neg, Not = Not, Abs = Abs, High = High, Part = Part, spaced = Spaced };
+    // Where the sign does not matter, the immediate is a pattern of bits, printed as signed or as unsigned.
     let Signed32 = i32 | same(u32);
-    let Bits = Kind<b32>;
     let Int = Kind<Signed32>;
+    let Bits = Kind<b32>;
+    // Where it does, a builder takes only the numbers that the instruction sees.
+    let BySign<Text = Signed32> = Kind<Number<Numbers<32, u31, i32, u32>, Text>>;
+    let SignedInt = Kind<i32 | input(u32)>;
+    let Amount = Kind<u32 | input(i32)>;
     let Plain<N = 1> = Kind<never, N>;
     let F32 = Kind<Float32, Neg = bool, Abs = bool>;
     let F64 = Kind<Float64, 2, Neg = bool, Abs = bool>;
@@ -159,6 +177,12 @@ isa_core::part! { sources {
     format B<K, On = Fixed, Late = 0> {
         if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<K> }
         else { 32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 => b: read Source<K, On, Late> }
+    }
+
+    // A `b` whose sign the field `unsigned` gives.
+    format SignedB<On = Fixed, K = BySign> {
+        if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<K> given(unsigned) }
+        else { 32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<K, On> given(unsigned) }
     }
 
     format Bc<KB, KC, On = Fixed, Swapped = 0> {

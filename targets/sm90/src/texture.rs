@@ -46,6 +46,7 @@ isa_core::part! { texture {
         59 => has_handle: bool view,
         /// The channels that are wanted.
         72..76 => channels: u4 = 15,
+        keeps d_high if (channels.count_ones() <= 2);
         /// Lets helper threads go on.
         90 => no_dependency: bool,
         if (Form == 0) {

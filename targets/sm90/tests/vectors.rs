@@ -1,5 +1,7 @@
 //! Words with the text that nvdisasm 13.5 prints for them.
 
+mod samples;
+
 use isa_core::listing::Assembler;
 use isa_sm90::*;
 use pretty_assertions::assert_eq;
@@ -104,4 +106,20 @@ fn a_line_without_a_control_code_gets_the_default_and_a_warning() {
     let assembly = Assembler::<Sm90a>::new().assemble("NOP ;\nEXIT ;").unwrap();
     assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B012345:R-:W-:Y:S00] NOP");
     assert_eq!(assembly.warnings().len(), 1);
+}
+
+#[test]
+fn every_form_takes_the_stand_in_and_loses_its_reuse_flags() {
+    let mut checked = 0;
+    for instruction in samples::samples(8, |instruction| format!("{instruction:#}").starts_with('[')) {
+        let text = instruction.to_string();
+        let exact = format!("{:#}", parse(&text).unwrap());
+        // These cannot wait for a scoreboard, and ptxas never gives them a stall of 0.
+        let is_wait = matches!(instruction.opcode(), Opcode::WarpgroupDepbar | Opcode::WarpgroupWait);
+        let (control, rest) = exact.split_once(' ').unwrap();
+        assert_eq!(control, if is_wait { "[B------:R-:W-:-:S02]" } else { "[B012345:R-:W-:Y:S00]" }, "{text}");
+        assert!(!rest.starts_with('[') && !rest.contains("reuse"), "{exact}");
+        checked += usize::from(text.contains(".reuse"));
+    }
+    assert!(checked > 100, "{checked}");
 }
