@@ -19,6 +19,8 @@ const EXIT_INSTR_OFFSETS: u8 = 0x1c;
 const REGCOUNT: u8 = 0x2f;
 const SW_WAR: u8 = 0x36;
 const CUDA_API_VERSION: u8 = 0x37;
+const NUM_MBARRIERS: u8 = 0x38;
+const MBARRIER_INSTR_OFFSETS: u8 = 0x39;
 const CTA_PER_CLUSTER: u8 = 0x3d;
 const KPARAM_INFO_V2: u8 = 0x45;
 const NUM_BARRIERS: u8 = 0x4c;
@@ -109,6 +111,10 @@ pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32)
     records.half(UNNAMED, 0x101);
     if survey.changes_registers {
         records.flag(REG_RECONFIG);
+    }
+    if !survey.mbarriers.records.is_empty() {
+        records.words(MBARRIER_INSTR_OFFSETS, &survey.mbarriers.records);
+        records.half(NUM_MBARRIERS, survey.mbarriers.count);
     }
     if !survey.exits.is_empty() {
         records.words(EXIT_INSTR_OFFSETS, &survey.exits);

@@ -1,4 +1,5 @@
 //! Writing cubins, the object files that the CUDA driver loads. None has been run on a GPU yet.
+//! They have the format of CUDA 13, which needs driver 580 or later.
 //!
 //! ```
 //! use isa_sm90::cubin::{self, Kernel};
@@ -16,6 +17,9 @@
 
 mod attributes;
 mod elf;
+mod graph;
+mod mbarriers;
+mod registers;
 mod survey;
 
 use alloc::string::String;
@@ -182,7 +186,8 @@ struct Entry<'a> {
 ///
 /// # Errors
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
-/// its end, or the number of registers is too small or is not given with `USETMAXREG`.
+/// its end, it uses registers that a thread does not have there, a block would need more than 65,536 of them, or
+/// `USETMAXREG` has an invalid count or comes without [`Kernel::registers`].
 pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
     let mut names: alloc::collections::BTreeSet<&str> = Default::default();
     let mut entries: Vec<Entry<'_>> = Vec::with_capacity(kernels.len());
@@ -194,7 +199,7 @@ pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
         if names.len() > MAX_KERNELS {
             return Err(kernel.error("a cubin holds at most 16,000 kernels"));
         }
-        let survey: Survey = Survey::of(program, kernel.registers).map_err(|message| kernel.error(message))?;
+        let survey = Survey::of(kernel, program).map_err(|message| kernel.error(message))?;
         entries.push(Entry { kernel, code: program.bytes(), survey });
     }
     Ok(elf::write(&entries))

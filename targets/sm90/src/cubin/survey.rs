@@ -4,13 +4,13 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use isa_core::{Flow, Instruction, Operand, Program};
+use isa_core::{Instruction, Program};
 
-use crate::{Encoding, Field, Opcode, PT, Sm90a};
+use super::graph::{Graph, SIZE};
+use super::mbarriers::Mbarriers;
+use super::{Kernel, registers};
+use crate::{Encoding, Field, Opcode, Sm90a};
 
-/// ptxas asks for two registers more than the code names, and for four at least.
-const SPARE_REGISTERS: u32 = 2;
-const LEAST_REGISTERS: u32 = 4;
 const BARRIERS: u8 = 16;
 /// An attribute's length has 16 bits.
 const MAX_EXITS: usize = u16::MAX as usize / 4;
@@ -19,6 +19,7 @@ const MAX_EXITS: usize = u16::MAX as usize / 4;
 pub(super) struct Survey {
     pub(super) registers: u8,
     pub(super) barriers: u8,
+    pub(super) mbarriers: Mbarriers,
     pub(super) exits: Vec<u32>,
     /// A bit for each kind of sparse multiplication.
     pub(super) sparse: u16,
@@ -30,37 +31,21 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(program: &Program<Sm90a>, given: Option<u8>) -> Result<Self, String> {
-        let mut survey: Self = Self::default();
-        let (mut named, mut falls_through): (u32, bool) = (0, true);
-        for decoded in program.instructions() {
-            let (offset, instruction): (usize, Instruction<Sm90a>) = decoded.map_err(|error| error.to_string())?;
-            for access in instruction.accesses() {
-                if access.registers.file() == "Reg" {
-                    named = named.max(access.registers.index() + access.registers.count());
-                }
-            }
-            if instruction.opcode() != Opcode::Nop {
-                let always = |field: Field| instruction.get::<Operand>(field).is_none_or(|it| it.get() == Some(PT));
-                let leaves: bool = matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End);
-                falls_through =
-                    !(leaves && [Field::Guard, Field::Condition, Field::UniformCondition].into_iter().all(always));
-            }
-            survey.note(offset, instruction);
-        }
-        if falls_through {
-            return Err("the code must end with an exit, a jump or a return".into());
+    pub(super) fn of(kernel: &Kernel, program: &Program<Sm90a>) -> Result<Self, String> {
+        let decoded = program.instructions().map(|decoded| decoded.map(|(_, instruction)| instruction));
+        let code = decoded.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
+        let graph = Graph::of(&code)?;
+        let mut survey = Self {
+            registers: registers::count(kernel, &code, &graph)?,
+            mbarriers: Mbarriers::of(&code, &graph)?,
+            ..Self::default()
+        };
+        for (index, &instruction) in code.iter().enumerate() {
+            survey.note(index * SIZE, instruction);
         }
         if survey.exits.len() > MAX_EXITS {
             return Err(format!("the code has more than {MAX_EXITS} exits"));
         }
-        let needed: u8 = (named + SPARE_REGISTERS).clamp(LEAST_REGISTERS, u8::MAX.into()) as u8;
-        survey.registers = match given {
-            Some(given) if given >= needed || survey.changes_registers => given,
-            Some(given) => return Err(format!("the code needs {needed} registers, not {given}")),
-            None if survey.changes_registers => return Err("with `USETMAXREG`, `registers` must be given".into()),
-            None => needed,
-        };
         Ok(survey)
     }
 

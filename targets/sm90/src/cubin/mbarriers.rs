@@ -1,0 +1,108 @@
+//! The records of the instructions that use barrier objects in shared memory, PTX's mbarriers.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use isa_core::{Instruction, RegisterRange};
+
+use super::graph::{Graph, SIZE};
+use crate::{Arrival, ArrivalResult, Field, Opcode, Sm90a};
+
+/// An attribute's length has 16 bits, and a record 16 bytes.
+const MAX_RECORDS: usize = u16::MAX as usize / 16;
+const UNKNOWN_COUNT: u16 = u16::MAX;
+const NO_REGISTER: u32 = 255;
+const STRIDE_X4: u32 = 1;
+
+/// The operation of PTX that a record names.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Init = 0,
+    Arrive = 1,
+    ArriveNoComplete = 2,
+    ArriveDrop = 3,
+    ArriveDropNoComplete = 4,
+    TestWaitParity = 6,
+    CopyArrive = 7,
+    Invalidate = 8,
+    TryWaitParity = 10,
+    ExpectTransactions = 11,
+    CompleteTransactions = 12,
+}
+
+#[derive(Default)]
+pub(super) struct Mbarriers {
+    /// Four words for each instruction.
+    pub(super) records: Vec<u32>,
+    /// How many are initialized.
+    pub(super) count: u16,
+}
+
+impl Mbarriers {
+    pub(super) fn of(code: &[Instruction<Sm90a>], graph: &Graph) -> Result<Self, String> {
+        let mut records = Vec::new();
+        let mut inits = Vec::new();
+        let mut has_slept = false;
+        for (index, instruction) in code.iter().enumerate() {
+            has_slept |= instruction.get(Field::Syncs) == Some(true);
+            let Some(kind) = kind(instruction) else { continue };
+            // A wait with a time limit sleeps and tests again, and has one record for all of that.
+            if core::mem::take(&mut has_slept) && kind == Kind::TestWaitParity {
+                continue;
+            }
+            if kind == Kind::Init {
+                inits.push(index);
+            }
+            records.push(record(index, instruction, kind));
+        }
+        if records.len() > MAX_RECORDS {
+            return Err(format!("the code has more than {MAX_RECORDS} instructions that use a barrier object"));
+        }
+        let is_repeated = !inits.is_empty() && {
+            let loops = graph.loops();
+            inits.iter().any(|&index| loops[index])
+        };
+        Ok(Self { records: records.concat(), count: if is_repeated { UNKNOWN_COUNT } else { inits.len() as u16 } })
+    }
+}
+
+/// A wait for a state has the same instruction as the usual one for a parity, and is recorded as that.
+fn kind(instruction: &Instruction<Sm90a>) -> Option<Kind> {
+    Some(match instruction.opcode() {
+        Opcode::SyncsExch => Kind::Init,
+        Opcode::SyncsCctlIv => Kind::Invalidate,
+        Opcode::Arrives => Kind::CopyArrive,
+        Opcode::SyncsPhasechk if instruction.get(Field::TryWait)? => Kind::TryWaitParity,
+        Opcode::SyncsPhasechk => Kind::TestWaitParity,
+        Opcode::SyncsArrive => arrival_kind(instruction)?,
+        _ => return None,
+    })
+}
+
+fn arrival_kind(instruction: &Instruction<Sm90a>) -> Option<Kind> {
+    let gives_mask = instruction.get(Field::ArrivalResult) == Some(ArrivalResult::Mask);
+    match instruction.get(Field::Arrival)? {
+        Arrival::A1T0 | Arrival::ArT0 => Some(match (instruction.get(Field::OptOut)?, gives_mask) {
+            (false, false) => Kind::Arrive,
+            (false, true) => Kind::ArriveNoComplete,
+            (true, false) => Kind::ArriveDrop,
+            (true, true) => Kind::ArriveDropNoComplete,
+        }),
+        Arrival::A0Tr => Some(Kind::ExpectTransactions),
+        Arrival::A0Tx => Some(Kind::CompleteTransactions),
+        // ptxas has no record of `arrive.expect_tx`, and the other is a part of `CopyArrive`.
+        Arrival::A1Tr | Arrival::A0T1 => None,
+    }
+}
+
+/// The instruction's offset, and the parts of the barrier's address.
+fn record(index: usize, instruction: &Instruction<Sm90a>, kind: Kind) -> [u32; 4] {
+    let number = |field| instruction.get(field).map_or(NO_REGISTER, |range: RegisterRange| range.index());
+    let (register, uniform) = match kind {
+        Kind::Init => (NO_REGISTER, number(Field::Base)),
+        _ => (number(Field::Base), number(Field::Uniform)),
+    };
+    let offset: i32 = instruction.get(Field::Offset).unwrap_or(0);
+    [(index * SIZE) as u32, register, offset as u32, kind as u32 | STRIDE_X4 << 8 | uniform << 16]
+}
