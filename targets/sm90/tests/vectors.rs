@@ -95,10 +95,10 @@ fn nvdisasms_notes_are_skipped() {
 }
 
 #[test]
-fn a_comment_cannot_supply_a_control_code_that_the_instruction_may_not_have() {
-    let errors =
-        Assembler::<Sm90a>::new().assemble("EXIT ; /* 0x0000000000007919 */\n/* 0x000e2e0000002100 */").unwrap_err();
-    assert!(errors[0].message().contains("comment"), "{errors:?}");
+fn a_line_that_became_another_instruction_drops_the_control_code_of_its_comment() {
+    let assembly =
+        Assembler::<Sm90a>::new().assemble("EXIT ; /* 0x0000000000007919 */\n/* 0x000e2e0000002100 */").unwrap();
+    assert_eq!(format!("{:#}", Instruction::<Sm90a>::decode(assembly.bytes()).unwrap()), "[B012345:R-:W-:Y:S00] EXIT");
 }
 
 #[test]
