@@ -14,6 +14,13 @@ use isa_core::{Extent, Flow, Instruction, Role, Target};
 use crate::differences::DIFFERENCES;
 use crate::samples::{hex, samples};
 
+/// Operands that a draw may miss. A target takes the lines that it has.
+const RARE: [&str; 3] = [
+    "v_mov_b32 v0, src_lds_direct",
+    "v_dual_mov_b32 v0, src_lds_direct :: v_dual_mov_b32 v1, v2",
+    "v_readfirstlane_b32 src_scc, v0",
+];
+
 /// What an instruction does, in registers of 32 bits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effects {
@@ -140,7 +147,8 @@ fn ask<T: Target>(name: &str, arguments: [&str; 2], instructions: &[Instruction<
 
 /// Our effects must equal LLVM's after the differences that list `name`, and each of those must occur.
 pub fn compare<T: Target>(name: &str, arguments: [&str; 2]) {
-    let instructions = samples::<T>();
+    let mut instructions = samples::<T>();
+    instructions.extend(RARE.iter().filter_map(|text| text.parse::<Instruction<T>>().ok()));
     let listed = DIFFERENCES.iter().filter(|it| it.targets.split(' ').any(|target| target == name));
     let mut differences: Vec<_> = listed.map(|it| (it, 0)).collect();
     let mut faults = BTreeMap::new();
