@@ -32,6 +32,7 @@ pub(crate) enum Cause {
     Unfit(Option<Field>),
     Context(Field, u8),
     Message(&'static str),
+    CutDouble(f64),
 }
 
 #[inline]
@@ -311,6 +312,12 @@ impl<'a> Cursor<'a> {
         let start: usize = self.after_blanks(start);
         let cause: Cause = if why.is_empty() { Cause::Unfit(None) } else { Cause::Message(why) };
         self.fail(4 * self.at + 2 + usize::from(!why.is_empty()), start, cause);
+        None
+    }
+
+    /// Refuses a double whose low 32 bits cannot be stored, and names the nearest that fits.
+    pub fn refuse_double<V>(&mut self, start: usize, value: f64) -> Option<V> {
+        self.fail(4 * self.at + 3, self.after_blanks(start), Cause::CutDouble(value));
         None
     }
 

@@ -3,6 +3,17 @@
 use crate::tables::{ANY, CustomType, Match, Packed, Why};
 use crate::{Cursor, Operand, Text};
 
+/// The reason that [`Custom::encode`] gives for a double whose low 32 bits it cannot store.
+/// The error then names the nearest double that fits, as that of [`Cursor::refuse_double`] does.
+pub const CUT_DOUBLE: &str = "a literal holds only the high 32 bits of a double";
+
+/// The nearest finite double whose low 32 bits are zero.
+pub(crate) fn nearest_uncut(value: f64) -> f64 {
+    let high_half = |bits: u64| f64::from_bits(bits >> 32 << 32);
+    let rounded = high_half(value.to_bits().saturating_add(1 << 31));
+    if rounded.is_finite() { rounded } else { high_half(value.to_bits()) }
+}
+
 /// An operand type that the language cannot describe, such as a float. It sees only its own field's bits.
 pub trait Custom {
     /// Which of the bits this value uses, or `None` if they are invalid. The rest stay free for other fields.

@@ -4,6 +4,7 @@ use alloc::string::String;
 use core::fmt;
 use core::ops::Range;
 
+use crate::custom::{CUT_DOUBLE, nearest_uncut};
 use crate::operand::Value;
 use crate::tables::{File, Place, Why};
 use crate::{Label, Operand};
@@ -92,6 +93,14 @@ impl fmt::Display for BuildError {
             }
             Problem::Operand { place, why: "", operand } => {
                 write!(f, "`{}` cannot be {operand}: it {}", place.name, place.expected)
+            }
+            Problem::Operand {
+                place,
+                why: CUT_DOUBLE,
+                operand: operand @ Operand { value: Value::Float(value), .. },
+            } if value.is_finite() => {
+                let nearest = Operand::new(Value::Float(nearest_uncut(value)));
+                write!(f, "`{}` cannot be {operand}: {CUT_DOUBLE}; the nearest that fits is {nearest}", place.name)
             }
             Problem::Operand { place, why, operand } => write!(f, "`{}` cannot be {operand}: {why}", place.name),
             Problem::Context { place, needed, operand } => {

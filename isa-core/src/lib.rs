@@ -30,7 +30,7 @@ mod writer;
 pub use builder::{Build, Dynamic, Is};
 pub use code::{Code, Label, Position, Program};
 pub use cursor::Cursor;
-pub use custom::Custom;
+pub use custom::{CUT_DOUBLE, Custom};
 pub use error::{BuildError, DecodeError, ParseError};
 pub use instruction::{Bytes, Instruction};
 pub use isa_macros::{isa, part};

@@ -8,6 +8,7 @@ use core::ops::Range;
 
 use crate::ParseError;
 use crate::cursor::{Cause, Failure, is_word};
+use crate::custom::{CUT_DOUBLE, nearest_uncut};
 use crate::tables::*;
 
 /// Quotes input, cut short and with control characters escaped.
@@ -124,6 +125,7 @@ pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, fai
             message
         }
         Cause::Message(message) => message.into(),
+        Cause::CutDouble(value) => format!("{CUT_DOUBLE}; the nearest that fits is {:?}", nearest_uncut(value)),
     };
     if matches!(failure.cause, Cause::End | Cause::Text(_) | Cause::Expected(_)) {
         let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));

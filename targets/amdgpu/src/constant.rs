@@ -1,6 +1,6 @@
 //! Inline constants and literals, as operand types. `K` is a position in the table of those types.
 
-use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
+use isa_core::{CUT_DOUBLE, Cursor, Custom, IntoOperand, Operand, Text};
 
 use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number, integers_of};
 
@@ -146,7 +146,11 @@ fn print_literal(kind: Kind, word: u64, text: &mut Text) {
 }
 
 fn literal_in_text(kind: Kind, number: Number, start: usize, cursor: &mut Cursor<'_>) -> Option<u64> {
-    kind.literal(number, true).map_or_else(|why| cursor.refuse(start, why), Some)
+    match (kind.literal(number, true), number) {
+        (Ok(word), _) => Some(word),
+        (Err(CUT_DOUBLE), Number::Float(value)) => cursor.refuse_double(start, value),
+        (Err(why), _) => cursor.refuse(start, why),
+    }
 }
 
 fn parse_literal(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {

@@ -1,6 +1,6 @@
 //! What a number means in an operand of each type, and which numbers have an inline code.
 
-use isa_core::{Cursor, Operand};
+use isa_core::{CUT_DOUBLE, Cursor, Operand};
 
 use crate::float::{BRAIN, Format, HALF, Loss, SINGLE};
 use crate::integers::Integers;
@@ -193,9 +193,7 @@ impl Kind {
         let bits: u64 = self.bits(number, may_round)?;
         match (self, number) {
             (Self::Integer64, Number::Float(_)) => Err("a 64-bit integer operand takes only the inline floats"),
-            (Self::Double, Number::Float(_)) if bits as u32 != 0 => {
-                Err("a literal holds only the high 32 bits of a double")
-            }
+            (Self::Double, Number::Float(_)) if bits as u32 != 0 => Err(CUT_DOUBLE),
             (Self::Double, Number::Float(_)) => Ok(bits >> 32),
             (_, Number::Integer(..-0x8000_0000 | 0x1_0000_0000..)) => Err("a literal has 32 bits"),
             _ => Ok(bits & 0xffff_ffff),

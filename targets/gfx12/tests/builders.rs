@@ -108,15 +108,25 @@ fn an_integer_has_either_sign_where_the_result_is_the_same() {
 #[test]
 fn a_double_must_fit_its_literal() {
     assert_eq!(hex(v_add_f64(v![0:1], 1.5, v![2:3])), "ff0400040000f83f");
-    let cause = "only the high 32 bits of a double";
+    let cause = "only the high 32 bits of a double; the nearest that fits is 0.100000024_f32";
     refuses(v_add_f64(v![0:1], 0.1, v![2:3]), cause);
     refuses(v_add_f64(v![0:1], mark::lit(0.1), v![2:3]), cause);
     refuses(v_add_f64(v![0:1], mark::neg(0.1), v![2:3]), cause);
     let operands = [v![0:1].into_operand(), 0.1.into_operand(), v![2:3].into_operand()];
     refuses(Dynamic::new(Opcode::VAddF64, operands), cause);
-    for number in ["0.1", "lit(0.1)", "neg(0.1)", "|0.1|"] {
-        let error = format!("v_add_f64 v[0:1], {number}, v[2:3]").parse::<Instruction<Gfx1200>>().unwrap_err();
-        assert!(error.message().contains(cause), "{error}");
+    assert_eq!(hex(v_add_f64(v![0:1], 0.100000024_f32, v![2:3])), "ff0400049a99b93f");
+    let parse = |number: &str| format!("v_add_f64 v[0:1], {number}, v[2:3]").parse::<Instruction<Gfx1200>>();
+    for (number, nearest) in [
+        ("0.1", "0.10000002384185791"),
+        ("lit(0.1)", "0.10000002384185791"),
+        ("|0.1|", "0.10000002384185791"),
+        ("neg(0.1)", "-0.10000002384185791"),
+        ("-3.1415", "-3.141500473022461"),
+        ("1.7976931348623157e308", "1.7976922776554302e308"),
+    ] {
+        let error = parse(number).unwrap_err();
+        assert!(error.message().ends_with(&format!("the nearest that fits is {nearest}")), "{error}");
+        assert!(parse(nearest).is_ok(), "{nearest}");
     }
 }
 
