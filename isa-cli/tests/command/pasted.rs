@@ -89,7 +89,10 @@ fn the_words_hold_what_the_text_does_not_show() {
     let short = "v_add_f16_e32 v0, v129/*Invalid register*/, v2// 000000000000: 64000581";
     assert_eq!(assembled("gfx1200", short), "81050064");
     // llvm-objdump rounds the odd register down.
-    assert_has(&refused("gfx1200", "s_nand_b64 s[58:59], s[28:29], s[24:25] // 000000000000: 8EBA191C"), "`.long 0x8eba191c");
+    assert_has(
+        &refused("gfx1200", "s_nand_b64 s[58:59], s[28:29], s[24:25] // 000000000000: 8EBA191C"),
+        "`.long 0x8eba191c",
+    );
     // Here llvm-objdump prints `op_sel:[1,0,1]`, so its absence is an edit.
     assert_eq!(assembled("gfx1200", "v_add_nc_u16 v1, v2, v3 // 000000000050: D7034801 00020702"), "010003d702070200");
     for edited in ["v_add_f16_e64 v13, v16, s0", "v_mul_f16 v12, v16, v1"] {
