@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use isa_core::Target;
-use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS};
+use isa_core::listing::{Assembler, Assembly, MAX_ERRORS};
 
 use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
@@ -29,8 +29,8 @@ pub struct Options {
 }
 
 pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failure> {
-    let assembler: Assembler<T> = Assembler::new().syntax(syntax);
-    let mut input: Input = Input::open(options.file.as_deref())?;
+    let assembler = Assembler::<T>::new().syntax(syntax);
+    let mut input = Input::open(options.file.as_deref())?;
     if options.batch {
         return run_batch(input, assembler);
     }
@@ -38,7 +38,7 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
         input.protect_from(output)?;
     }
     let text = input.read_text()?;
-    let assembly: Assembly = assemble(assembler, &Source { name: &input.name, text: &text })?;
+    let assembly = assemble(assembler, &Source { name: &input.name, text: &text })?;
     match &options.output {
         Some(path) => files::write(path, assembly.bytes()),
         None => Ok(list(assembler, &assembly, &text)?),
@@ -47,7 +47,7 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
 
 /// Assembles a source, and shows its errors and warnings.
 pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Result<Assembly, Failure> {
-    let errors: Vec<Diagnostic> = match assembler.assemble(source.text) {
+    let errors = match assembler.assemble(source.text) {
         Ok(assembly) => {
             assembly.warnings().iter().for_each(|warning| source.show(Level::WARNING, warning, None));
             return Ok(assembly);
@@ -62,9 +62,8 @@ pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Resu
             .peek()
             .map(|line| line.0)
             .filter(|line| line.len() <= MAX_HINTED && assembler.assemble(line).is_err());
-        let others: Vec<String> = line.map(targets::accepting).unwrap_or_default();
-        let help: Option<String> =
-            (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
+        let others = line.map(targets::accepting).unwrap_or_default();
+        let help = (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
         source.show(Level::ERROR, error, help.as_deref());
     }
     Err(match errors.len() {
@@ -99,7 +98,7 @@ fn list<T: Target>(assembler: Assembler<T>, assembly: &Assembly, source: &str) -
 fn run_batch<T: Target>(input: Input, assembler: Assembler<T>) -> Result<(), Failure> {
     let mut warned: Vec<String> = Vec::new();
     batch::run(input, |line| {
-        let assembly: Assembly = assembler.assemble(line).map_err(|errors| errors[0].message().to_owned())?;
+        let assembly = assembler.assemble(line).map_err(|errors| errors[0].message().to_owned())?;
         if assembly.statements().filter(|(_, code)| !code.is_empty()).count() != 1 {
             return Err("expected one instruction, or one line of raw data".into());
         }

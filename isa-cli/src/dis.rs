@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isa_core::listing::{Disassembler, Section, read_hex, rust_program};
 use isa_core::{Instruction, Target};
 
-use crate::elf::{self, CodeObject};
+use crate::elf::{self};
 use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
 use crate::{Selection, batch, targets};
@@ -82,15 +82,15 @@ pub enum Code {
 }
 
 pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
-    let mut selection: Selection = options.selection.clone();
-    let mut input: Input = Input::open(options.file.as_deref())?;
-    let mut bytes: Vec<u8> = Vec::new();
+    let mut selection = options.selection.clone();
+    let mut input = Input::open(options.file.as_deref())?;
+    let mut bytes = Vec::new();
     if options.batch {
         return Ok((selection, Code::Lines(input)));
     }
     if options.hex || options.words.is_some() {
         let text = input.read_text()?;
-        let code: Vec<u8> = read_hex(&text, options.word_size()).map_err(|error| {
+        let code = read_hex(&text, options.word_size()).map_err(|error| {
             Source { name: &input.name, text: &text }.show(Level::ERROR, &error, None);
             Failure::Reported
         })?;
@@ -100,7 +100,7 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
     if let Some((_, kind)) = CONTAINERS.iter().find(|(magic, _)| !options.raw && bytes.starts_with(magic)) {
         return Err(Failure::Input(format!("{} is {kind}; `--raw` reads it as code", input.name)));
     }
-    let is_elf: bool = !options.raw && elf::is_elf(&bytes);
+    let is_elf = !options.raw && elf::is_elf(&bytes);
     if !is_elf && !options.labels && !options.rust {
         return Ok((selection, Code::Stream(input, bytes)));
     }
@@ -109,10 +109,10 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         return Ok((selection, Code::Whole(bytes)));
     }
     let refuse = |why: String| Failure::Input(format!("{} {why}", input.name));
-    let object: CodeObject = elf::read(&bytes).map_err(|error| {
+    let object = elf::read(&bytes).map_err(|error| {
         refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"))
     })?;
-    let target: String = match object.target {
+    let target = match object.target {
         Ok(name) if targets::find(&name, false).is_some() => name,
         Ok(other) | Err(other) => return Err(refuse(format!("is for {other}, which is not supported"))),
     };
@@ -130,13 +130,12 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
 }
 
 pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Result<(), Failure> {
-    let mut disassembler: Disassembler<T> =
-        Disassembler::new().syntax(syntax).plain(options.plain).labels(options.labels);
-    let mut text: Vec<u8> = Vec::new();
+    let mut disassembler = Disassembler::<T>::new().syntax(syntax).plain(options.plain).labels(options.labels);
+    let mut text = Vec::new();
     match code {
         Code::Lines(input) => {
             return batch::run(input, |line| {
-                let bytes: Vec<u8> = read_hex(line, options.word_size()).map_err(|error| error.message().to_owned())?;
+                let bytes = read_hex(line, options.word_size()).map_err(|error| error.message().to_owned())?;
                 let shown = decode_one::<T>(&bytes)?.display().syntax(syntax);
                 Ok(vec![("text", format!("{shown}")), ("exact", format!("{shown:#}"))])
             });
@@ -163,8 +162,9 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
 
 /// Lists `block` and the rest of the input, in bounded memory.
 fn stream<T: Target>(mut disassembler: Disassembler<T>, mut input: Input, mut block: Vec<u8>) -> Result<(), Failure> {
-    let (mut out, mut text): (Box<dyn Write>, Vec<u8>) = (files::unbuffered_output(), Vec::new());
-    let mut read: Result<(), Failure> = Ok(());
+    let mut out = files::unbuffered_output();
+    let mut text = Vec::new();
+    let mut read = Ok(());
     while read.is_ok() && !block.is_empty() {
         for code in block.chunks(STEP) {
             disassembler.write(code, &mut text);

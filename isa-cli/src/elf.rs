@@ -1,6 +1,6 @@
 //! Finds the target and the code of AMD code objects, cubins and zebins.
 
-use object::elf::{self, FileHeader64};
+use object::elf::{self};
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 
@@ -29,29 +29,29 @@ pub fn is_elf(start: &[u8]) -> bool {
 }
 
 pub fn read(bytes: &[u8]) -> Result<CodeObject, Box<dyn std::error::Error>> {
-    let file: ElfFile64<'_, Endianness> = ElfFile64::parse(bytes)?;
-    let mut sections: Vec<Section> = Vec::new();
-    let mut left: usize = bytes.len();
-    let mut places: Vec<Option<(usize, u64)>> = vec![None; file.elf_section_table().len()];
+    let file = ElfFile64::parse(bytes)?;
+    let mut sections = Vec::new();
+    let mut left = bytes.len();
+    let mut places = vec![None; file.elf_section_table().len()];
     for section in file.sections().filter(|section| section.kind() == SectionKind::Text && section.size() != 0) {
         places[section.index().0] = Some((sections.len(), section.address()));
-        let name: String = String::from_utf8_lossy(section.name_bytes()?).into_owned();
-        let code: &[u8] = section.data()?;
+        let name = String::from_utf8_lossy(section.name_bytes()?).into_owned();
+        let code = section.data()?;
         left = left.checked_sub(code.len()).ok_or("its sections overlap")?;
         sections.push(Section { name, code: code.to_vec(), symbols: Vec::new() });
     }
     let symbols = if file.symbol_table().is_some() { file.symbols() } else { file.dynamic_symbols() };
-    let mut waves: Vec<bool> = Vec::new();
+    let mut waves = Vec::new();
     for symbol in symbols {
         let (Some(index), name) = (symbol.section_index(), symbol.name_bytes()?) else { continue };
         if name.ends_with(b".kd") {
-            let descriptor: Option<&[u8]> = file.section_by_index(index)?.data_range(symbol.address(), 64)?;
+            let descriptor = file.section_by_index(index)?.data_range(symbol.address(), 64)?;
             // Bit 10 of `kernel_code_properties` asks for waves of 32.
             waves.extend(descriptor.map(|descriptor| descriptor[57] & 4 == 0));
         }
-        let is_code: bool = matches!(symbol.kind(), SymbolKind::Text | SymbolKind::Label | SymbolKind::Unknown);
+        let is_code = matches!(symbol.kind(), SymbolKind::Text | SymbolKind::Label | SymbolKind::Unknown);
         if let Some(&Some((place, base))) = places.get(index.0).filter(|_| is_code && !name.is_empty()) {
-            let section: &mut Section = &mut sections[place];
+            let section = &mut sections[place];
             if let Some(offset) = symbol.address().checked_sub(base).filter(|&at| at < section.code.len() as u64) {
                 section.symbols.push((offset as usize, String::from_utf8_lossy(name).into_owned()));
             }
@@ -66,8 +66,8 @@ pub fn read(bytes: &[u8]) -> Result<CodeObject, Box<dyn std::error::Error>> {
 }
 
 fn target(file: &ElfFile64<'_, Endianness>) -> Result<String, String> {
-    let header: &FileHeader64<Endianness> = file.elf_header();
-    let flags: u32 = header.e_flags(file.endian());
+    let header = file.elf_header();
+    let flags = header.e_flags(file.endian());
     match header.e_machine(file.endian()) {
         elf::EM_AMDGPU => match flags & 0xff {
             0x2a => Ok("gfx803".into()),

@@ -18,14 +18,14 @@ pub struct Options {
 }
 
 pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failure> {
-    let text: String = options.words.join(" ");
-    let drawing: String = match Instruction::<T>::explain_mnemonic(text.trim(), syntax) {
+    let text = options.words.join(" ");
+    let drawing = match Instruction::<T>::explain_mnemonic(text.trim(), syntax) {
         Some(forms) => forms,
         None => {
-            let bytes: Vec<u8> = match read_hex(&text, 1) {
+            let bytes = match read_hex(&text, 1) {
                 Ok(bytes) => bytes,
                 Err(_) => {
-                    let source: Source<'_> = Source { name: "<argument>", text: &text };
+                    let source = Source { name: "<argument>", text: &text };
                     asm::assemble(Assembler::<T>::new().syntax(syntax), &source)?.bytes().to_vec()
                 }
             };

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use same_file::Handle;
 
@@ -30,7 +30,7 @@ impl Input {
                 handle: Handle::stdin().ok(),
             });
         };
-        let name: String = path.display().to_string();
+        let name = path.display().to_string();
         match File::open(path) {
             Ok(file) => {
                 Ok(Self { name, handle: file.try_clone().and_then(Handle::from_file).ok(), reader: Box::new(file) })
@@ -56,7 +56,7 @@ impl Input {
     /// Replaces the buffer by up to `limit` bytes. Fewer come only at the end of the input.
     pub fn read(&mut self, limit: usize, buffer: &mut Vec<u8>) -> Result<(), Failure> {
         buffer.resize(limit, 0);
-        let mut filled: usize = 0;
+        let mut filled = 0;
         while filled < limit
             && let count @ 1.. = self.read_some(&mut buffer[filled..])?
         {
@@ -68,8 +68,8 @@ impl Input {
 
     /// Appends the bytes that are there now, and returns whether the input has ended.
     pub fn read_available(&mut self, buffer: &mut Vec<u8>) -> Result<bool, Failure> {
-        let mut block: [u8; 1 << 14] = [0; 1 << 14];
-        let count: usize = self.read_some(&mut block)?;
+        let mut block = [0; 1 << 14];
+        let count = self.read_some(&mut block)?;
         buffer.extend_from_slice(&block[..count]);
         Ok(count == 0)
     }
@@ -127,7 +127,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let old: Option<fs::Metadata> = fs::metadata(path).ok();
+    let old = fs::metadata(path).ok();
     // Such a path names a file that is open already, as `/dev/stderr` and `/dev/fd/3` do.
     let mut links = std::iter::successors(Some(path.to_owned()), |link| fs::read_link(link).ok()).take(MAX_LINKS);
     if links.any(|link| {
@@ -142,9 +142,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
-    let path: PathBuf = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let draft: PathBuf = path.with_file_name(format!(".isa-{}.tmp", std::process::id()));
-    let mut file: File = File::create_new(&draft)?;
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".isa-{}.tmp", std::process::id()));
+    let mut file = File::create_new(&draft)?;
     (file.write_all(bytes))
         .and_then(|()| old.map_or(Ok(()), |old| file.set_permissions(old.permissions())))
         .and_then(|()| {

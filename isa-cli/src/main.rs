@@ -16,7 +16,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use report::Failure;
-use targets::{Entry, TARGETS};
+use targets::TARGETS;
 
 /// Assemble, disassemble and explain GPU instructions.
 #[derive(Parser)]
@@ -67,8 +67,8 @@ enum Job {
 impl Selection {
     fn run(self, job: Job) -> Result<(), Failure> {
         let missing = || Failure::Usage(format!("`--target` is needed: one of {}", targets::names().join(", ")));
-        let name: String = self.target.ok_or_else(missing)?;
-        let entry: &Entry = targets::find(&name, self.wave64)
+        let name = self.target.ok_or_else(missing)?;
+        let entry = targets::find(&name, self.wave64)
             .ok_or_else(|| Failure::Usage(format!("`--wave64` does not apply to {name}, which has one mode")))?;
         (entry.run)(job, self.syntax.as_deref())
     }
@@ -78,8 +78,8 @@ fn list_targets() -> io::Result<()> {
     let mut out = io::stdout().lock();
     writeln!(out, "{:<18}{:>12}{:>8}  syntax", "target", "instructions", "forms")?;
     for entry in TARGETS {
-        let name: String = format!("{}{}", entry.name, if entry.wave64 { " --wave64" } else { "" });
-        let (instructions, forms): (usize, usize) = (entry.counts)();
+        let name = format!("{}{}", entry.name, if entry.wave64 { " --wave64" } else { "" });
+        let (instructions, forms) = (entry.counts)();
         writeln!(out, "{name:<18}{instructions:>12}{forms:>8}  {}", (entry.syntaxes)().join(", "))?;
     }
     Ok(())
@@ -89,13 +89,13 @@ fn run(command: Command) -> Result<(), Failure> {
     match command {
         Command::Asm(options) => options.selection.clone().run(Job::Assemble(options)),
         Command::Dis(options) => {
-            let (selection, code): (Selection, dis::Code) = dis::open(&options)?;
+            let (selection, code) = dis::open(&options)?;
             selection.run(Job::Disassemble(options, code))
         }
         Command::Explain(options) => options.selection.clone().run(Job::Explain(options)),
         Command::Targets => Ok(list_targets()?),
         Command::Completions { shell } => {
-            let mut script: Vec<u8> = Vec::new();
+            let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "isa", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
@@ -103,7 +103,7 @@ fn run(command: Command) -> Result<(), Failure> {
 }
 
 fn main() -> ExitCode {
-    let (message, status): (String, u8) = match run(Cli::parse().command).and_then(|()| Ok(io::stdout().flush()?)) {
+    let (message, status) = match run(Cli::parse().command).and_then(|()| Ok(io::stdout().flush()?)) {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
         Err(Failure::Reported) => return ExitCode::FAILURE,

@@ -1,7 +1,6 @@
 //! Failures, and how they are shown.
 
 use std::io::{self, IsTerminal, Write};
-use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use isa_core::listing::Diagnostic;
@@ -26,7 +25,7 @@ impl From<io::Error> for Failure {
 /// Escapes what could steer a terminal.
 pub fn escaped(text: &str) -> String {
     let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut safe: String = String::with_capacity(text.len());
+    let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
         if is_unsafe(c) && c != '\t' { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
@@ -51,20 +50,20 @@ impl Source<'_> {
     /// Shows the line of a diagnostic, with carets under the place.
     pub fn show(&self, level: Level<'_>, diagnostic: &Diagnostic, help: Option<&str>) {
         let floor = |at: usize| (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let span: Range<usize> = diagnostic.span();
-        let start: usize = floor(span.start);
-        let before: &str = self.text[floor(start.saturating_sub(CONTEXT))..start].rsplit('\n').next().unwrap_or("");
-        let after: &str = self.text[start..floor(start + CONTEXT)].split(['\n', '\r']).next().unwrap_or("");
-        let (marked, after): (&str, &str) = after.split_at((floor(span.end).max(start) - start).min(after.len()));
-        let [before, marked, after]: [String; 3] = [before, marked, after].map(escaped);
+        let span = diagnostic.span();
+        let start = floor(span.start);
+        let before = self.text[floor(start.saturating_sub(CONTEXT))..start].rsplit('\n').next().unwrap_or("");
+        let after = self.text[start..floor(start + CONTEXT)].split(['\n', '\r']).next().unwrap_or("");
+        let (marked, after) = after.split_at((floor(span.end).max(start) - start).min(after.len()));
+        let [before, marked, after] = [before, marked, after].map(escaped);
         let snippet = Snippet::source(format!("{before}{marked}{after}"))
             .path(escaped(self.name))
             .line_start(diagnostic.line())
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
         let group = (level.primary_title(escaped(diagnostic.message())).element(snippet))
             .elements(help.map(|help| Level::HELP.message(escaped(help))));
-        let is_coloured: bool = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let renderer: Renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+        let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
         let _ = writeln!(io::stderr(), "{}\n", renderer.render(&[group]));
     }
 }

@@ -41,7 +41,7 @@ fn syntaxes<T: Target>() -> Vec<String> {
 }
 
 fn run<T: Target>(job: Job, syntax: Option<&str>) -> Result<(), Failure> {
-    let syntax: T::Syntax = match syntax {
+    let syntax = match syntax {
         None => T::Syntax::default(),
         Some(name) => {
             *T::Syntax::ALL.iter().find(|syntax| syntax.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
@@ -85,9 +85,8 @@ pub fn find(name: &str, wave64: bool) -> Option<&'static Entry> {
 /// The options with which a line would assemble.
 pub fn accepting(line: &str) -> Vec<String> {
     let options = |entry: &Entry| {
-        let syntax: usize = (entry.accepts)(line)?;
-        let syntax: String =
-            if syntax == 0 { String::new() } else { format!(" --syntax {}", (entry.syntaxes)()[syntax]) };
+        let syntax = (entry.accepts)(line)?;
+        let syntax = if syntax == 0 { String::new() } else { format!(" --syntax {}", (entry.syntaxes)()[syntax]) };
         Some(format!("`--target {}{}{syntax}`", entry.name, if entry.wave64 { " --wave64" } else { "" }))
     };
     TARGETS.iter().filter_map(options).collect()

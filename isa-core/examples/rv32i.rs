@@ -122,9 +122,13 @@ isa_core::isa! {
 /// Sums the words from `x10` up to `x11` into `x12`.
 fn sum() -> Result<Program<Rv32i>, BuildError> {
     let [zero, back, next, end, total, word] = [0, 1, 10, 11, 12, 13].map(X::new);
-    let (zero, next, total, word): (X, X, X, X) = (zero?, next?, total?, word?);
-    let mut code: Code<Rv32i> = Code::new();
-    let (again, done): (Label, Label) = (code.label(), code.label());
+    let zero = zero?;
+    let next = next?;
+    let total = total?;
+    let word = word?;
+    let mut code = Code::new();
+    let again = code.label();
+    let done = code.label();
     code.push(addi(total, zero, 0))?;
     code.bind(again)?;
     code.push(bgeu(next, end?, done))?;
@@ -139,7 +143,7 @@ fn sum() -> Result<Program<Rv32i>, BuildError> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for decoded in sum()?.instructions() {
-        let (offset, instruction): (usize, Instruction<Rv32i>) = decoded?;
+        let (offset, instruction) = decoded?;
         assert_eq!(instruction.to_string().parse::<Instruction<Rv32i>>()?, instruction);
         println!("{offset:4x}  {:02x?}  {instruction}", &*instruction.bytes());
     }

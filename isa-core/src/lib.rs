@@ -1,52 +1,87 @@
 //! Declare an instruction set once; get its builders, encoder, decoder, printer and parser.
 //!
-//! [`isa!`] takes the declarations, in the language of `docs/language.md`. This crate is what the generated code runs on, and knows no vendor:
-//! [`Instruction`] decodes, prints and parses, and [`Code`] collects instructions and resolves their labels.
+//! [`isa!`] takes the declarations, in the language of `docs/language.md`. This crate is what the generated code runs
+//! on, and knows no vendor: [`Instruction`] decodes, prints and parses, [`Code`] collects instructions and resolves
+//! their labels, and [`verify`] tests a declaration against itself.
 
 #![no_std]
 
 extern crate alloc;
 
-mod attempt;
-mod builder;
-mod code;
-mod cursor;
-mod custom;
-mod draft;
-mod engine;
-mod error;
-mod expression;
-mod instruction;
-pub mod listing;
-mod operand;
-mod reader;
-mod register;
-mod support;
-mod tables;
-mod target;
+// One module for each job. Each uses only those above it.
 mod text;
-mod writer;
 
-pub use builder::{Build, Dynamic, Is};
-pub use code::{Code, Label, Position, Program};
-pub use cursor::Cursor;
-pub use custom::{CUT_DOUBLE, Custom};
-pub use error::{BuildError, DecodeError, ParseError};
-pub use instruction::{Bytes, Instruction};
-pub use isa_macros::{isa, part};
-pub use operand::{FromOperand, IntoOperand, Operand, kind};
-pub use reader::Parser;
-pub use register::{Access, Extent, Register, RegisterRange, Role};
-pub use target::{Flow, Named, Target};
-pub use text::Text;
-pub use writer::Display;
+mod operand;
+
+mod declared;
+
+mod decode;
+
+mod encode;
+
+mod effects;
+
+mod parse;
+
+mod print;
+
+mod instruction;
+
+mod code;
+
+pub mod listing;
+
+mod verify;
+
+mod generated;
+
+pub use code::{Code, Position, Program};
+pub use declared::{Custom, Named, Property, PropertyValue, Target};
+pub use decode::DecodeError;
+pub use effects::{Access, Extent};
+pub use encode::attempt::Verifiable;
+pub use instruction::{Build, Bytes, Display, Dynamic, Instruction, Is, Parser};
+pub use isa_macros::part;
+pub use isa_tables::{Flow, Role};
+pub use operand::{BuildError, CUT_DOUBLE, FromOperand, IntoOperand, Label, Operand, Register, RegisterRange, kind};
+pub use parse::ParseError;
+pub use text::{Cursor, Text};
+pub use verify::{Mismatch, Verified, Verifier, verify};
+
+/// Declares an instruction set, and generates its builders, encoder, decoder, printer and parser.
+///
+/// `docs/language.md` is the reference.
+#[macro_export]
+macro_rules! isa {
+    ($($declarations:tt)*) => {
+        $crate::__private::expand! { [] ($crate) { $($declarations)* } }
+    };
+}
+
+/// Declares registers, modifiers, marks and properties that several crates share: `types! { pub name { … } }`.
+///
+/// Their Rust types are made here, at the root of a crate. An [`isa!`] that includes `name` re-exports them.
+#[macro_export]
+macro_rules! types {
+    ($($declarations:tt)*) => {
+        $crate::__private::expand_types! { ($crate) $($declarations)* }
+    };
+}
 
 /// What the generated code needs. It changes with the macro, and is not for other use.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::attempt::Attempt;
-    pub use crate::builder::{Accepts, Arguments, Class, Encode, Slot};
-    pub use crate::draft::*;
-    pub use crate::tables::*;
-    pub use crate::{BuildError, Flow, IntoOperand, Label, Operand, RegisterRange, Role, Target, kind};
+    pub use isa_macros::{expand, expand_types};
+    pub use isa_tables::*;
+
+    pub use crate::declared::{Alias, CustomType, Encoders, Isa, Packing};
+    pub use crate::encode::attempt::*;
+    pub use crate::encode::draft::*;
+    pub use crate::encode::leaves::*;
+    pub use crate::generated::*;
+    pub use crate::instruction::build::{Accepts, Arguments, Class, Encode, Slot};
+    pub use crate::operand::{Composite, Layout, NO_PARTS, OTHER_KIND, Parts, Why};
+    pub use crate::print::Placements;
+    pub use crate::text::SyntaxOptions;
+    pub use crate::{BuildError, IntoOperand, Label, Operand, RegisterRange, Target, kind};
 }

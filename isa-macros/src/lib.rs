@@ -1,37 +1,41 @@
 //! The `isa!` macro. Use it through `isa-core`.
 //!
-//! It runs in four steps: `parse` reads the tokens, `model` resolves names and places bits, `check` compares the
-//! forms, and `emit` writes Rust. Each goes on after a mistake, so that all of them are reported at once.
+//! | Step | From | To |
+//! |---|---|---|
+//! | `parse` | tokens | `ast`: declarations as they are written |
+//! | `model` | those | types, frames and forms, with every name resolved and every bit placed |
+//! | `check` | the model | the mistakes that show only between its parts |
+//! | `lower` | the model | byte tables |
+//! | `emit` | the model and the tables | Rust |
+//!
+//! The first three go on after a mistake, so that all are reported at once. The last two run only without any.
 
 mod ast;
 mod check;
-mod compaction;
 mod emit;
+mod errors;
+mod lower;
 mod model;
 mod parse;
 mod parts;
 mod pipeline;
 
-use syn::Error;
+use proc_macro::TokenStream;
 
-/// Declares an instruction set, and generates its builders, encoder, decoder, printer and parser.
-///
-/// `docs/language.md` is the reference.
+#[doc(hidden)]
 #[proc_macro]
-pub fn isa(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    let input: proc_macro2::TokenStream = input.into();
-    if let Some(call) = parts::next_include(&input) {
-        return call.into();
-    }
-    let (code, errors): (String, Vec<Error>) = pipeline::expand(input);
-    let mut output: proc_macro::TokenStream =
-        errors.into_iter().map(Error::into_compile_error).collect::<proc_macro2::TokenStream>().into();
-    output.extend(code.parse::<proc_macro::TokenStream>());
-    output
+pub fn expand(input: TokenStream) -> TokenStream {
+    pipeline::isa(input.into()).into()
 }
 
-/// Holds declarations for an [`isa!`] in another file to `include`: `part! { name { … } }`.
+#[doc(hidden)]
 #[proc_macro]
-pub fn part(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
-    parts::carrier(input.into()).unwrap_or_else(Error::into_compile_error).into()
+pub fn expand_types(input: TokenStream) -> TokenStream {
+    pipeline::types(input.into()).into()
+}
+
+/// Holds declarations for an `isa!` in another file to `include`: `part! { name { … } }`.
+#[proc_macro]
+pub fn part(input: TokenStream) -> TokenStream {
+    pipeline::part(input.into()).into()
 }

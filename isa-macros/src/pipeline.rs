@@ -1,28 +1,67 @@
-//! The four steps from tokens to code. It does not need the compiler, so the fuzzer can run it too.
+//! The steps from tokens to code. They do not need the compiler, so the fuzzer can run them too.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
 use syn::{Error, Ident};
 
-use crate::{ast, check, emit, model, parse};
+use crate::ast::{Declarations, Origin, Syntax};
+use crate::errors::Errors;
+use crate::parts::{Invocation, Part};
+use crate::{check, emit, model, parse};
 
-/// The code, as far as it can be made, and every mistake.
-pub fn expand(input: proc_macro2::TokenStream) -> (String, Vec<Error>) {
-    let mut errors: model::Errors = model::Errors::default();
-    let mut declarations: ast::Declarations = parse::declarations(input, &mut errors.all);
-    if declarations.targets.is_empty() {
-        errors.add(Span::call_site(), "an ISA needs a target, as in `target Toy = \"toy\";`");
-        return (String::new(), errors.all);
+pub fn isa(input: TokenStream) -> TokenStream {
+    let mut invocation = match Invocation::read(input) {
+        Ok(invocation) => invocation,
+        Err(error) => return error.into_compile_error(),
+    };
+    if let Some(call) = invocation.fetch_parts() {
+        return call;
     }
+    let tokens = invocation.tokens();
+    let mut errors = Errors::default();
+    let declarations = parse::declarations(tokens.clone(), None, &mut errors);
+    if declarations.targets.is_empty() && errors.all.is_empty() {
+        let first = tokens.clone().into_iter().next().map_or(Span::call_site(), |token| token.span());
+        errors.add(first, "an ISA needs a target, as in `target Toy = \"toy\";`");
+    }
+    generate(&invocation.core, declarations, tokens, errors)
+}
+
+pub fn part(input: TokenStream) -> TokenStream {
+    Part::read(input).map_or_else(Error::into_compile_error, |part| part.carrier(part.body.clone()))
+}
+
+pub fn types(input: TokenStream) -> TokenStream {
+    let (core, part) = match Part::read_after_core(input) {
+        Ok(found) => found,
+        Err(error) => return error.into_compile_error(),
+    };
+    let Part { name, body, .. } = &part;
+    let mut errors = Errors::default();
+    let declarations =
+        parse::declarations(body.clone(), Some(Origin { name: name.to_string(), owner: None }), &mut errors);
+    let mut output = generate(&core, declarations, body.clone(), errors);
+    output.extend(part.carrier(quote_spanned!(name.span()=> extern ($crate) #name { #body })));
+    output
+}
+
+fn generate(
+    core: &TokenStream,
+    mut declarations: Declarations,
+    tokens: TokenStream,
+    mut errors: Errors,
+) -> TokenStream {
     if declarations.syntaxes.is_empty() {
-        let standard: ast::Syntax = ast::Syntax::plain(Ident::new("Standard", Span::call_site()), "standard".into());
-        declarations.syntaxes.push(ast::Syntax { comments: vec!["//".into()], ..standard });
+        let standard = Syntax::plain(Ident::new("Standard", Span::call_site()), "standard".into());
+        declarations.syntaxes.push(Syntax { comments: vec!["//".into()], ..standard });
     }
-    declarations.compaction.iter().for_each(|compaction| compaction.check(&mut errors.all));
-    if !errors.all.is_empty() {
-        declarations.compaction = None;
+    let model = model::resolve(&declarations, &mut errors);
+    let rivals = check::check(&declarations, &model, &mut errors);
+    if errors.all.is_empty() {
+        match emit::emit(core, &declarations, &model, &rivals) {
+            Ok(code) => return code,
+            Err(error) => errors.push(error),
+        }
     }
-    let model: model::Model = model::resolve(&declarations, &mut errors);
-    let trees: Vec<check::Node> = check::check(&model, &mut errors);
-    let code: String = emit::emit(&declarations, &model, &trees, &mut errors);
-    (code, errors.all)
+    emit::stand_ins(core, &declarations, &model, tokens, errors.all)
 }

@@ -15,7 +15,7 @@ const COUNT: usize = 4096;
 /// The best of some passes, in nanoseconds for each of `count` items.
 fn time(passes: usize, count: usize, mut pass: impl FnMut()) -> f64 {
     let once = |_| {
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         pass();
         start.elapsed().as_secs_f64() * 1e9 / count as f64
     };
@@ -23,7 +23,7 @@ fn time(passes: usize, count: usize, mut pass: impl FnMut()) -> f64 {
 }
 
 fn time_encoding<I: Copy>(inputs: &[I], encode: impl Fn(I, &mut [u8; 16])) -> f64 {
-    let mut out: Vec<[u8; 16]> = vec![[0; 16]; inputs.len()];
+    let mut out = vec![[0; 16]; inputs.len()];
     time(700, inputs.len(), || {
         black_box(inputs).iter().zip(&mut out).for_each(|(&input, slot)| encode(input, slot));
         black_box(&mut out);
@@ -40,7 +40,7 @@ fn store<T: Target>(builder: impl Build<T>, slot: &mut [u8; 16]) {
 
 /// Both encoders get register numbers that are known only at run time, and both check their range.
 fn compare(name: &str, built: impl Fn([u32; 3], &mut [u8; 16]), by_hand: impl Fn([u32; 3], &mut [u8; 16])) {
-    let mut random: Random = Random::seeded();
+    let mut random = Random::seeded();
     let inputs: Vec<[u32; 3]> = (0..COUNT).map(|_| [0; 3].map(|_| random.bits() as u32 % 48 * 2)).collect();
     for &input in &inputs {
         let (mut one, mut other): ([u8; 16], [u8; 16]) = Default::default();
@@ -48,7 +48,8 @@ fn compare(name: &str, built: impl Fn([u32; 3], &mut [u8; 16]), by_hand: impl Fn
         by_hand(input, &mut other);
         assert_eq!(one, other, "{name}");
     }
-    let (built, by_hand): (f64, f64) = (time_encoding(&inputs, built), time_encoding(&inputs, by_hand));
+    let built = time_encoding(&inputs, built);
+    let by_hand = time_encoding(&inputs, by_hand);
     println!("encode {name:28} {built:6.2} ns, by hand {by_hand:5.2} ns: {:.2}x", built / by_hand);
 }
 
@@ -89,14 +90,14 @@ fn encode_amd() {
     );
 
     // As in compiled code, most sources are vector registers.
-    let mut random: Random = Random::seeded();
+    let mut random = Random::seeded();
     let mut source = || match random.bits() as u32 {
         drawn @ ..0xc000_0000 => v(drawn % 256).into_operand(),
         drawn @ ..0xe000_0000 => valid(Sgpr::new(drawn % 106)).into_operand(),
         drawn => (drawn % 128).into_operand(),
     };
     let inputs: Vec<(Operand, Vgpr)> = (0..COUNT as u32).map(|at| (source(), v(at % 256))).collect();
-    let nanoseconds: f64 = time_encoding(&inputs, |(a, b), slot| store::<Gfx1200>(v_add_nc_u32(b, a, b), slot));
+    let nanoseconds = time_encoding(&inputs, |(a, b), slot| store::<Gfx1200>(v_add_nc_u32(b, a, b), slot));
     println!("encode {:28} {nanoseconds:6.2} ns", "gfx1200, kinds at run time");
 }
 
@@ -107,7 +108,7 @@ fn encode_others() {
         let r = |index: u32| valid(Reg::new(index));
         store::<Sm90a>(fadd(r(d), r(a), r(b)).control(Control::new(4)), slot);
     });
-    let xe: f64 = time_encoding(&inputs, |[d, a, b], slot| {
+    let xe = time_encoding(&inputs, |[d, a, b], slot| {
         use isa_xe::*;
         let r = |index: u32| valid(Grf::new(index)).ty(Type::F);
         store::<XeHpg>(add(Simd::S8, r(d), r(a), r(b)), slot);
@@ -119,8 +120,9 @@ fn encode_others() {
 type Reading = (&'static str, Box<dyn Fn() -> [f64; 3]>);
 
 fn real_code<T: Target>(folder: &Path) -> Reading {
-    let file: Vec<u8> = std::fs::read(folder.join(format!("{}.bin", T::NAME))).expect("the corpus has every target");
-    let (mut instructions, mut rest): (Vec<Instruction<T>>, &[u8]) = (Vec::new(), &file);
+    let file = std::fs::read(folder.join(format!("{}.bin", T::NAME))).expect("the corpus has every target");
+    let mut instructions = Vec::new();
+    let mut rest: &[u8] = &file;
     while instructions.len() < 200_000 && rest.len() >= 16 {
         let decoded: Option<Instruction<T>> = Instruction::decode(rest).ok();
         rest = &rest[decoded.map_or(4, |instruction| instruction.size())..];
@@ -129,16 +131,17 @@ fn real_code<T: Target>(folder: &Path) -> Reading {
     let code: Vec<u8> = instructions.iter().flat_map(|instruction| instruction.bytes().to_vec()).collect();
     let lines: Vec<String> = instructions.iter().map(|instruction| format!("{instruction:#}")).collect();
     let round = move || {
-        let (count, mut text): (usize, String) = (lines.len(), String::new());
-        let decode: f64 =
+        let count = lines.len();
+        let mut text = String::new();
+        let decode =
             time(5, count, || assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), count));
-        let print: f64 = time(1, count, || {
+        let print = time(1, count, || {
             for instruction in &instructions {
                 text.clear();
                 write!(text, "{instruction}").expect("a string grows");
             }
         });
-        let parse: f64 =
+        let parse =
             time(1, count, || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
         [decode, print, parse]
     };
@@ -147,7 +150,7 @@ fn real_code<T: Target>(folder: &Path) -> Reading {
 
 /// The targets take turns, so that a busy spell of the machine does not fall on one of them.
 fn read_real_code(folder: &Path) {
-    let readings: [Reading; 6] = [
+    let readings = [
         real_code::<isa_gfx12::Gfx1200>(folder),
         real_code::<isa_gfx9::Gfx942>(folder),
         real_code::<isa_gfx9::Gfx900>(folder),
@@ -155,7 +158,7 @@ fn read_real_code(folder: &Path) {
         real_code::<isa_sm90::Sm90a>(folder),
         real_code::<isa_xe::XeHpg>(folder),
     ];
-    let mut best: [[f64; 3]; 6] = [[f64::MAX; 3]; 6];
+    let mut best = [[f64::MAX; 3]; 6];
     for _ in 0..15 {
         for (best, (_, round)) in best.iter_mut().zip(&readings) {
             best.iter_mut().zip(round()).for_each(|(best, time)| *best = best.min(time));

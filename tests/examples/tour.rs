@@ -7,8 +7,8 @@ use isa_core::{Build, Instruction, Target};
 type Outcome = Result<(), Box<dyn Error>>;
 
 fn show<T: Target>(builder: impl Build<T>) -> Outcome {
-    let built: Instruction<T> = Instruction::new(builder)?;
-    let decoded: Instruction<T> = Instruction::decode(&built.bytes())?;
+    let built = Instruction::new(builder)?;
+    let decoded = Instruction::decode(&built.bytes())?;
     assert_eq!(decoded, built);
     assert_eq!(format!("{built:#}").parse::<Instruction<T>>()?, built);
     println!("{:8} {:32} {decoded:#}", T::NAME, isa_tests::hex(&built.bytes()));
@@ -27,7 +27,7 @@ fn rdna4() -> Outcome {
     refuse::<Gfx1200>(image_load(v![0:2], [v![4], v![5]], s![8:15]).dmask(0b1111).dim(Dim::D2))?;
 
     // One builder, four encodings: the operands choose.
-    let sum: Vgpr = Vgpr::new(7)?;
+    let sum = Vgpr::new(7)?;
     show::<Gfx1200>(v_add_f32(sum, 1.0, v![2]))?;
     show::<Gfx1200>(v_add_f32(sum, 2.5, v![2]))?;
     show::<Gfx1200>(v_add_f32(sum, -v![1].abs(), s![4]).clamp())?;
@@ -53,7 +53,7 @@ fn hopper() -> Outcome {
 
 fn xe() -> Outcome {
     use isa_xe::*;
-    let load: Message = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32).address_type(AddressType::Bti);
+    let load = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32).address_type(AddressType::Bti);
     show::<XeHpg>(send(Simd::S16, r![20:21], r![4:5], NULL, load).surface(Surface::table(3)).swsb(Swsb::token(0)))
 }
 

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn median(runs: usize, mut run: impl FnMut() -> Outcome<()>) -> Outcome<Duration> {
-    let mut times: Vec<Duration> = Vec::new();
+    let mut times = Vec::new();
     for _ in 0..runs {
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         run()?;
         times.push(start.elapsed());
     }
@@ -20,7 +20,7 @@ fn median(runs: usize, mut run: impl FnMut() -> Outcome<()>) -> Outcome<Duration
 
 /// Prints the time of `kernel`, then that of `command`. `variable` is the environment variable that finds `tool`.
 pub fn beside(kernel: fn() -> Outcome<Vec<u8>>, tool: &str, variable: &str, mut command: Command) -> Outcome<()> {
-    let ours: Duration = median(10_001, || kernel().map(|image| drop(black_box(image))))?;
+    let ours = median(10_001, || kernel().map(|image| drop(black_box(image))))?;
     println!("{}: {ours:?}", env!("CARGO_PKG_NAME"));
     let theirs: Duration = median(21, || match command.status() {
         Ok(status) if status.success() => Ok(()),

@@ -26,17 +26,16 @@ impl Random {
     /// The next 64 bits.
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed: u64 = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed: u64 = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ mixed >> 31
     }
 }
 
 /// Random instructions of every form: `ISA_SAMPLES` of each, or else `usual`.
 pub fn samples<T: Target>(usual: usize) -> Vec<Instruction<T>> {
-    let each: usize =
-        std::env::var("ISA_SAMPLES").map_or(usual, |count| count.parse().expect("ISA_SAMPLES is a number"));
-    let mut random: Random = Random::seeded();
+    let each = std::env::var("ISA_SAMPLES").map_or(usual, |count| count.parse().expect("ISA_SAMPLES is a number"));
+    let mut random = Random::seeded();
     let forms = (0..Instruction::<T>::form_count()).flat_map(|form| std::iter::repeat_n(form, each));
     forms.filter_map(|form| Instruction::sample(form, || random.bits())).collect()
 }

@@ -16,7 +16,8 @@ fn decode(text: &str) -> Instruction<Gfx1200> {
 #[test]
 fn labels_reach_forward_and_backward() {
     let mut code = Code::<Gfx1200>::new();
-    let (top, end) = (code.label(), code.label());
+    let top = code.label();
+    let end = code.label();
     code.bind(top).unwrap();
     code.push(s_cbranch_scc1(end)).unwrap();
     code.push(v_mov_b32(v![0], 1000)).unwrap();

@@ -11,11 +11,13 @@ for_every_target! {
 
 /// Each sample, what a flipped bit makes of it, and the sample again: a bit that a phrase reads unnoticed gives stale text.
 fn near_repeats<T: Target>(flips: usize) -> Vec<Instruction<T>> {
-    let (mut random, mut all) = (Random::seeded(), Vec::new());
+    let mut random = Random::seeded();
+    let mut all = Vec::new();
     for sample in samples::<T>(1) {
         all.push(sample);
         for _ in 0..flips {
-            let (mut bytes, bit) = (sample.bytes().to_vec(), random.bits() as usize % (8 * sample.size()));
+            let mut bytes = sample.bytes().to_vec();
+            let bit = random.bits() as usize % (8 * sample.size());
             bytes[bit / 8] ^= 1 << (bit % 8);
             all.extend(Instruction::<T>::decode(&bytes));
         }
@@ -81,7 +83,8 @@ fn a_stream_does_not_take_the_labels_from_a_later_section() {
     // llvm-mc's `s_mov_b32 s0, N`, and then its `s_branch -1`, which goes to itself.
     let moves = (1000..7000u32).flat_map(|number| [0xbe80_00ff, number]);
     let stream: Vec<u8> = moves.chain([0xbfa0_ffff]).flat_map(u32::to_le_bytes).collect();
-    let (mut disassembler, mut text) = (Disassembler::<isa_gfx12::Gfx1200>::new().labels(true), Vec::new());
+    let mut disassembler = Disassembler::<isa_gfx12::Gfx1200>::new().labels(true);
+    let mut text = Vec::new();
     disassembler.write(&stream, &mut text);
     disassembler.write_section(&Section::new(&stream[48_000..]), &mut text);
     assert!(String::from_utf8(text).unwrap().ends_with("s_branch 65535\nL48004:\ns_branch L48004\n"));

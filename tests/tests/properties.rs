@@ -64,12 +64,14 @@ fn setting_a_field_to_its_value_changes_nothing<T: Target>() {
 
 /// Valid instructions, half of them with a flipped bit, and now and then some noise.
 fn damaged_code<T: Target>() -> Vec<u8> {
-    let (mut random, mut code) = (Random::seeded(), Vec::new());
+    let mut random = Random::seeded();
+    let mut code = Vec::new();
     for instruction in samples::<T>(2) {
-        let (start, drawn) = (code.len(), random.bits());
+        let start = code.len();
+        let drawn = random.bits();
         code.extend_from_slice(&instruction.bytes());
         code[start + (drawn >> 8) as usize % instruction.size()] ^= (drawn as u8 & 1) << (drawn >> 32 & 7);
-        if drawn % 64 == 0 {
+        if drawn.is_multiple_of(64) {
             code.extend([random.bits(), random.bits()].into_iter().flat_map(u64::to_le_bytes));
         }
     }
@@ -99,7 +101,8 @@ fn any_bytes_survive_a_listing<T: Target>() {
 fn damaged_text_is_refused_or_decodes<T: Target>() {
     let mut random = Random::seeded();
     check::<T>(1, |it| {
-        let (mut text, drawn) = (format!("{it:#}").into_bytes(), random.bits());
+        let mut text = format!("{it:#}").into_bytes();
+        let drawn = random.bits();
         let at = (drawn >> 16) as usize % text.len();
         match drawn % 3 {
             0 => drop(text.remove(at)),
@@ -117,7 +120,8 @@ fn damaged_text_is_refused_or_decodes<T: Target>() {
 }
 
 fn decoding_and_printing_do_not_allocate<T: Target>() {
-    let (all, mut text) = (samples::<T>(1), String::with_capacity(4096));
+    let all = samples::<T>(1);
+    let mut text = String::with_capacity(4096);
     let counted = allocation_counter::measure(|| {
         for instruction in &all {
             let decoded = Instruction::<T>::decode(&instruction.bytes()).unwrap();

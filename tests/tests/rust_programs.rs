@@ -24,8 +24,10 @@ fn every_builder_agrees_with_the_decoder<T: Target>() {
     assert!(!program.contains("push_bytes"));
 
     let [krate, name] = T::PATH;
-    let (scratch, short) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-programs"), &krate["isa_".len()..]);
-    let (package, root) = (scratch.join(name), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-programs");
+    let short = &krate["isa_".len()..];
+    let package = scratch.join(name);
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let dependency = format!("isa-{short} = {{ path = {:?} }}", root.join("targets").join(short));
     let manifest = format!(
         "[package]\nname = \"{}\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n[profile.dev]\ndebug = false\n[workspace]\n",

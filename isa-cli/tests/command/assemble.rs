@@ -15,7 +15,7 @@ fn labels_go_forward_and_backward() {
 
 #[test]
 fn thousands_of_labels_resolve_near_and_far() {
-    let count: i32 = 5000;
+    let count = 5000;
     let target = |line: i32| [line + 3, line * 7 % count, 0][line as usize % 3].min(count - 1);
     let source: String = (0..count).map(|line| format!("l{line}: s_branch l{}\n", target(line))).collect();
     let branch = |line: i32| hex(&((target(line) - line - 1) as i16).to_le_bytes()) + "a0bf";

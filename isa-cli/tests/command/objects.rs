@@ -21,7 +21,9 @@ fn elf(machine: u16, abi_version: u8, e_flags: u32, sections: &[Section<'_>]) ->
         let section = file.add_section(Vec::new(), name.into(), kind);
         file.append_section_data(section, &unhex(code), 4);
         for &(value, name) in symbols {
-            let (scope, section, flags) = (SymbolScope::Dynamic, SymbolSection::Section(section), SymbolFlags::None);
+            let scope = SymbolScope::Dynamic;
+            let section = SymbolSection::Section(section);
+            let flags = SymbolFlags::None;
             file.add_symbol(Symbol {
                 name: name.into(),
                 value,

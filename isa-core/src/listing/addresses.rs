@@ -100,7 +100,8 @@ impl<'a> Stretch<'a> {
         let before = |address: u64, kind: Kind| {
             self.by_address.partition_point(|&at| (self.lines[at].address, self.lines[at].kind) < (address, kind))
         };
-        let (first, code) = (before(target, Kind::Heading), before(target, Kind::Unchanged));
+        let first = before(target, Kind::Heading);
+        let code = before(target, Kind::Unchanged);
         let past = self.by_address.partition_point(|&at| self.lines[at].address <= target);
         let from = self.line_at(reference.offset as i64);
         let found = match self.by_address[code..past] {
@@ -142,8 +143,10 @@ impl<'a> Stretch<'a> {
 
     /// A part of a listing may branch out of that part.
     fn outside(&self, target: u64, from: Option<usize>) -> Result<(), &'static str> {
-        let (least, greatest) = (self.by_address[0], self.by_address[self.by_address.len() - 1]);
-        let (start, end) = (self.lines[least].address, self.lines[greatest].end());
+        let least = self.by_address[0];
+        let greatest = self.by_address[self.by_address.len() - 1];
+        let start = self.lines[least].address;
+        let end = self.lines[greatest].end();
         // A function does not end in a place to branch to, so its last line was deleted.
         if (start..end).contains(&target) || target == end && self.has_heading {
             return Err("and the line with that address is gone; use a label");

@@ -5,9 +5,10 @@ use alloc::format;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::heading::{self, Heading};
 use super::{Assembler, Diagnostic};
-use crate::{Instruction, Target};
+use crate::declared::{Heading, Target};
+use crate::instruction::Instruction;
+use crate::text::is_name_byte;
 
 /// What a source assembles to.
 #[derive(Clone, Debug)]
@@ -56,8 +57,10 @@ impl<T: Target> Assembler<T> {
             let pasted = assembly.pasted.binary_search(&(code.start as u32)).ok();
             let text = match pasted.and_then(|_| Instruction::<T>::decode(&assembly.bytes[code.clone()]).ok()) {
                 Some(instruction) => format!("{:#}", instruction.display().syntax(self.syntax).at(address)).into(),
-                None => match heading::read(&source[span.clone()]) {
-                    Some(Heading::Symbol { name, .. }) => format!("{address:016x} <{name}>:").into(),
+                None => match T::tables(self.syntax).dialect.and_then(|dialect| dialect.heading(&source[span.clone()]))
+                {
+                    Some(Heading::Symbol { name, .. }) if name.bytes().all(is_name_byte) => format!("{name}:").into(),
+                    Some(Heading::Symbol { .. }) => "".into(),
                     Some(Heading::Zeros) => format!(".zero {}", code.len()).into(),
                     _ => source[span].into(),
                 },

@@ -45,9 +45,10 @@ impl core::error::Error for Diagnostic {}
 #[inline]
 pub(super) fn locate(diagnostics: &mut [Diagnostic], source: &str) {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
-    let (mut at, mut line): (usize, usize) = (0, 1);
+    let mut at = 0;
+    let mut line = 1;
     for diagnostic in diagnostics {
-        let start: usize = diagnostic.span.start.min(source.len());
+        let start = diagnostic.span.start.min(source.len());
         line += source.as_bytes()[at..start].iter().filter(|&&byte| byte == b'\n').count();
         (at, diagnostic.line) = (start, line);
     }

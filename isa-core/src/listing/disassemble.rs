@@ -7,11 +7,11 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::scan::is_name_byte;
-use crate::engine::batch::{Batch, LINES};
-use crate::tables::Isa;
-use crate::writer::{Labels, write_raw};
-use crate::{Instruction, Target, Text};
+use crate::declared::{Isa, Target};
+use crate::instruction::Instruction;
+use crate::print::page::{LINES, Page};
+use crate::print::{LabelNumbers, write_raw};
+use crate::text::{Text, is_name_byte};
 
 /// No instruction is longer.
 const LONGEST: usize = 16;
@@ -26,7 +26,7 @@ pub(super) fn first<T: Target>(code: &[u8]) -> (Decoded<T>, usize) {
         return (Some((instruction, bits)), instruction.size());
     }
     let word: u128 = code.iter().take(LONGEST).rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
-    let packed: Option<u8> = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
+    let packed = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
     (None, code.len().min(packed.unwrap_or(T::tables(T::Syntax::default()).unit).into()))
 }
 
@@ -61,10 +61,10 @@ impl<'a> Section<'a> {
     /// Each instruction or piece of data, with its offset and its bytes.
     fn items<T: Target>(&self) -> impl Iterator<Item = (usize, &'a [u8], Decoded<T>)> {
         let mut ends = self.symbols.iter().map(|&(offset, _)| offset).peekable();
-        let mut offset: usize = 0;
+        let mut offset = 0;
         core::iter::from_fn(move || {
             while ends.next_if(|&end| end <= offset).is_some() {}
-            let rest: &[u8] = &self.code[offset..ends.peek().copied().unwrap_or(self.code.len())];
+            let rest = &self.code[offset..ends.peek().copied().unwrap_or(self.code.len())];
             let (instruction, len) = first::<T>(Some(rest).filter(|rest| !rest.is_empty())?);
             offset += len;
             Some((offset - len, &rest[..len], instruction))
@@ -83,7 +83,7 @@ pub struct Disassembler<T: Target> {
     pending: Vec<u8>,
     names: BTreeSet<String>,
     sections: BTreeSet<String>,
-    batch: Box<Batch>,
+    page: Box<Page>,
 }
 
 impl<T: Target> Disassembler<T> {
@@ -95,19 +95,19 @@ impl<T: Target> Disassembler<T> {
     /// Sets the syntax.
     #[must_use]
     pub fn syntax(self, syntax: T::Syntax) -> Self {
-        Self { syntax, batch: Box::default(), ..self }
+        Self { syntax, page: Box::default(), ..self }
     }
 
     /// Writes the vendor's text, which may lose bits.
     #[must_use]
     pub fn plain(self, plain: bool) -> Self {
-        Self { plain, batch: Box::default(), ..self }
+        Self { plain, page: Box::default(), ..self }
     }
 
     /// Makes [`write_section`](Self::write_section) give labels to the targets of branches.
     #[must_use]
     pub fn labels(self, labels: bool) -> Self {
-        Self { labels, batch: Box::default(), ..self }
+        Self { labels, page: Box::default(), ..self }
     }
 
     /// Appends the text of the next bytes of a stream, which may end inside an instruction.
@@ -122,9 +122,10 @@ impl<T: Target> Disassembler<T> {
     }
 
     fn drain(&mut self, least: usize, out: &mut Vec<u8>) {
-        let (pending, mut offset): (Vec<u8>, usize) = (core::mem::take(&mut self.pending), 0);
+        let pending = core::mem::take(&mut self.pending);
+        let mut offset = 0;
         let items = core::iter::from_fn(|| {
-            let rest: &[u8] = pending.get(offset..).filter(|rest| rest.len() >= least)?;
+            let rest = pending.get(offset..).filter(|rest| rest.len() >= least)?;
             let (instruction, len) = first::<T>(rest);
             offset += len;
             Some((offset - len, &rest[..len], instruction))
@@ -141,33 +142,35 @@ impl<T: Target> Disassembler<T> {
     fn lines<'a>(
         &mut self,
         mut items: impl Iterator<Item = (usize, &'a [u8], Decoded<T>)>,
-        (start, labels): (u64, Labels<'_>),
+        (start, labels): (u64, LabelNumbers<'_>),
         out: &mut Vec<u8>,
         mut before: impl FnMut(&mut Self, usize, &mut Vec<u8>),
     ) {
-        let (isa, exact, mut text): (&Isa, bool, Text) = (T::tables(self.syntax), !self.plain, Text::new());
+        let isa = T::tables(self.syntax);
+        let exact = !self.plain;
+        let mut text = Text::new();
         text.exact = exact;
         let mut lines: [(usize, &[u8]); LINES] = [(0, &[]); LINES];
-        let mut count: usize = LINES;
+        let mut count = LINES;
         while count == LINES {
             count = 0;
             while count < LINES
                 && let Some((offset, bytes, instruction)) = items.next()
             {
-                match instruction.filter(|(it, bits)| !exact || !it.is_packed_unusually(*bits)) {
+                match instruction.filter(|(it, bits)| !exact || isa.syntax.checked && !it.is_packed_unusually(*bits)) {
                     Some((it, bits)) => {
-                        self.batch.push(count, (isa, exact), it.form_index(), bits, start + offset as u64)
+                        self.page.push(count, (isa, exact), it.form_index(), bits, start + offset as u64)
                     }
-                    None => self.batch.skip(count),
+                    None => self.page.skip(count),
                 }
                 lines[count] = (offset, bytes);
                 count += 1;
             }
-            self.batch.print(isa, labels, &mut text);
-            let mut position: usize = 0;
+            self.page.print(isa, labels, &mut text);
+            let mut position = 0;
             for (number, &(offset, bytes)) in lines[..count].iter().enumerate() {
                 before(self, offset, out);
-                if !self.batch.write(number, &mut position, out) {
+                if !self.page.write(number, &mut position, out) {
                     line_alone::<T>(bytes, (isa, start + offset as u64, labels), &mut text, out);
                 }
             }
@@ -177,20 +180,20 @@ impl<T: Target> Disassembler<T> {
     /// Appends the text of a whole section. The addresses of a named one start at zero.
     pub fn write_section(&mut self, section: &Section<'_>, out: &mut Vec<u8>) {
         self.finish(out);
-        let start: u64 = if section.name.is_empty() { self.done } else { 0 };
+        let start = if section.name.is_empty() { self.done } else { 0 };
         let is_new = self.sections.insert(section.name.into());
         if !section.name.is_empty() && (section.name != ".text" || self.done != 0) {
             let is_plain = is_new && section.name.starts_with(".text.") && section.name.bytes().all(is_name_byte);
-            let name: String = if is_plain { section.name.into() } else { format!(".text {}", comment(section.name)) };
+            let name = if is_plain { section.name.into() } else { format!(".text {}", comment(section.name)) };
             out.extend(format!(".section {name}\n").bytes());
         }
-        let targets: Vec<bool> = if self.labels { targets::<T>(section) } else { Vec::new() };
-        let done: u64 = self.done;
+        let targets = if self.labels { targets::<T>(section) } else { Vec::new() };
+        let done = self.done;
         let number = |address: u64| {
-            let offset: u64 = address.wrapping_sub(start);
+            let offset = address.wrapping_sub(start);
             targets.get(usize::try_from(offset).ok()?)?.then(|| done + offset)
         };
-        let mut text: Text = Text::new();
+        let mut text = Text::new();
         let mut symbols = section.symbols.iter().peekable();
         let mut name_place = |this: &mut Self, offset: usize, out: &mut Vec<u8>| {
             while let Some(&(_, name)) = symbols.next_if(|symbol| symbol.0 <= offset) {
@@ -218,8 +221,8 @@ impl<T: Target> Disassembler<T> {
 
     /// A name that could not be read back as a label becomes a comment.
     fn symbol(&mut self, name: &str, out: &mut Vec<u8>) {
-        let digits: &str = name.strip_prefix('L').unwrap_or("_");
-        let is_label: bool = name.bytes().all(is_name_byte)
+        let digits = name.strip_prefix('L').unwrap_or("_");
+        let is_label = name.bytes().all(is_name_byte)
             && name.starts_with(|first: char| !first.is_ascii_digit())
             && !(self.labels && digits.bytes().all(|byte| byte.is_ascii_digit()))
             && self.names.insert(name.into());
@@ -227,9 +230,14 @@ impl<T: Target> Disassembler<T> {
     }
 }
 
-/// Writes a line that its batch could not: mostly what is no instruction, or has no exact text.
+/// Writes a line that its page could not: what is no instruction, has no exact text, or must be parsed back first.
 #[inline(never)]
-fn line_alone<T: Target>(bytes: &[u8], place: (&'static Isa, u64, Labels<'_>), text: &mut Text, out: &mut Vec<u8>) {
+fn line_alone<T: Target>(
+    bytes: &[u8],
+    place: (&'static Isa, u64, LabelNumbers<'_>),
+    text: &mut Text,
+    out: &mut Vec<u8>,
+) {
     text.clear();
     match Instruction::<T>::decode(bytes) {
         Ok(instruction) => instruction.write_line(place, text),
@@ -246,13 +254,13 @@ fn comment(text: &str) -> String {
 
 /// For each offset up to the end, whether a branch goes there and a line starts there.
 fn targets<T: Target>(section: &Section<'_>) -> Vec<bool> {
-    let mut named: Vec<bool> = vec![false; section.code.len() + 1];
-    let mut starts: Vec<bool> = named.clone();
+    let mut named = vec![false; section.code.len() + 1];
+    let mut starts = named.clone();
     starts[section.code.len()] = true;
     for (offset, _, instruction) in section.items::<T>() {
         starts[offset] = true;
         for distance in instruction.iter().flat_map(|(instruction, _)| instruction.addresses()) {
-            let target: Option<usize> = isize::try_from(distance).ok().and_then(|by| offset.checked_add_signed(by));
+            let target = isize::try_from(distance).ok().and_then(|by| offset.checked_add_signed(by));
             if let Some(is_named) = target.and_then(|target| named.get_mut(target)) {
                 *is_named = true;
             }

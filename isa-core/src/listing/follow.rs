@@ -5,9 +5,9 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::addresses::{Kind, Lead, Line, Reference, Stretch};
-use super::annotation::Listed;
 use super::{Diagnostic, MAX_ERRORS};
-use crate::{Instruction, Target};
+use crate::declared::{Listed, ListedPlace, Target};
+use crate::instruction::Instruction;
 
 #[derive(Default)]
 pub(super) struct Follower {
@@ -20,15 +20,19 @@ pub(super) struct Follower {
     pub zeros: Option<Range<usize>>,
     /// The offsets of the branches that were changed.
     pub moved: Vec<u32>,
+    /// The first branch whose number depends on where lines are.
+    pub first_reference: Option<Range<usize>>,
 }
 
 impl Follower {
-    /// Where a line was in its section. llvm-mc gives no addresses, but the sizes of its lines add up to them.
-    pub fn address_of(&self, listed: &Listed, is_absolute_syntax: bool) -> Option<u64> {
-        match listed.address {
-            Some(address) if listed.is_ours => Some(address.wrapping_sub(self.our_origin)),
-            None if !is_absolute_syntax => Some(self.end().unwrap_or(0)),
-            address => address,
+    /// Where a line was in its section.
+    #[inline]
+    pub fn address_of(&self, listed: &Listed) -> Option<u64> {
+        match listed.place {
+            ListedPlace::Unknown => None,
+            ListedPlace::At(address) => Some(address),
+            ListedPlace::Next => Some(self.end().unwrap_or(0)),
+            ListedPlace::Ours(offset) => Some(offset.wrapping_sub(self.our_origin)),
         }
     }
 
@@ -49,6 +53,7 @@ impl Follower {
     }
 
     pub fn add_reference(&mut self, reference: Reference) {
+        self.first_reference.get_or_insert(reference.span.clone());
         self.references.push(reference);
     }
 

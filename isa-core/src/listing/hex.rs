@@ -5,7 +5,6 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::Range;
 
 use super::characters;
 use super::diagnostic::{Diagnostic, locate};
@@ -24,10 +23,10 @@ pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
         error
     };
     let plain = characters::plain(text).map_err(located)?;
-    let mut bytes: Vec<u8> = Vec::with_capacity(text.len() / 2);
-    let mut start: usize = 0;
+    let mut bytes = Vec::with_capacity(text.len() / 2);
+    let mut start = 0;
     for token in plain.split(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '[' | ']')) {
-        let span: Range<usize> = start..start + token.len();
+        let span = start..start + token.len();
         start = span.end + 1;
         read_token(token, word_size, &mut bytes).map_err(|message| located(Diagnostic::new(span, message)))?;
     }
@@ -40,8 +39,8 @@ fn read_token(token: &str, word_size: usize, bytes: &mut Vec<u8>) -> Result<(), 
     if token.is_empty() || (word_size > 1 && matches!(token, "/*" | "*/")) {
         return Ok(());
     }
-    let number: Option<&str> = token.strip_prefix("0x").or_else(|| token.strip_prefix("0X"));
-    let digits: &str = number.unwrap_or(token);
+    let number = token.strip_prefix("0x").or_else(|| token.strip_prefix("0X"));
+    let digits = number.unwrap_or(token);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
         return Err("expected hex digits".into());
     }
@@ -53,8 +52,8 @@ fn read_token(token: &str, word_size: usize, bytes: &mut Vec<u8>) -> Result<(), 
         bytes.extend(digits.as_bytes().as_chunks().0.iter().map(|&[high, low]| value(high) << 4 | value(low)));
         return Ok(());
     }
-    let fits: bool = if number.is_some() { digits.len() <= 2 * word_size } else { digits.len() == 2 * word_size };
-    let word: Option<[u8; 16]> = u128::from_str_radix(digits, 16).ok().filter(|_| fits).map(u128::to_le_bytes);
+    let fits = if number.is_some() { digits.len() <= 2 * word_size } else { digits.len() == 2 * word_size };
+    let word = u128::from_str_radix(digits, 16).ok().filter(|_| fits).map(u128::to_le_bytes);
     bytes.extend_from_slice(word.as_ref().and_then(|word| word.get(..word_size)).ok_or_else(|| match word_size {
         1 => "this number is wider than a byte; to read words, give their size".into(),
         _ => format!("a word of {word_size} bytes takes {} hex digits", 2 * word_size),

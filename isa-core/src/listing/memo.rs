@@ -38,8 +38,8 @@ impl Memo {
     #[inline]
     pub(super) fn warm(&self, hashes: impl Iterator<Item = u32> + Clone, source: &[u8]) {
         let pairs = hashes.filter_map(|hash| Some((hash, self.pairs.get(self.index(hash))?)));
-        let slots: u32 = pairs.clone().fold(0, |sum, (_, Pair(pair))| sum ^ pair[0].hash);
-        let texts: u8 = pairs.fold(0, |sum, (hash, Pair(pair))| {
+        let slots = pairs.clone().fold(0, |sum, (_, Pair(pair))| sum ^ pair[0].hash);
+        let texts = pairs.fold(0, |sum, (hash, Pair(pair))| {
             let Known { start, len, .. } = pair[usize::from(pair[0].hash != hash)];
             let byte = |at: u32| source.get(at as usize).unwrap_or(&0);
             sum ^ byte(start) ^ byte(start + len)
@@ -50,9 +50,9 @@ impl Memo {
     /// `span` is not empty.
     #[inline]
     pub(super) fn find(&mut self, hash: u32, span: Range<usize>, source: &[u8]) -> Option<&Known> {
-        let index: usize = self.index(hash);
+        let index = self.index(hash);
         let Pair(pair) = self.pairs.get_mut(index)?;
-        let known: &mut Known = &mut pair[usize::from(pair[0].hash != hash)];
+        let known = &mut pair[usize::from(pair[0].hash != hash)];
         if known.hash != hash || source[known.start as usize..][..known.len as usize] != source[span.clone()] {
             return None;
         }
@@ -66,7 +66,7 @@ impl Memo {
         if let Some(&(_, pairs)) = GROWTH.iter().find(|step| step.0 == self.added) {
             self.pairs = alloc::vec![Pair::default(); pairs];
         }
-        let index: usize = self.index(known.hash);
+        let index = self.index(known.hash);
         if let Some(Pair(pair)) = self.pairs.get_mut(index) {
             *pair = [known, pair[0]];
         }

@@ -11,20 +11,21 @@ mod diagnostic;
 mod directive;
 mod disassemble;
 mod follow;
-mod heading;
 mod hex;
-mod labels;
 mod memo;
+mod output;
 mod pasted;
 mod rust;
-pub(crate) mod scan;
+mod scan;
+mod statement;
 
-pub use assemble::Assembler;
-pub use assembly::Assembly;
-pub use diagnostic::Diagnostic;
-pub use disassemble::{Disassembler, Section};
-pub use hex::read_hex;
-pub use rust::rust_program;
+pub use self::assemble::Assembler;
+pub use self::assembly::Assembly;
+pub use self::diagnostic::Diagnostic;
+pub use self::disassemble::{Disassembler, Section};
+pub use self::hex::read_hex;
+pub use self::rust::rust_program;
+pub use crate::declared::{Dialect, Directive, Heading, Listed};
 
 /// How many errors of one source are reported.
 pub const MAX_ERRORS: usize = 100;

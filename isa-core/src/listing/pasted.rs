@@ -3,10 +3,11 @@
 use alloc::format;
 use alloc::string::String;
 
-use super::annotation::Listed;
-use super::scan::without_comments;
-use crate::engine::parse::{self, Parsed};
-use crate::{Access, Instruction, Target, Text};
+use crate::declared::{Listed, Target};
+use crate::effects::Access;
+use crate::instruction::Instruction;
+use crate::parse::{self, Parsed, without_comments};
+use crate::text::Text;
 
 /// What a line was when it was listed.
 pub(super) struct Original<T: Target> {
@@ -29,8 +30,20 @@ impl<T: Target> Original<T> {
         text.as_str().into()
     }
 
+    /// Whether a line is as it was listed. `parsed` is what its text says, if that is an instruction.
+    pub fn is_unchanged(&self, text: &str, parsed: Option<&Parsed>) -> bool {
+        parsed.is_none_or(|parsed| parsed.labels[0].is_none())
+            && (parsed.is_some_and(|parsed| self.completing(parsed) == self.instruction.expanded()) || self.reads(text))
+    }
+
+    /// Completes an edited line, or says why it is in doubt.
+    pub fn edit(&self, text: &str, parsed: &mut Parsed, edited: Instruction<T>) -> Result<(), String> {
+        self.check_edit(text, parsed)?;
+        self.complete(parsed, edited)
+    }
+
     /// Whether `text` is still what the vendor's tool printed.
-    pub fn reads(&self, text: &str) -> bool {
+    fn reads(&self, text: &str) -> bool {
         let syntax = T::tables(self.syntax).syntax;
         let words = |text: &str| {
             let text = parse::without_note(text, syntax).trim_ascii_end();
@@ -43,14 +56,14 @@ impl<T: Target> Original<T> {
     }
 
     /// The bits of `parsed`, with the fields that its text left out as they were.
-    pub fn completing(&self, parsed: &Parsed) -> u128 {
+    fn completing(&self, parsed: &Parsed) -> u128 {
         (parsed.bits & !parsed.left_out | self.instruction.expanded() & parsed.left_out) | parsed.cleared
     }
 
     /// Gives an edited line the fields that its text left out, where they still suit it.
     ///
     /// Such a field schedules one operation on certain registers, so another operation keeps the stand-in.
-    pub fn complete(&self, parsed: &mut Parsed, edited: Instruction<T>) -> Result<(), String> {
+    fn complete(&self, parsed: &mut Parsed, edited: Instruction<T>) -> Result<(), String> {
         if parsed.left_out == 0 || edited.opcode() != self.instruction.opcode() {
             return Ok(());
         }
@@ -66,15 +79,15 @@ impl<T: Target> Original<T> {
     }
 
     /// Refuses an edited line if the words had a bit that neither its old nor its new text shows.
-    pub fn check_edit(&self, text: &str, parsed: &Parsed) -> Result<(), String> {
+    fn check_edit(&self, text: &str, parsed: &Parsed) -> Result<(), String> {
         let isa = T::tables(self.syntax);
         // A shorter encoding may have become possible only because the text lacks that bit.
         let encoding = isa.form(self.instruction.form_index()).shape().encoding();
-        let alike = parse::instruction_if(isa, text, self.address, &|form| form.shape().encoding() == encoding);
+        let alike = parse::attempt(isa, text, self.address, Some(encoding));
         // Where we have no text either, the vendor's may be any guess, such as the nearest aligned register.
         let is_guess = isa.form(parsed.form).opcode() == isa.form(self.instruction.form_index()).opcode()
             && format!("{:#}", self.instruction.display().syntax(self.syntax)).starts_with('.');
-        if is_guess || [Some(parsed), alike.as_ref().ok()].into_iter().flatten().any(|it| self.loses_a_bit(it)) {
+        if is_guess || [Some(parsed), alike.as_ref()].into_iter().flatten().any(|it| self.loses_a_bit(it)) {
             return Err(self.doubt("the text differs from the comment's words, which have bits that it does not show"));
         }
         Ok(())
@@ -87,7 +100,7 @@ impl<T: Target> Original<T> {
             flipped.is_some_and(|it| self.text_of(it, listed) == self.text_of(instruction, listed))
         };
         // What only exact text can state is not in doubt, and neither are the fields that `complete` decides.
-        let implied = parse::instruction(T::tables(self.syntax), &self.text_of(edited, false), self.address);
+        let implied = parse::attempt(T::tables(self.syntax), &self.text_of(edited, false), self.address, None);
         let settled = implied.map_or(0, |it| (it.bits ^ parsed.bits) | it.left_out | it.clears);
         let different = (self.instruction.expanded() ^ parsed.bits) & !settled;
         (0..u128::BITS).map(|at| 1 << at).filter(|bit| different & bit != 0).any(|bit| {

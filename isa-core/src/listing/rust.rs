@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::disassemble::first;
-use crate::{Instruction, Target};
+use crate::declared::Target;
 
 /// The compiler is far quicker on many short functions than on one long one.
 const LINES_PER_PART: usize = 100;
@@ -14,25 +14,24 @@ const LINES_PER_PART: usize = 100;
 ///
 /// It depends on the target's crate alone. What builders cannot make is pushed as bytes.
 pub fn rust_program<T: Target>(mut code: &[u8], syntax: T::Syntax) -> String {
-    let mut lines: Vec<String> = Vec::new();
+    let mut lines = Vec::new();
     while !code.is_empty() {
         let (decoded, len) = first::<T>(code);
-        let instruction: Option<Instruction<T>> = decoded.map(|(instruction, _)| instruction);
+        let instruction = decoded.map(|(instruction, _)| instruction);
         lines.push(match instruction.and_then(|instruction| instruction.to_rust()) {
             Some(builder) => format!("    push_to(code, {builder})?;\n"),
             None => {
                 let bytes: Vec<String> = code[..len].iter().map(|byte| format!("{byte:#04x}")).collect();
-                let note: String =
-                    instruction.map(|it| format!(" // {}", it.display().syntax(syntax))).unwrap_or_default();
+                let note = instruction.map(|it| format!(" // {}", it.display().syntax(syntax))).unwrap_or_default();
                 format!("    code.push_bytes(&[{}]);{note}\n", bytes.join(", "))
             }
         });
         code = &code[len..];
     }
-    let [krate, target]: [&str; 2] = T::PATH;
+    let [krate, target] = T::PATH;
     let parts = lines.chunks(LINES_PER_PART).enumerate();
     let calls: String = parts.clone().map(|(index, _)| format!("    part_{index}(code)?;\n")).collect();
-    let mut program: String = format!(
+    let mut program = format!(
         "use std::io::Write as _;
 
 use {}::*;

@@ -4,14 +4,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::Diagnostic;
-use super::annotation::{self, Listed};
-use crate::cursor::is_word;
-use crate::tables::SyntaxOptions;
-
-pub(super) fn is_name_byte(byte: u8) -> bool {
-    is_word(byte) || matches!(byte, b'.' | b'$')
-}
+use super::{Diagnostic, annotation};
+use crate::declared::{Dialect, Isa, Listed};
+use crate::parse::without_comments;
+use crate::text::{SyntaxOptions, is_name_byte};
 
 pub(super) enum Item {
     Label(Range<usize>),
@@ -29,6 +25,7 @@ pub(super) struct Statement {
 pub(super) struct Scanner<'a> {
     source: &'a str,
     syntax: &'static SyntaxOptions,
+    dialect: Option<&'static dyn Dialect>,
     at: usize,
     /// What the comment in front of the next statement says.
     leading: Option<Listed>,
@@ -40,15 +37,15 @@ pub(super) struct Scanner<'a> {
 type Block = [u8; 16];
 
 impl<'a> Scanner<'a> {
-    pub fn new(source: &'a str, syntax: &'static SyntaxOptions) -> Self {
+    pub fn new(source: &'a str, &Isa { syntax, dialect, .. }: &Isa) -> Self {
         let marks = ["\n", "/", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
-        let mut stops: Vec<Block> = Vec::new();
+        let mut stops = Vec::new();
         for stop in marks.filter_map(|mark| Some([mark.bytes().next()?; 16])) {
             if !stops.contains(&stop) {
                 stops.push(stop);
             }
         }
-        Self { source, syntax, at: 0, leading: None, stops }
+        Self { source, syntax, dialect, at: 0, leading: None, stops }
     }
 
     fn rest(&self) -> &'a [u8] {
@@ -57,7 +54,7 @@ impl<'a> Scanner<'a> {
 
     #[inline(always)]
     fn sees(&self, mark: &str) -> bool {
-        let rest: &[u8] = self.rest();
+        let rest = self.rest();
         !mark.is_empty() && rest.len() >= mark.len() && mark.bytes().zip(rest).all(|(a, &b)| a == b)
     }
 
@@ -75,7 +72,7 @@ impl<'a> Scanner<'a> {
 
     /// Skips the block comment that starts here, and returns what is in it.
     fn block_comment(&mut self) -> Result<&'a str, Diagnostic> {
-        let start: usize = self.at;
+        let start = self.at;
         self.at += 2;
         while self.at < self.source.len() {
             self.at += find(self.rest(), &[[b'*'; 16]]);
@@ -96,9 +93,9 @@ impl<'a> Scanner<'a> {
             if self.stops.iter().all(|stop| stop[0] != next) {
                 break;
             } else if self.sees("/*") {
-                let comment: &str = self.block_comment()?;
+                let comment = self.block_comment()?;
                 let bare = annotation::bare_address(comment).filter(|_| self.syntax.encoding_comments);
-                self.leading = bare.or_else(|| annotation::leading(comment)).or(self.leading);
+                self.leading = bare.or_else(|| self.dialect?.leading(comment)).or(self.leading);
             } else if self.sees_line_comment() {
                 self.skip_line();
             } else if self.sees(self.syntax.separator) {
@@ -108,13 +105,13 @@ impl<'a> Scanner<'a> {
                 break;
             }
         }
-        let start: usize = self.at;
-        let name: usize = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let start = self.at;
+        let name = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
         if name != 0 && self.rest().get(name) == Some(&b':') {
             self.at += name + 1;
             return Ok(Some(Item::Label(start..start + name)));
         }
-        let (span, is_broken): (Range<usize>, bool) = self.statement()?;
+        let (span, is_broken) = self.statement()?;
         let listed = self.listed();
         Ok(Some(Item::Statement(Statement { span, is_broken, listed })))
     }
@@ -128,16 +125,17 @@ impl<'a> Scanner<'a> {
     }
 
     fn statement(&mut self) -> Result<(Range<usize>, bool), Diagnostic> {
-        let start: usize = self.at;
-        let spans_lines: bool = !self.syntax.terminator.is_empty() && !self.sees(".");
-        let (mut end, mut first_gap): (usize, usize) = (start, usize::MAX);
+        let start = self.at;
+        let spans_lines = !self.syntax.terminator.is_empty() && !self.sees(".");
+        let mut end = start;
+        let mut first_gap = usize::MAX;
         loop {
-            let piece: &[u8] = &self.rest()[..find(self.rest(), &self.stops)];
+            let piece = &self.rest()[..find(self.rest(), &self.stops)];
             if let kept @ 1.. = piece.trim_ascii_end().len() {
                 end = self.at + kept;
             }
             self.at += piece.len();
-            let gap: usize = self.at;
+            let gap = self.at;
             if self.at == self.source.len() || self.sees("\n") && !spans_lines {
                 break;
             } else if self.sees("\n") || self.sees_line_comment() {
@@ -177,7 +175,10 @@ impl<'a> Scanner<'a> {
         if self.sees_line_comment() {
             let start = self.at;
             self.skip_line();
-            return annotation::trailing(&self.source[start..self.at]).or(leading);
+            // The user may have written something in front of a tool's part.
+            let is_mark = |it: char| it == '/' || self.syntax.comments.iter().any(|mark| mark.starts_with(it));
+            let read = |part: &str| annotation::ours(part).or_else(|| self.dialect?.trailing(part));
+            return self.source[start..self.at].split(is_mark).find_map(read).or(leading);
         }
         let bits = if self.syntax.encoding_comments { self.halves() } else { None };
         bits.map(|bits| Listed { bits, size: 16, ..leading.unwrap_or_default() }).or(leading)
@@ -208,30 +209,9 @@ impl<'a> Scanner<'a> {
 impl Statement {
     /// Its text, with spaces for comments and line breaks.
     pub fn text<'a>(&self, source: &'a str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
-        let text: &str = &source[self.span.clone()];
+        let text = &source[self.span.clone()];
         if self.is_broken { without_comments(text, syntax, scratch) } else { text }
     }
-}
-
-/// A text of the same length, with spaces for comments and line breaks.
-pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
-    scratch.clear();
-    while let Some(first) = rest.chars().next() {
-        let blank = if let Some(comment) = rest.strip_prefix("/*") {
-            let Some(end) = comment.find("*/") else { break };
-            end + 4
-        } else if syntax.comments.iter().any(|mark| rest.starts_with(mark)) {
-            rest.find('\n').unwrap_or(rest.len())
-        } else {
-            scratch.push(if first.is_ascii_whitespace() { ' ' } else { first });
-            rest = &rest[first.len_utf8()..];
-            continue;
-        };
-        scratch.extend(core::iter::repeat_n(' ', blank));
-        rest = &rest[blank..];
-    }
-    scratch.push_str(rest);
-    scratch
 }
 
 /// The index of the first of the `stops`, or the length. The compiler turns it into vector comparisons.
@@ -239,7 +219,7 @@ pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scrat
 fn find(bytes: &[u8], stops: &[Block]) -> usize {
     let (blocks, tail): (&[Block], &[u8]) = bytes.as_chunks();
     for (index, block) in blocks.iter().enumerate() {
-        let mut hits: Block = [0; 16];
+        let mut hits = [0; 16];
         for stop in stops {
             for at in 0..16 {
                 hits[at] |= if block[at] == stop[at] { 0xff } else { 0 };

@@ -1,7 +1,7 @@
 isa_core::isa! {
     target Toy = "toy";
     modifier Size: 2 { Byte = 0, Half = 0, Word = 2, Word = 3 }
-    modifier Side: 1 { Left "l", Low "l" }
+    modifier Side: 1 { Left "l", Low "L" }
     let Narrow = u4;
     let Narrow = u3;
     register Reg "r" 0..4 { SP = 4 "sp", SP = 5 "fp" }

@@ -1,42 +1,50 @@
 //! What a format says of its registers beyond its fields' roles, and of where execution goes.
 
-use std::rc::Rc;
-
+use isa_tables::{Flow, Role};
 use syn::Ident;
 
 use super::frame::{Owner, Scoped};
-use super::value::Scope;
-use super::{Field, File, Frame, Resolver};
-use crate::ast::{self, Body, Expression, Item, ItemKind, Role};
+use super::value::{Scope, Value};
+use super::{Expr, Field, Frame, Registers, Resolver};
+use crate::ast::expression::Operator;
+use crate::ast::{self, Body, Expression, Item, ItemKind, Term};
+use crate::errors::suggestion;
 
-/// In the order of `isa-core`'s `Flow`.
-pub const FLOWS: [&str; 6] = ["Next", "Jump", "Branch", "Call", "Return", "End"];
-
-/// Conditions are `bool` expressions of the word `b`.
 #[derive(Default)]
 pub struct Effects {
     pub implicit: Vec<Implicit>,
-    pub flow: Option<String>,
-    pub flow_when: Option<String>,
+    pub flow: Option<Flow>,
+    pub flow_when: Option<Expr>,
     /// When the instruction may do nothing.
-    pub predicated: Option<String>,
+    pub predicated: Option<Expr>,
+    /// The later ones first.
+    pub properties: Vec<Statement>,
+}
+
+/// What is declared of the registers that a field or an implicit operand names.
+#[derive(Clone, Default)]
+pub struct Reach {
+    pub role: Option<Role>,
+    pub covers: Option<Expr>,
+    pub from: Option<Expr>,
+    /// When a write leaves a part of them as it was.
+    pub keeps: Option<Expr>,
 }
 
 /// Registers that no field names.
 pub struct Implicit {
-    pub role: Role,
     pub name: Ident,
     pub registers: Registers,
-    /// `i64` expressions, as a field's are.
-    pub from: Option<String>,
-    pub covers: Option<String>,
-    pub when: Option<String>,
-    /// When a write leaves a part of them as it was.
-    pub keeps: Option<String>,
+    pub when: Option<Expr>,
+    pub reach: Reach,
 }
 
-/// A file, the index of the first register, and their count.
-pub type Registers = (Rc<File>, u16, u8);
+/// That a property has a value.
+pub struct Statement {
+    pub property: u32,
+    pub value: i64,
+    pub when: Option<Expr>,
+}
 
 /// A named register whose accesses are reported as those of another.
 pub struct Alias {
@@ -44,11 +52,21 @@ pub struct Alias {
     pub meaning: Registers,
 }
 
-fn or(earlier: &mut Option<String>, holds: &str) {
-    *earlier = Some(earlier.take().map_or(holds.into(), |earlier| format!("{earlier} || {holds}")));
+/// The integer types that a property can have, with their ranges.
+pub const PROPERTY_NUMBERS: [(&str, i128, i128); 6] = [
+    ("u8", 0, u8::MAX as i128),
+    ("u16", 0, u16::MAX as i128),
+    ("u32", 0, u32::MAX as i128),
+    ("i8", i8::MIN as i128, i8::MAX as i128),
+    ("i16", i16::MIN as i128, i16::MAX as i128),
+    ("i32", i32::MIN as i128, i32::MAX as i128),
+];
+
+fn or(earlier: &mut Option<Expr>, holds: &Expr) {
+    *earlier = Some(earlier.take().map_or(holds.clone(), |earlier| Expr::binary(Operator::Or, earlier, holds.clone())));
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Resolver<'a, '_> {
     pub(super) fn effects(&mut self, frame: &mut Frame, items: &[Scoped<'a>], owner: Owner) {
         for (item, scope) in items {
             self.effect(frame, item, scope, owner);
@@ -66,29 +84,38 @@ impl<'a> Resolver<'a> {
             ItemKind::Implicit(..) | ItemKind::Predicated(_) | ItemKind::Indexes(_) | ItemKind::Flow(..)
                 if !owner.is_instruction =>
             {
-                return self.error(item.span, "only a format can have this");
+                return self.error(item.span, "only a format can have this; move it to the one that holds the layout");
             }
             ItemKind::Implicit(ast::Implicit { role, names, from, covers, when }) => {
-                let code = [from, covers, when].map(|it| self.expression(it.as_ref()?, frame, scope));
+                let [from, covers] = [from, covers].map(|it| self.quantity(it.as_ref()?, frame, scope));
+                let reach = Reach { role: Some(*role), from, covers, keeps: None };
+                let when = when.as_ref().and_then(|holds| self.condition(holds, frame, scope));
                 for name in names {
                     if let Some(registers) = self.expect_named_register(name)? {
-                        let name = name.clone();
-                        let [from, covers, when] = code.clone();
-                        let implicit = Implicit { role: *role, name, registers, from, covers, when, keeps: None };
+                        let implicit =
+                            Implicit { name: name.clone(), registers, when: when.clone(), reach: reach.clone() };
                         frame.effects.implicit.push(implicit);
                     }
                 }
             }
             ItemKind::Predicated(condition) => {
-                let holds = condition.as_ref().map_or(Some("true".into()), |it| self.expression(it, frame, scope))?;
+                let holds =
+                    condition.as_ref().map_or(Some(Expr::truth(true)), |it| self.condition(it, frame, scope))?;
                 or(&mut frame.effects.predicated, &holds);
             }
             ItemKind::Indexes(name) => self.accessed_field(frame, name, owner)?.indexed = true,
-            ItemKind::Flow(name, condition) if FLOWS.iter().any(|flow| name == flow) => {
-                frame.effects.flow_when = condition.as_ref().and_then(|holds| self.expression(holds, frame, scope));
-                frame.effects.flow = Some(name.to_string());
+            ItemKind::Flow(name, condition) => {
+                let flow = Flow::ALL.iter().find(|flow| *name == format!("{flow:?}"));
+                frame.effects.flow =
+                    flow.copied().or_else(|| self.error(name.span(), format!("expected one of {:?}", Flow::ALL)));
+                frame.effects.flow_when = condition.as_ref().and_then(|holds| self.condition(holds, frame, scope));
             }
-            ItemKind::Flow(name, _) => return self.error(name.span(), format!("expected one of {}", FLOWS.join(", "))),
+            ItemKind::Is(name, value, condition) => {
+                let (property, value) = self.property_value(name, value.as_ref(), scope)?;
+                let when =
+                    condition.as_ref().map_or(Some(None), |holds| self.condition(holds, frame, scope).map(Some))?;
+                frame.effects.properties.insert(0, Statement { property, value, when });
+            }
             _ => {}
         }
         Some(())
@@ -102,25 +129,68 @@ impl<'a> Resolver<'a> {
         scope: &Scope,
         owner: Owner,
     ) -> Option<()> {
-        let holds = condition.map_or(Some("true".into()), |it| self.coverage(it, frame, scope, owner))?;
+        let holds = condition.map_or(Some(Expr::truth(true)), |written| {
+            let found = self.reach(written, frame, scope, owner)?;
+            self.expect_truth(found, written.span)
+        })?;
         let mut implicit = frame.effects.implicit.iter_mut().filter(|it| it.name == *name).peekable();
         if implicit.peek().is_some() {
-            implicit.for_each(|it| or(&mut it.keeps, &holds));
-        } else if !frame.absent.contains(&name.to_string()) {
-            or(&mut self.accessed_field(frame, name, owner)?.keeps, &holds);
+            implicit.for_each(|it| or(&mut it.reach.keeps, &holds));
+        } else if !frame.lacks(&name.to_string()) {
+            or(&mut self.accessed_field(frame, name, owner)?.reach.keeps, &holds);
         }
         Some(())
     }
 
     /// A layout's field may get its role from the field that holds the layout.
     fn accessed_field<'f>(&mut self, frame: &'f mut Frame, name: &Ident, owner: Owner) -> Option<&'f mut Field> {
-        let is_it = |field: &&mut Field| *name == field.name && (field.role.is_some() || !owner.is_instruction);
+        let is_it = |field: &&mut Field| *name == field.name && (field.reach.role.is_some() || !owner.is_instruction);
         let found = frame.fields.iter_mut().find(is_it);
-        found.or_else(|| self.error(name.span(), format!("`{name}` is not a field that is read or written")))
+        found.or_else(|| {
+            self.error(
+                name.span(),
+                format!("`{name}` is not a field that is read or written; give it `read`, `write` or `update`"),
+            )
+        })
     }
 
     fn expect_named_register(&mut self, name: &Ident) -> Option<Option<Registers>> {
-        self.named_register(name).or_else(|| self.error(name.span(), format!("`{name}` is not a named register")))
+        self.named_register(name).or_else(|| {
+            let advice = suggestion(&name.to_string(), self.register_owners.keys(), "name it in a `register`'s braces");
+            (!self.is_unreadable(&name.to_string())).then_some(())?;
+            self.error(name.span(), format!("`{name}` is not a named register; {advice}"))
+        })
+    }
+
+    /// The value of `covers`, `from` or `keeps`.
+    pub(super) fn reach(&mut self, written: &Expression, frame: &Frame, scope: &Scope, owner: Owner) -> Option<Expr> {
+        if owner.is_instruction {
+            self.quantity(written, frame, scope)
+        } else {
+            self.quantity_inside(written, frame, scope)
+        }
+    }
+
+    /// A property's identity, and the code of its value.
+    fn property_value(&mut self, name: &Ident, written: Option<&Term>, scope: &Scope) -> Option<(u32, i64)> {
+        let all = &self.declarations.properties;
+        let Some(ast::Property { ty, origin, .. }) = all.iter().find(|it| it.name == *name) else {
+            let known = all.iter().map(|it| it.name.to_string());
+            let advice = suggestion(&name.to_string(), known, &format!("declare it, as in `property {name}: bool;`"));
+            return self.error(name.span(), format!("`{name}` is not a property; {advice}"));
+        };
+        let code = match (PROPERTY_NUMBERS.iter().find(|it| ty == it.0), written) {
+            (Some(&(_, least, most)), Some(term)) => self.bounded(term, scope, least..=most, &format!("`{name}`"))?,
+            (Some(_), None) => {
+                return self.error(name.span(), format!("`{name}` needs a value, as in `is {name} = 1;`"));
+            }
+            (None, _) => {
+                let value = written.map_or(Value::Bool(true), |term| self.evaluate(term, scope));
+                self.expect_type(&value, ty, name, written.map_or(name.span(), |term| term.span))?;
+                if let Value::Variant { index, .. } = value { index.into() } else { value.number()? }
+            }
+        };
+        Some((self.identity(&name.to_string(), origin), code as i64))
     }
 
     pub(super) fn aliases(&mut self) -> Vec<Alias> {

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use proc_macro2::Span;
 use syn::Ident;
 
-use super::frame::{Owner, Scoped};
-use super::value::{Arguments, Scope, scope_key};
+use super::frame::{Gathered, Owner};
+use super::value::{Arguments, Scope, Value, scope_key};
 use super::{Frame, Kind, Resolver};
 use crate::ast::{Body, Definition, Item, Line, Term};
 
@@ -16,6 +16,7 @@ pub struct Shape {
     /// Unique among all shapes.
     pub id: usize,
     pub encoding: String,
+    pub span: Span,
     pub doc: String,
     /// In bytes.
     pub size: u8,
@@ -57,7 +58,7 @@ struct Path {
     other_suffixes: Vec<String>,
 }
 
-impl<'a> Resolver<'a> {
+impl<'a> Resolver<'a, '_> {
     /// Sorted by builder, and then by preference.
     pub(super) fn forms(&mut self) -> Vec<Form> {
         let (mut forms, empty): (Vec<Form>, Scope) = Default::default();
@@ -65,11 +66,10 @@ impl<'a> Resolver<'a> {
             if !self.has(&table.attributes) {
                 continue;
             }
-            let common: Arguments = self.arguments(&table.format.arguments, &empty);
+            let common = self.arguments(&table.format.arguments, &empty);
             for line in &table.lines {
-                if self.has(&line.attributes) {
-                    let arguments: Arguments =
-                        [common.clone(), self.arguments(&line.instruction.arguments, &empty)].concat();
+                if self.has(&line.attributes) && !matches!(self.evaluate(&line.opcode, &empty), Value::Never) {
+                    let arguments = [common.clone(), self.arguments(&line.instruction.arguments, &empty)].concat();
                     self.expand(&table.format.name, arguments, line, Path::default(), &mut forms);
                 }
             }
@@ -86,44 +86,52 @@ impl<'a> Resolver<'a> {
         path: Path,
         forms: &mut Vec<Form>,
     ) -> Option<()> {
-        let span: Span = line.instruction.name.span();
+        let span = line.instruction.name.span();
         if !self.definitions.contains_key(&name.to_string()) {
-            return self.error(name.span(), format!("`{name}` is not declared"));
+            return self.undeclared(name);
         }
-        let definition: &Definition = self.definition(&name.to_string())?;
-        let scope: Scope = self.bind(definition, arguments, span)?;
+        self.shared.used.insert(name.to_string());
+        let definition = self.definition(&name.to_string())?;
+        let scope = self.bind(definition, arguments, span)?;
         match &definition.body {
             Body::Family(encodings) => {
                 for encoding in encodings {
                     if !self.has(&encoding.attributes) {
                         continue;
                     }
-                    let mut path: Path = path.clone();
-                    path.offset = path.offset.saturating_add(
-                        encoding.offset.as_ref().map_or(Some(0), |offset| self.integer(offset, &scope))?,
-                    );
+                    let mut path = path.clone();
+                    let Some(offset) = encoding.offset.as_ref().map_or(Some(0), |it| self.integer(it, &scope)) else {
+                        continue;
+                    };
+                    path.offset = path.offset.saturating_add(offset);
                     path.suffix += encoding.suffix.text(self.syntax).unwrap_or_default();
                     path.other_suffixes.extend(encoding.suffix.read.iter().cloned());
-                    let arguments: Arguments = self.arguments(&encoding.format.arguments, &scope);
+                    let arguments = self.arguments(&encoding.format.arguments, &scope);
                     self.nested(span, |this| this.expand(&encoding.format.name, arguments, line, path, forms));
                 }
             }
             Body::Format { size: Some(size), items } => {
-                let key: String =
-                    format!("{}{:?}", scope_key(name, &scope), line.items.first().map(std::ptr::from_ref));
+                let key = format!("{}{:?}", scope_key(name, &scope), line.items.first().map(std::ptr::from_ref));
                 if !self.shapes.contains_key(&key) {
-                    let shape: Option<Rc<Shape>> = self.shape(definition, size, items, scope, &line.items);
+                    let shape = self.shape(definition, size, items, scope, &line.items);
                     self.shapes.insert(key.clone(), shape);
                 }
-                let shape: Rc<Shape> = self.shapes[&key].clone()?;
+                let shape = self.shapes[&key].clone()?;
                 forms.push(self.form(line, &path, shape, forms.len())?);
             }
-            _ => return self.error(name.span(), format!("`{name}` is not a family, or a format with a size")),
+            _ => {
+                return self.error(
+                    name.span(),
+                    format!(
+                        "`{name}` is not a family, or a format with a size; give it one, as in `format {name}: 32`"
+                    ),
+                );
+            }
         }
         Some(())
     }
 
-    fn shape(
+    pub(super) fn shape(
         &mut self,
         definition: &'a Definition,
         size: &Term,
@@ -132,42 +140,57 @@ impl<'a> Resolver<'a> {
         extra: &'a [Item],
     ) -> Option<Rc<Shape>> {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        let width: usize = self.bounded(size, &scope, 8..=128, "a format's size")? as usize;
+        let width = self.bounded(size, &scope, 8..=128, "a format's size")? as usize;
         if !width.is_multiple_of(8) {
-            return self.error(size.span, "a format is a whole number of bytes");
+            return self.error(size.span, "a format is a whole number of bytes; its size counts bits");
         }
-        let mut all: Vec<Scoped<'a>> = Vec::new();
+        let mut all = Gathered::default();
         self.gather(items, &Rc::new(scope.clone()), &mut all)?;
         self.gather(extra, &Rc::new(scope), &mut all)?;
-        let span: Span = definition.name.span();
-        let frame: Frame =
-            self.frame(&all, Owner { span, width, is_instruction: true, takes_marks: false, is_input: false })?;
+        let span = definition.name.span();
+        let frame =
+            self.frame(all, Owner { span, width, is_instruction: true, takes_marks: false, is_input: false })?;
         if frame.fields.iter().filter(|field| matches!(field.ty.kind, Kind::Offset { .. })).count() > 2 {
             return self.error(span, "an instruction has at most two branch targets");
         }
-        let (encoding, doc): (String, String) = (definition.name.to_string(), definition.attributes.doc.clone());
-        Some(Rc::new(Shape { id: NEXT.fetch_add(1, Ordering::Relaxed), encoding, doc, size: (width / 8) as u8, frame }))
+        let encoding = definition.name.to_string();
+        let doc = definition.attributes.doc.clone();
+        Some(Rc::new(Shape {
+            id: NEXT.fetch_add(1, Ordering::Relaxed),
+            encoding,
+            span,
+            doc,
+            size: (width / 8) as u8,
+            frame,
+        }))
     }
 
     fn form(&mut self, line: &Line, path: &Path, shape: Rc<Shape>, order: usize) -> Option<Form> {
-        let (name, frame): (String, &Frame) = (line.instruction.name.to_string(), &shape.frame);
-        let opcode: i128 = self.integer(&line.opcode, &Scope::new())?.saturating_add(path.offset);
+        let name = line.instruction.name.to_string();
+        let frame = &shape.frame;
+        let opcode = self.integer(&line.opcode, &Scope::new())?.saturating_add(path.offset);
         let Some((_, bits)) = frame.opcode.put(opcode as u64, u64::MAX).filter(|_| opcode >> frame.opcode.width() == 0)
         else {
             return self.error(
                 line.opcode.span,
                 format!(
-                    "{opcode:#x} does not fit in the {} bits of `{}`'s opcode",
+                    "{opcode:#x} does not fit in the {} bits of `{}`'s opcode; widen its `=> opcode`",
                     frame.opcode.width(),
                     shape.encoding
                 ),
             );
         };
-        let stem: &str = line.spelling.text(self.syntax).unwrap_or(&name);
-        let mut spellings: Vec<String> = Vec::new();
+        let builder = format!("{name}{}", frame.builder_suffix);
+        if !super::is_identifier(&builder) {
+            let message =
+                format!("a builder cannot be called `{builder}`; give it another name, as in `{name}_ = \"{name}\"`");
+            return self.error(line.instruction.name.span(), message);
+        }
+        let stem = line.spelling.text(self.syntax).unwrap_or(&name);
+        let mut spellings = Vec::new();
         for stem in [stem].into_iter().chain(line.spelling.read.iter().map(String::as_str)) {
             for suffix in [&path.suffix, ""].into_iter().chain(path.other_suffixes.iter().map(String::as_str)) {
-                let spelling: String = format!("{stem}{suffix}").to_ascii_lowercase();
+                let spelling = format!("{stem}{suffix}").to_ascii_lowercase();
                 if !(1..=200).contains(&spelling.len())
                     || !spelling.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
                 {
@@ -185,7 +208,7 @@ impl<'a> Resolver<'a> {
             span: line.instruction.name.span(),
             order,
             doc: line.attributes.doc.clone(),
-            builder: format!("{name}{}", frame.builder_suffix),
+            builder,
             mnemonic: format!("{stem}{}", path.suffix),
             spellings,
             opcode: opcode as u16,

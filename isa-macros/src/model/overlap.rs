@@ -2,14 +2,16 @@
 
 use std::ops::Range;
 
-use super::{ANY, Case, CaseUsage, Field, Frame, Kind, Sign, Ty, ones};
+use isa_tables::ANY;
+
+use super::{Case, CaseUsage, Field, Frame, Kind, Sign, Ty, ones};
 
 /// A type with more codes is compared with a layout on so many at each end of a range.
 const SAMPLE: usize = 1 << 12;
 
 /// Whether one word with these fixed `bits` could be valid for both frames, their `when`s aside.
 pub fn share_a_word(one: &Frame, other: &Frame, bits: u128) -> bool {
-    let mask: u128 = one.fixed | other.fixed;
+    let mask = one.fixed | other.fixed;
     let both = |mask: u128, bits: u128| could_be(one, mask, bits) && could_be(other, mask, bits);
     // Two fields over the same bits tell forms apart if they have no value in common.
     let meets = |field: &Field| {
@@ -36,7 +38,7 @@ pub fn share_a_word(one: &Frame, other: &Frame, bits: u128) -> bool {
 
 fn could_be(frame: &Frame, mask: u128, bits: u128) -> bool {
     frame.own_fields().filter(|field| field.place.mask & mask & !frame.fixed != 0).all(|field| {
-        let (known, value): (u64, u64) = field.place.get(mask, bits);
+        let (known, value) = field.place.get(mask, bits);
         may_hold(&field.ty, known, value)
     })
 }
@@ -56,14 +58,16 @@ pub(super) fn may_hold(ty: &Ty, known: u64, value: u64) -> bool {
             numbered
                 .into_iter()
                 .flatten()
-                .chain(names.iter().map(|&at| file.names[at].index.into()))
+                .chain(names.iter().map(|&at| file.names[at].code.into()))
                 .any(|it| fits(it + i128::from(*bias)))
         }
         Kind::Union(alternatives) => alternatives.iter().any(|inner| may_hold(inner, known, value)),
         Kind::Input(_) => false,
         Kind::Layout { cases, .. } => cases.iter().filter(|case| case.usage != CaseUsage::Input).any(|case| {
-            let (frame, known, value): (&Frame, u128, u128) = (&case.frame, known.into(), value.into());
-            let is_trusted: bool = (!frame.when.is_empty() || case.given != ANY) && known & !frame.fixed != 0;
+            let frame = &case.frame;
+            let known: u128 = known.into();
+            let value: u128 = value.into();
+            let is_trusted = (!frame.when.is_empty() || case.context != ANY) && known & !frame.fixed != 0;
             (frame.default ^ value) & frame.fixed & known == 0 && !is_trusted && could_be(frame, known, value)
         }),
         Kind::Custom { .. } => known == 0,
@@ -103,11 +107,11 @@ fn codes(ty: &Ty) -> Vec<(Range<i128>, u8)> {
         }
         Kind::Modifier { group, allowed } => {
             let members = allowed.iter().map(|&at| &group.members[at]);
-            members.map(|member| (shifted(0..1, member.code.into()).0, member.given)).collect()
+            members.map(|member| (shifted(0..1, member.code.into()).0, member.context)).collect()
         }
         Kind::Register { file, bias, .. } => {
             let (numbered, names) = ty.kind.registers();
-            let named = names.into_iter().map(|at| shifted(0..1, file.names[at].index.into()).0);
+            let named = names.into_iter().map(|at| shifted(0..1, file.names[at].code.into()).0);
             numbered.into_iter().chain(named).map(|range| shifted(range, (*bias).into())).collect()
         }
         Kind::Union(_) | Kind::Input(_) | Kind::Layout { .. } | Kind::Custom { .. } => Vec::new(),
@@ -121,7 +125,7 @@ pub(super) fn common_code(one: &Ty, other: &Ty) -> Option<u64> {
         _ if mean_the_same(one, other) => None,
         (Kind::Layout { cases, .. }, Kind::Layout { cases: others, .. }) => {
             let pairs = decoded(cases).flat_map(|a| decoded(others).map(move |b| (a, b)));
-            pairs.filter(|(a, b)| coexist(a.given, b.given)).find_map(
+            pairs.filter(|(a, b)| coexist(a.context, b.context)).find_map(
                 |(Case { frame: a, .. }, Case { frame: b, .. })| {
                     let bits = a.default & a.fixed | b.default & b.fixed;
                     let agree = (a.default ^ b.default) & a.fixed & b.fixed == 0;

@@ -1,7 +1,10 @@
 //! Where a value's bits lie in a word.
 
-use super::Resolver;
+use isa_tables::{BitList, Piece};
+
 use super::value::Scope;
+use super::{Expr, Resolver};
+use crate::ast::expression::Operator;
 use crate::ast::{BitPiece, Bits};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,7 +24,7 @@ pub struct Place {
 
 impl Place {
     fn new(bits: Vec<Bit>) -> Self {
-        let mask: u128 =
+        let mask =
             bits.iter().fold(0, |mask, bit| if let Bit::Stored { at, .. } = bit { mask | 1 << at } else { mask });
         Self { bits, mask, copy: None }
     }
@@ -33,7 +36,7 @@ impl Place {
 
     /// Every bit that is read for the value, whether it is claimed or not.
     pub fn stored(&self) -> u128 {
-        self.pieces().into_iter().fold(0, |mask, (low, width, _)| mask | super::ones(width.into()) << low)
+        isa_tables::scatter(&self.pieces(), u64::MAX)
     }
 
     pub fn width(&self) -> usize {
@@ -41,13 +44,13 @@ impl Place {
     }
 
     /// Runs of stored bits, none across the middle of the word: where each lies in the word, its width, and where it lies in the value.
-    pub fn pieces(&self) -> Vec<(u8, u8, u8)> {
-        let mut pieces: Vec<(u8, u8, u8)> = Vec::new();
+    pub fn pieces(&self) -> Vec<Piece> {
+        let mut pieces: Vec<Piece> = Vec::new();
         for (index, bit) in (0u8..).zip(&self.bits) {
             let Bit::Stored { at, .. } = *bit else { continue };
             match pieces.last_mut() {
-                Some((low, width, start)) if *low + *width == at && at != 64 && *start + *width == index => *width += 1,
-                _ => pieces.push((at, 1, index)),
+                Some([low, width, start]) if *low + *width == at && at != 64 && *start + *width == index => *width += 1,
+                _ => pieces.push([at, 1, index]),
             }
         }
         pieces.extend(self.copy.iter().flat_map(|copy| copy.pieces()));
@@ -69,9 +72,9 @@ impl Place {
 
     /// The mask and bits of a word that holds `value` under `mask`, unless that contradicts a constant bit.
     pub fn put(&self, value: u64, mask: u64) -> Option<(u128, u128)> {
-        let mut word: (u128, u128) = self.copy.as_ref().map_or(Some((0, 0)), |copy| copy.put(value, mask))?;
+        let mut word = self.copy.as_ref().map_or(Some((0, 0)), |copy| copy.put(value, mask))?;
         for (index, bit) in self.bits.iter().take(64).enumerate().filter(|(index, _)| mask >> index & 1 != 0) {
-            let is_set: bool = value >> index & 1 != 0;
+            let is_set = value >> index & 1 != 0;
             match *bit {
                 Bit::Stored { at, .. } if self.mask >> at & 1 == 0 => {}
                 Bit::Stored { at, inverted } => {
@@ -86,8 +89,8 @@ impl Place {
 
     /// The mask and bits of the value that are decided when the word has `bits` under `mask`.
     pub fn get(&self, mask: u128, bits: u128) -> (u64, u64) {
-        let known: u64 = self.select(|bit| !matches!(bit, Bit::Stored { at, .. } if mask >> at & 1 == 0));
-        let value: u64 = self.select(|bit| match *bit {
+        let known = self.select(|bit| !matches!(bit, Bit::Stored { at, .. } if mask >> at & 1 == 0));
+        let value = self.select(|bit| match *bit {
             Bit::Stored { at, inverted } => (bits >> at & 1 != 0) != inverted,
             Bit::Constant(constant) => constant,
         });
@@ -107,51 +110,42 @@ impl Place {
         Self::new(part.bits.iter().map(bit).collect())
     }
 
-    /// A `bool` expression that the word `b` holds the same value in both places.
-    pub fn copies_agree(&self) -> Option<String> {
-        Some(format!("({} == {})", self.copy.as_ref()?.code(), Self::new(self.bits.clone()).code()))
+    /// That the word holds the same value in both places.
+    pub fn copies_agree(&self) -> Option<Expr> {
+        Some(Expr::binary(Operator::Equal, Expr::read(self.copy.as_ref()?), Expr::read(&Self::new(self.bits.clone()))))
     }
 
-    /// A `u64` expression for the value in the word `b`.
-    pub fn code(&self) -> String {
-        let piece = |(low, width, at): (u8, u8, u8)| {
-            format!("((b >> {low}) as u64 & {:#x}) << {at}", super::ones(width.into()))
-        };
-        let mut parts: Vec<String> = self.pieces().into_iter().map(piece).collect();
-        if parts.is_empty() || self.constants().1 != 0 {
-            parts.push(format!("{:#x}u64", self.constants().1));
-        }
-        match self.inverted() {
-            0 => format!("({})", parts.join(" | ")),
-            inverted => format!("(({}) ^ {inverted:#x})", parts.join(" | ")),
-        }
+    /// The claimed bits, from the value's lowest on, as the declarations write them.
+    pub fn listed(&self) -> String {
+        let stored = self.bits.iter().filter_map(|bit| if let Bit::Stored { at, .. } = *bit { Some(at) } else { None });
+        let own = BitList(stored.filter(|at| self.mask >> at & 1 != 0));
+        self.copy.as_ref().map_or(own.to_string(), |copy| format!("{own} & {}", copy.listed()))
     }
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     pub(super) fn place(&mut self, written: &Bits, scope: &Scope) -> Option<Place> {
-        let mut bits: Vec<Bit> = Vec::new();
+        let mut bits = Vec::new();
         for piece in &written.pieces {
             match piece {
                 BitPiece::Constant(constants) => bits.extend(constants.iter().map(|&constant| Bit::Constant(constant))),
                 BitPiece::Range { inverted, start, end } => {
-                    let low: i128 = self.integer(start, scope)?;
-                    let high: i128 =
-                        end.as_ref().map_or(Some(low.saturating_add(1)), |end| self.integer(end, scope))?;
+                    let low = self.integer(start, scope)?;
+                    let high = end.as_ref().map_or(Some(low.saturating_add(1)), |end| self.integer(end, scope))?;
                     if low < 0 || high < low || high > 128 {
-                        return self.error(start.span, format!("`{low}..{high}` is not a range of bits below 128"));
+                        return self.error(start.span, format!("`{low}..{high}` is not a range of bits; the lower bit comes first, and the end is at most 128"));
                     }
                     bits.extend((low..high).map(|at| Bit::Stored { at: at as u8, inverted: *inverted }));
                 }
             }
         }
-        let place: Place = Place::new(bits);
-        let stored: usize = place.bits.iter().filter(|bit| matches!(bit, Bit::Stored { .. })).count();
+        let place = Place::new(bits);
+        let stored = place.bits.iter().filter(|bit| matches!(bit, Bit::Stored { .. })).count();
         if stored != place.mask.count_ones() as usize || place.width() > 128 {
             return self.error(written.span, "a bit is listed twice, or there are more than 128");
         }
         let Some(copy) = &written.copy else { return Some(place) };
-        let copy: Place = self.place(copy, scope)?;
+        let copy = self.place(copy, scope)?;
         let is_plain = |it: &Place| it.constants().0 | it.inverted() == 0;
         if copy.width() != place.width() || copy.mask & place.mask != 0 || !is_plain(&copy) || !is_plain(&place) {
             return self.error(written.span, "a copy takes as many other bits, none of them constant or inverted");

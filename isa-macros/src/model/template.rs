@@ -1,13 +1,14 @@
 //! From templates to the steps that print and parse.
 
+use isa_tables::{Mode, Style};
 use proc_macro2::Span;
 use syn::Ident;
 
 use super::expression::part;
 use super::frame::Owner;
 use super::value::{Scope, Value, lookup};
-use super::{Field, Frame, Kind, Resolver, Usage};
-use crate::ast::{self, Mode, Piece, Segment, Style};
+use super::{Expr, Field, Frame, Kind, Resolver, Usage};
+use crate::ast::{self, Piece, Segment};
 
 #[derive(Clone)]
 pub enum Step {
@@ -26,16 +27,27 @@ pub enum Step {
 pub struct Alternative {
     pub mask: u128,
     pub value: u128,
-    pub when: Option<String>,
-    /// The bits that `when` depends on.
-    pub when_reads: u128,
+    pub when: Option<Expr>,
     pub mode: Mode,
     pub steps: Vec<Step>,
 }
 
+impl Step {
+    /// The steps inside it, in all their alternatives.
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Text(_) | Self::Mnemonic | Self::Field(..) => Vec::new(),
+            Self::Optional(it) | Self::Flag(it) => it.steps.iter().collect(),
+            Self::Choice(all) => all.iter().flat_map(|it| &it.steps).collect(),
+            Self::AnyOrder(items) | Self::List(_, items) => items.iter().flatten().collect(),
+            Self::Glued(steps) => steps.iter().collect(),
+        }
+    }
+}
+
 impl Alternative {
     fn new(mode: Mode, steps: Vec<Step>) -> Self {
-        Self { mask: 0, value: 0, when: None, when_reads: 0, mode, steps }
+        Self { mask: 0, value: 0, when: None, mode, steps }
     }
 }
 
@@ -48,6 +60,8 @@ struct Context<'t> {
     /// The fields that the template has named, in order, each with the bits that it named.
     mentioned: Vec<(String, u128)>,
     absences: usize,
+    /// After a wrong name, the field that was meant seems left out.
+    has_failed: bool,
 }
 
 fn push(steps: &mut Vec<Step>, step: Step) {
@@ -63,16 +77,16 @@ fn lent(frame: &Frame, name: &str) -> u128 {
     let Some(field @ Field { default: Some(default), .. }) = frame.field(name) else { return 0 };
     let Kind::Layout { cases, .. } = &field.ty.kind else { return 0 };
     let is_default = |case: &&Frame| case.fields.is_empty() && (case.default ^ u128::from(*default)) & case.fixed == 0;
-    let ignored: Option<u64> = cases.iter().map(|case| &case.frame).find(is_default).map(|case| !case.fixed as u64);
+    let ignored = cases.iter().map(|case| &case.frame).find(is_default).map(|case| !case.fixed as u64);
     ignored.and_then(|ignored| field.place.put(*default, ignored)).map_or(0, |it| it.0 & frame.shared)
 }
 
-impl Resolver<'_> {
+impl Resolver<'_, '_> {
     /// Makes the frame's steps, and puts its arguments in the order of the text.
     pub(super) fn template(&mut self, frame: &mut Frame, texts: &[Text<'_>], owner: Owner) {
-        let mut context: Context<'_> = Context { frame, texts, mentioned: Vec::new(), absences: 0 };
-        let main: Option<&Text<'_>> = texts.iter().rev().find(|text| text.0.is_none());
-        let mut steps: Vec<Step> = Vec::new();
+        let mut context = Context { frame, texts, mentioned: Vec::new(), absences: 0, has_failed: false };
+        let main = texts.iter().rev().find(|text| text.0.is_none());
+        let mut steps = Vec::new();
         match (main, &frame.arguments().collect::<Vec<&Field>>()[..]) {
             (Some((_, pieces, scope, _)), _) => self.pieces(pieces, scope, &mut context, &mut steps),
             (None, [only]) if !owner.is_instruction => {
@@ -80,17 +94,17 @@ impl Resolver<'_> {
                 context.mentioned.push((only.name.clone(), only.place.mask));
             }
             (None, []) if !owner.is_instruction && !frame.absent.is_empty() => return,
-            _ => return self.errors.add(owner.span, "this needs a `syntax`"),
+            _ => return self.errors.add(owner.span, "this needs a template, as in `syntax \"{mnemonic} {a}\";`"),
         }
-        let mentioned: Vec<(String, u128)> = context.mentioned;
+        let mentioned = context.mentioned;
         let position = |field: &Field| mentioned.iter().position(|it| it.0 == field.name);
         let is_view = |name: &str| frame.field(name).is_some_and(|it| matches!(it.usage, Usage::View));
-        let viewed: u128 = mentioned.iter().filter(|it| is_view(&it.0)).fold(0, |mask, it| mask | it.1);
+        let viewed = mentioned.iter().filter(|it| is_view(&it.0)).fold(0, |mask, it| mask | it.1);
         for field in
             frame.own_fields().filter(|it| position(it).is_none() && !it.hidden && !matches!(it.usage, Usage::Fixed))
         {
-            if field.place.mask & !viewed != 0 && !owner.is_input {
-                let message: String =
+            if field.place.mask & !viewed != 0 && !owner.is_input && !context.has_failed {
+                let message =
                     format!("the syntax leaves out `{}`; if that is meant, mark the field `hidden`", field.name);
                 self.errors.add(main.map_or(owner.span, |main| main.3), message);
             }
@@ -108,7 +122,7 @@ impl Resolver<'_> {
     }
 
     fn sequence(&mut self, pieces: &[Piece], scope: &Scope, context: &mut Context<'_>) -> Vec<Step> {
-        let mut steps: Vec<Step> = Vec::new();
+        let mut steps = Vec::new();
         self.pieces(pieces, scope, context, &mut steps);
         steps
     }
@@ -117,10 +131,11 @@ impl Resolver<'_> {
     fn mention(&mut self, path: &[String], span: Span, context: &mut Context<'_>) -> Option<Option<Field>> {
         let Some(mut field) = context.frame.field(&path[0]).cloned() else {
             context.absences += 1;
-            return if context.frame.absent.contains(&path[0]) {
+            return if context.frame.lacks(&path[0]) {
                 Some(None)
             } else {
-                self.error(span, format!("there is no field `{}`", path[0]))
+                context.has_failed = true;
+                self.error(span, context.frame.no_such_field(&path[0]))
             };
         };
         for name in &path[1..] {
@@ -132,10 +147,11 @@ impl Resolver<'_> {
     }
 
     fn piece(&mut self, piece: &Piece, scope: &Scope, context: &mut Context<'_>, steps: &mut Vec<Step>) -> Option<()> {
-        let (mentions, absences): (usize, usize) = (context.mentioned.len(), context.absences);
+        let mentions = context.mentioned.len();
+        let absences = context.absences;
         match piece {
             Piece::String(span, segments) => {
-                let mut own: Vec<Step> = Vec::new();
+                let mut own = Vec::new();
                 for segment in segments {
                     own.extend(self.segment(segment, *span, scope, context));
                 }
@@ -146,18 +162,24 @@ impl Resolver<'_> {
                 }
             }
             Piece::Named(name) => {
-                let found = context.texts.iter().rev().find(|text| text.0 == Some(name));
-                let &(_, pieces, scope, _) =
-                    found.or_else(|| self.error(name.span(), format!("there is no `text {name}`")))?;
+                let texts = context.texts;
+                let found = texts.iter().rev().find(|text| text.0 == Some(name));
+                let &(_, pieces, scope, _) = found.or_else(|| {
+                    context.has_failed = true;
+                    self.error(
+                        name.span(),
+                        format!("there is no `text {name}`; a field stands in a string, as \"{{{name}}}\""),
+                    )
+                })?;
                 self.nested(name.span(), |this| {
                     this.pieces(pieces, scope, context, steps);
                     Some(())
                 })?;
             }
             Piece::Optional(span, pieces) => {
-                let inner: Vec<Step> = self.sequence(pieces, scope, context);
-                let named: &[(String, u128)] = &context.mentioned[mentions..];
-                let mask: u128 = named.iter().fold(0, |mask, it| mask | it.1 & !lent(context.frame, &it.0));
+                let inner = self.sequence(pieces, scope, context);
+                let named = &context.mentioned[mentions..];
+                let mask = named.iter().fold(0, |mask, it| mask | it.1 & !lent(context.frame, &it.0));
                 let is_required = |field: &&Field| {
                     matches!(field.usage, Usage::Argument | Usage::Required(None)) && field.place.mask != 0
                 };
@@ -166,7 +188,7 @@ impl Resolver<'_> {
                     .filter_map(|it| context.frame.field(&it.0).filter(|field| field.place.mask == it.1))
                     .find(is_required)
                 {
-                    return self.error(*span, format!("`{}` needs a default to be left out", field.name));
+                    return self.error(*span, format!("`{}` needs a default to be left out, as in `= 0`", field.name));
                 }
                 if mask != 0 {
                     steps.push(Step::Optional(Alternative {
@@ -182,12 +204,15 @@ impl Resolver<'_> {
                 }
             }
             Piece::Flag(name, pieces) => {
-                let field: Field = self.mention(&[name.to_string()], name.span(), context)??;
+                let field = self.mention(&[name.to_string()], name.span(), context)??;
                 if !matches!(field.ty.kind, Kind::Flag) {
-                    return self.error(name.span(), format!("`{name}` is not a `bool`"));
+                    return self.error(
+                        name.span(),
+                        format!("`{name}` is not a `bool`; choose by its value, as in `({name} = 1 => … | …)`"),
+                    );
                 }
-                let (mask, value): (u128, u128) = field.place.put(1, 1)?;
-                let set: Alternative = Alternative {
+                let (mask, value) = field.place.put(1, 1)?;
+                let set = Alternative {
                     mask,
                     value,
                     ..Alternative::new(Mode::Always, self.sequence(pieces, scope, context))
@@ -217,9 +242,9 @@ impl Resolver<'_> {
                 steps.push(Step::List(marks.clone(), self.items(*span, pieces, scope, context)?));
             }
             Piece::Operands(pieces) => {
-                let mut separator: &str = " ";
+                let mut separator = " ";
                 for piece in pieces {
-                    let mut item: Vec<Step> = self.sequence(std::slice::from_ref(piece), scope, context);
+                    let mut item = self.sequence(std::slice::from_ref(piece), scope, context);
                     match &mut item[..] {
                         [] => continue,
                         [Step::Optional(optional)] => optional.steps.insert(0, Step::Text(separator.into())),
@@ -242,7 +267,7 @@ impl Resolver<'_> {
         scope: &Scope,
         context: &mut Context<'_>,
     ) -> Option<Vec<Vec<Step>>> {
-        let mut items: Vec<Vec<Step>> = Vec::new();
+        let mut items = Vec::new();
         for piece in pieces {
             match &mut self.sequence(std::slice::from_ref(piece), scope, context)[..] {
                 [] => {}
@@ -263,7 +288,7 @@ impl Resolver<'_> {
             Segment::Field(path, _) if path[..] == ["mnemonic"] => Some(Step::Mnemonic),
             Segment::Field(path, style) => {
                 match lookup(scope, &path[0]).filter(|_| context.frame.field(&path[0]).is_none()) {
-                    Some(Value::Integer(value)) => Some(Step::Text(value.to_string())),
+                    Some(value @ (Value::Integer(_) | Value::Bool(_))) => Some(Step::Text(value.key())),
                     _ => Some(Step::Field(Box::new(self.mention(path, span, context)??), *style)),
                 }
             }
@@ -277,21 +302,20 @@ impl Resolver<'_> {
         scope: &Scope,
         context: &mut Context<'_>,
     ) -> Option<Alternative> {
-        let mut found: Alternative = Alternative::new(written.mode, Vec::new());
+        let mut found = Alternative::new(written.mode, Vec::new());
         for (path, term) in &written.values {
             let names: Vec<String> = path.iter().map(Ident::to_string).collect();
             match self.mention(&names, path[0].span(), context)? {
                 Some(field) => {
-                    let (mask, value): (u64, u64) = self.stored(term, &field.name, &field.ty, &field.place, scope)?;
-                    let (mask, value): (u128, u128) = field.place.put(value, mask)?;
+                    let (mask, value) = self.stored(term, &field.name, &field.ty, &field.place, scope)?;
+                    let (mask, value) = field.place.put(value, mask)?;
                     (found.mask, found.value) = (found.mask | mask, found.value | value);
                 }
                 None => (self.integer(term, scope)? == 0).then_some(())?,
             }
         }
         if let Some(condition) = &written.condition {
-            let (code, reads): (String, u128) = self.expression_reading(condition, context.frame, scope)?;
-            (found.when, found.when_reads) = (Some(code), reads);
+            found.when = Some(self.condition(condition, context.frame, scope)?).filter(|holds| !holds.always_holds());
         }
         found.steps = self.sequence(&written.pieces, scope, context);
         Some(found)

@@ -5,6 +5,9 @@ use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use isa_tables::ANY;
+
+use super::expression::Located;
 use super::{Case, CaseUsage, File, Group, Usage};
 
 pub type Ty = Rc<Type>;
@@ -13,10 +16,24 @@ pub struct Type {
     /// Unique among all types.
     pub id: usize,
     pub kind: Kind,
-    /// The Rust types that builders accept for it. `Vgpr<N>` stands for any count.
-    pub accepts: BTreeSet<String>,
+    pub accepts: BTreeSet<Accepted>,
     /// What it holds, in words.
     pub about: Vec<String>,
+}
+
+/// A sort of operand that builders accept for a type.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Accepted {
+    /// A file, and the count unless any will do. A name that suits every count has zero.
+    Registers(String, Option<u8>),
+    /// A modifier group or a layout.
+    Declared(String),
+    Label,
+    Bool,
+    Float,
+    Integer,
+    List,
+    RegisterList,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,15 +84,16 @@ pub enum Kind {
     Custom {
         name: String,
         width: u8,
-        path: String,
-        accepts: Vec<String>,
+        path: Located,
+        accepts: Vec<Accepted>,
     },
 }
 
 /// The numbers that an integer type can store.
 pub fn integer_range(width: u8, sign: Sign, bias: i64) -> Range<i128> {
-    let (half, bias): (i128, i128) = (1 << width >> 1, bias.into());
-    let stored: Range<i128> = match sign {
+    let half: i128 = 1 << width >> 1;
+    let bias: i128 = bias.into();
+    let stored = match sign {
         Sign::Unsigned => 0..1 << width,
         Sign::Signed => -half..half,
         Sign::Either => -half..1 << width,
@@ -94,11 +112,11 @@ impl Kind {
         let fits = |at: &usize| {
             let name = &file.names[*at];
             (*count == 0 || name.count == 0 || name.count == *count)
-                && allowed.iter().any(|it| it.contains(&name.index.into()))
+                && allowed.iter().any(|it| it.contains(&name.code.into()))
         };
         // Text that names only the first register can show a range that runs past the end, so that decodes.
-        let shown: u8 = if file.range.is_some() { (*count).max(1) } else { 1 };
-        let starts: Range<i128> = 0..i128::from(file.numbered) + 1 - i128::from(shown);
+        let shown = if file.range.is_some() { (*count).max(1) } else { 1 };
+        let starts = 0..i128::from(file.numbered) + 1 - i128::from(shown);
         (intersect(allowed, &starts), (0..file.names.len()).filter(fits).collect())
     }
 
@@ -112,14 +130,14 @@ impl Kind {
 impl Type {
     pub fn new(kind: Kind) -> Ty {
         static NEXT: AtomicUsize = AtomicUsize::new(0);
-        let mut ty: Self = Self {
+        let mut ty = Self {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
             kind: kind.clone(),
             accepts: BTreeSet::new(),
             about: Vec::new(),
         };
         match &kind {
-            Kind::Flag => ty.add("bool", "0 or 1".into()),
+            Kind::Flag => ty.add(Accepted::Bool, "0 or 1".into()),
             Kind::Integer { .. } => {
                 let range = |it: &Range<i128>| {
                     if it.end - it.start == 1 {
@@ -128,21 +146,21 @@ impl Type {
                         format!("{} to {}", it.start, it.end - 1)
                     }
                 };
-                ty.add("kind::Integer", kind.integers().iter().map(range).collect::<Vec<String>>().join(", "));
+                ty.add(Accepted::Integer, kind.integers().iter().map(range).collect::<Vec<String>>().join(", "));
             }
             Kind::List { width, len } => {
-                ty.add("kind::List", format!("a list of {len} numbers up to {}", super::ones((*width).into())))
+                ty.add(Accepted::List, format!("a list of {len} numbers up to {}", super::ones((*width).into())))
             }
             Kind::Offset { width, .. } => {
-                ty.add("Label", "a label".into());
-                ty.add("kind::Integer", format!("an offset of {width} bits"));
+                ty.add(Accepted::Label, "a label".into());
+                ty.add(Accepted::Integer, format!("an offset of {width} bits"));
             }
             Kind::Modifier { group, allowed } => {
                 let spelling = |&at: &usize| Some(group.members[at].spellings[0].trim()).filter(|it| !it.is_empty());
                 let spellings: Vec<&str> = allowed.iter().filter_map(spelling).collect();
-                let more: &str = if spellings.len() > 8 { ", …" } else { "" };
+                let more = if spellings.len() > 8 { ", …" } else { "" };
                 ty.add(
-                    &group.name,
+                    Accepted::Declared(group.name.clone()),
                     format!("`{}` ({}{more})", group.name, spellings[..spellings.len().min(8)].join(", ")),
                 );
             }
@@ -152,41 +170,43 @@ impl Type {
             Kind::Layout { name, cases, .. } => {
                 for case in cases {
                     match case.usage {
-                        CaseUsage::Constructor(..) => ty.add(name, format!("`{name}`")),
-                        CaseUsage::List => ty.add("kind::Registers", "a list of registers".into()),
+                        CaseUsage::Constructor(..) => ty.add(Accepted::Declared(name.clone()), format!("`{name}`")),
+                        CaseUsage::List => ty.add(Accepted::RegisterList, "a list of registers".into()),
                         CaseUsage::Operand => case.frame.arguments().take(1).for_each(|main| ty.merge(&main.ty)),
                         CaseUsage::Input => {}
                     }
                 }
             }
-            Kind::Custom { name, accepts, .. } => accepts.iter().for_each(|kind| ty.add(kind, format!("`{name}`"))),
+            Kind::Custom { name, accepts, .. } => {
+                accepts.iter().for_each(|kind| ty.add(kind.clone(), format!("`{name}`")))
+            }
         }
         Rc::new(ty)
     }
 
-    fn add(&mut self, accepted: &str, about: String) {
-        self.accepts.insert(accepted.into());
+    fn add(&mut self, accepted: Accepted, about: String) {
+        self.accepts.insert(accepted);
         if !self.about.contains(&about) {
             self.about.push(about);
         }
     }
 
     fn add_registers(&mut self, kind: &Kind, file: &File, count: u8) {
-        let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = kind.registers();
-        let accepted: String = format!("{}<{}>", file.name, if count == 0 { "N".into() } else { count.to_string() });
-        let shown: String = format!("`{}`", accepted.replace("<N>", "<_>"));
+        let (numbered, names) = kind.registers();
+        let accepted = Accepted::Registers(file.name.clone(), Some(count).filter(|&count| count != 0));
+        let shown = format!("`{}<{}>`", file.name, if count == 0 { "_".into() } else { count.to_string() });
         if numbered.iter().map(|it| it.end - it.start).sum::<i128>() + i128::from(count.max(1)) > file.numbered.into()
             && (file.numbered > 0 || names.len() > 3)
         {
-            self.add(&accepted, shown);
+            self.add(accepted.clone(), shown);
         } else {
             for range in &numbered {
-                self.add(&accepted, format!("{shown} from {} to {}", range.start, range.end - 1));
+                self.add(accepted.clone(), format!("{shown} from {} to {}", range.start, range.end - 1));
             }
-            names.iter().for_each(|&at| self.add(&accepted, file.names[at].spellings[0].clone()));
+            names.iter().for_each(|&at| self.add(accepted.clone(), file.names[at].spellings[0].clone()));
         }
         if names.iter().any(|&at| file.names[at].count == 0) {
-            self.accepts.insert(format!("{}<0>", file.name));
+            self.accepts.insert(Accepted::Registers(file.name.clone(), Some(0)));
         }
     }
 
@@ -197,6 +217,11 @@ impl Type {
                 self.about.push(about.clone());
             }
         }
+    }
+
+    /// Whether it is a layout with named cases.
+    pub fn has_constructors(&self) -> bool {
+        matches!(&self.kind, Kind::Layout { cases, .. } if cases.iter().any(|case| case.constructor().is_some()))
     }
 
     /// Completes "it …" in an error.
@@ -211,7 +236,7 @@ impl Type {
     /// Why a field of this width cannot hold the type.
     pub fn misfit(&self, field: usize) -> Option<String> {
         let bits = |value: i128| 128 - value.leading_zeros() as usize;
-        let (needed, is_exact): (usize, bool) = match &self.kind {
+        let (needed, is_exact) = match &self.kind {
             Kind::Flag => (1, true),
             Kind::Integer { width, sign, .. } => ((*width).into(), *sign != Sign::Unsigned),
             Kind::List { width, len } => (usize::from(*width) * usize::from(*len), true),
@@ -223,11 +248,11 @@ impl Type {
                 (allowed.iter().map(|&at| bits(group.members[at].code.into())).max()?, false)
             }
             Kind::Register { file, bias, .. } => {
-                let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = self.kind.registers();
+                let (numbered, names) = self.kind.registers();
                 let ends = numbered
                     .iter()
                     .flat_map(|it| [it.start, it.end - 1])
-                    .chain(names.iter().map(|&at| file.names[at].index.into()));
+                    .chain(names.iter().map(|&at| file.names[at].code.into()));
                 (ends.map(|index| bits(index + i128::from(*bias))).max()?, false)
             }
             Kind::Union(alternatives) => return alternatives.iter().find_map(|inner| inner.misfit(field)),
@@ -276,10 +301,10 @@ impl Type {
             Kind::Union(alternatives) => alternatives.iter().find_map(|inner| inner.stored(owner, code)),
             Kind::Layout { cases, .. } => cases.iter().filter(|case| case.usage != CaseUsage::Input).find_map(|case| {
                 let main = case.frame.arguments().next()?;
-                let (mask, value): (u64, u64) = main.ty.stored(owner, code)?;
-                let (mask, value): (u128, u128) = main.place.put(value, mask)?;
+                let (mask, value) = main.ty.stored(owner, code)?;
+                let (mask, value) = main.place.put(value, mask)?;
                 let others = case.frame.fields.iter().filter(|it| !matches!(it.usage, Usage::Argument | Usage::View));
-                let used: u128 = others.fold(mask | case.frame.fixed, |used, field| used | field.place.mask);
+                let used = others.fold(mask | case.frame.fixed, |used, field| used | field.place.mask);
                 Some((used as u64, (case.frame.default & !mask | value) as u64))
             }),
             _ => None,
@@ -290,18 +315,18 @@ impl Type {
     pub fn is_always_valid(&self, field: usize) -> bool {
         match &self.kind {
             Kind::Register { file, count, bias: 0, .. } => {
-                let (numbered, names): (Vec<Range<i128>>, Vec<usize>) = self.kind.registers();
+                let (numbered, names) = self.kind.registers();
                 let is_name = |index: i128| {
                     names
                         .iter()
                         .map(|&at| &file.names[at])
-                        .any(|it| index == it.index.into() && (*count != 0 || it.count == 0))
+                        .any(|it| index == it.code.into() && (*count != 0 || it.count == 0))
                 };
-                let first: i128 = numbered.first().filter(|range| range.start == 0).map_or(0, |range| range.end);
+                let first = numbered.first().filter(|range| range.start == 0).map_or(0, |range| range.end);
                 (first..1 << field).all(is_name) || self.is_total(field)
             }
             Kind::Layout { cases, .. } => cases.iter().any(|case| {
-                let is_open: bool = case.frame.fixed == 0 && case.frame.when.is_empty() && case.given == super::ANY;
+                let is_open = case.frame.fixed == 0 && case.frame.when.is_empty() && case.context == ANY;
                 is_open
                     && case.usage != CaseUsage::Input
                     && case.frame.own_fields().all(|it| it.ty.is_always_valid(it.place.width()))
@@ -319,7 +344,7 @@ impl Type {
                 usize::from(*width) == field && self.kind.integers() == [integer_range(*width, *sign, *bias)]
             }
             Kind::Modifier { group, allowed } => {
-                allowed.iter().filter(|&&at| group.members[at].given == super::ANY).count() as u128 == 1 << field
+                allowed.iter().filter(|&&at| group.members[at].context == ANY).count() as u128 == 1 << field
             }
             Kind::Register { file, bias: 0, allowed, .. } => {
                 size(&intersect(allowed, &(0..file.numbered.into()))) == 1 << field

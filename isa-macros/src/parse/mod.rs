@@ -2,38 +2,83 @@
 
 mod compaction;
 mod definition;
+mod expression;
 mod item;
 mod template;
 mod term;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Ident, LitInt, LitStr, Result, Token};
+use syn::{Error, Ident, LitInt, LitStr, Result, Token, token};
 
-use crate::ast::{Attributes, Declarations, Spelling};
+use self::expression::expression;
+use crate::ast::{Attributes, Conditions, Declarations, Origin, PerTarget, Spelling};
+use crate::errors::Errors;
 
-/// Reads each item on its own, so that one mistake does not hide the next.
-pub fn declarations(input: TokenStream, errors: &mut Vec<Error>) -> Declarations {
-    let mut all: Declarations = Declarations::default();
-    let mut tokens = input.into_iter().peekable();
-    let is_semicolon = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == ';');
-    while tokens.peek().is_some() {
-        let mut item: Vec<TokenTree> = Vec::new();
-        let mut is_alias: bool = false;
-        for token in tokens.by_ref() {
-            is_alias |= matches!(&token, TokenTree::Ident(word) if word == "let");
-            let is_body: bool = matches!(&token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
-            let ends: bool = is_semicolon(&token) || is_body && !is_alias;
-            item.push(token);
-            if ends {
-                break;
+pub fn declarations(input: TokenStream, origin: Option<Origin>, errors: &mut Errors) -> Declarations {
+    let mut reader = Reader { all: Declarations::default(), errors };
+    reader.block(input, &Enclosing { conditions: Vec::new(), origin });
+    reader.all
+}
+
+struct Reader<'e> {
+    all: Declarations,
+    errors: &'e mut Errors,
+}
+
+/// What the blocks around a declaration say of it.
+#[derive(Clone)]
+struct Enclosing {
+    conditions: Conditions,
+    origin: Option<Origin>,
+}
+
+impl Reader<'_> {
+    /// Reads each item on its own, so that one mistake does not hide the next.
+    fn block(&mut self, input: TokenStream, enclosing: &Enclosing) {
+        let mut tokens = input.into_iter().peekable();
+        while tokens.peek().is_some() {
+            let mut item = Vec::new();
+            let mut is_alias = false;
+            for token in tokens.by_ref() {
+                is_alias |= matches!(&token, TokenTree::Ident(word) if word == "let");
+                let is_body = matches!(&token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
+                let ends = matches!(&token, TokenTree::Punct(it) if it.as_char() == ';') || is_body && !is_alias;
+                item.push(token);
+                if ends {
+                    break;
+                }
+            }
+            let parser = |input: ParseStream<'_>| self.top_level(input, enclosing);
+            if let Err(error) = parser.parse2(item.iter().cloned().collect()) {
+                self.errors.push(at_a_token(error, &item));
+                self.all.unreadable.extend(declared_names(item));
             }
         }
-        let parser = |input: ParseStream<'_>| definition::top_level(input, &mut all);
-        errors.extend(parser.parse2(item.into_iter().collect()).err());
     }
-    all
+}
+
+/// The end of an item's tokens has no place of its own.
+fn at_a_token(error: Error, item: &[TokenTree]) -> Error {
+    let is_unplaced = format!("{:?}", error.span()) == format!("{:?}", Span::call_site());
+    item.last().filter(|_| is_unplaced).map_or(error.clone(), |last| Error::new(last.span(), error))
+}
+
+/// What an item that cannot be read may have declared: itself, or a target's tags, or a file's named registers.
+fn declared_names(item: Vec<TokenTree>) -> Vec<String> {
+    let words = |tokens: Vec<TokenTree>| {
+        tokens.into_iter().filter(|it| matches!(it, TokenTree::Ident(_))).map(|it| it.to_string())
+    };
+    let mut names = Vec::from_iter(words(item.clone()).take(2));
+    if names.first().is_some_and(|first| ["target", "register"].contains(&first.as_str())) {
+        for token in item {
+            if let TokenTree::Group(group) = token {
+                names.extend(words(group.stream().into_iter().collect()));
+            }
+        }
+    }
+    names
 }
 
 /// Any word. Keywords are welcome: `if` and `type` are fine names in an ISA.
@@ -47,6 +92,11 @@ fn peek_word(input: ParseStream<'_>) -> Option<String> {
 
 fn keyword(input: ParseStream<'_>, wanted: &str) -> bool {
     input.cursor().ident().is_some_and(|(word, _)| word == wanted) && word(input).is_ok()
+}
+
+/// Whether an operator is next.
+fn sees(input: ParseStream<'_>, wanted: &str) -> bool {
+    punct(&input.fork(), wanted)
 }
 
 /// Reads an operator, if it is next.
@@ -82,7 +132,7 @@ fn inside<V>(
         Delimiter::Bracket => _ = syn::bracketed!(content in input),
         _ => _ = syn::parenthesized!(content in input),
     }
-    let value: V = read(&content)?;
+    let value = read(&content)?;
     if content.is_empty() { Ok(value) } else { Err(content.error("unexpected token")) }
 }
 
@@ -92,7 +142,7 @@ fn commas<V>(
     mut read: impl FnMut(ParseStream<'_>) -> Result<V>,
 ) -> Result<Vec<V>> {
     inside(input, delimiter, |content| {
-        let mut values: Vec<V> = Vec::new();
+        let mut values = Vec::new();
         while !content.is_empty() {
             values.push(read(content)?);
             if !content.is_empty() {
@@ -103,14 +153,43 @@ fn commas<V>(
     })
 }
 
-fn expression(input: ParseStream<'_>) -> Result<TokenStream> {
-    inside(input, Delimiter::Parenthesis, |content| {
-        if content.is_empty() { Err(content.error("expected an expression")) } else { content.parse() }
+/// Items with commas between them and attributes before them, among which `#[on(…)] { … }` stands for its own items.
+fn conditional_list<V>(
+    input: ParseStream<'_>,
+    outer: &Conditions,
+    read: &dyn Fn(ParseStream<'_>, Attributes) -> Result<Vec<V>>,
+) -> Result<Vec<V>> {
+    inside(input, Delimiter::Brace, |content| {
+        let mut values = Vec::new();
+        while !content.is_empty() {
+            let mut own = attributes(content)?;
+            let is_block = !own.conditions.is_empty() && content.peek(token::Brace);
+            own.conditions.extend(outer.iter().cloned());
+            values.extend(if is_block {
+                conditional_list(content, &own.conditions, read)?
+            } else {
+                read(content, own)?
+            });
+            if !(punct(content, ",") || is_block || content.is_empty()) {
+                return Err(content.error("expected `,`"));
+            }
+        }
+        Ok(values)
     })
 }
 
+/// `on(a: …, b: …, _: …)`, if it is next.
+fn per_target<V>(input: ParseStream<'_>, read: fn(ParseStream<'_>) -> Result<V>) -> Result<Option<PerTarget<V>>> {
+    let arm = |content: ParseStream<'_>| {
+        let name = word(content)?;
+        expect(content, ":")?;
+        Ok((Some(name).filter(|name| name != "_"), read(content)?))
+    };
+    (input.peek2(token::Paren) && keyword(input, "on")).then(|| commas(input, Delimiter::Parenthesis, arm)).transpose()
+}
+
 fn spelling(input: ParseStream<'_>) -> Result<Spelling> {
-    let mut spelling: Spelling = Spelling::default();
+    let mut spelling = Spelling::default();
     if input.peek(LitStr) {
         spelling.printed.push(string(input)?);
         while punct(input, "/") {
@@ -124,14 +203,14 @@ fn spelling(input: ParseStream<'_>) -> Result<Spelling> {
 }
 
 fn attributes(input: ParseStream<'_>) -> Result<Attributes> {
-    let mut all: Attributes = Attributes::default();
+    let mut all = Attributes::default();
     while punct(input, "#") {
         inside(input, Delimiter::Bracket, |content| {
-            let name: Ident = word(content)?;
+            let name = word(content)?;
             match name.to_string().as_str() {
                 "doc" => {
                     expect(content, "=")?;
-                    let line: String = string(content)?;
+                    let line = string(content)?;
                     all.doc += line.strip_prefix(' ').unwrap_or(&line);
                     all.doc.push('\n');
                 }

@@ -1,15 +1,16 @@
 //! Templates, and the placeholders in their strings.
 
-use proc_macro2::{Delimiter, Span};
+use isa_tables::{Mode, Style};
+use proc_macro2::Delimiter;
 use syn::parse::ParseStream;
-use syn::{Error, Ident, LitStr, Result, Token, token};
+use syn::{Error, LitStr, Result, Token, token};
 
 use super::term::atom;
 use super::{expect, expression, inside, keyword, peek_word, punct, string, word};
-use crate::ast::{Alternative, Mode, Piece, Segment, Style};
+use crate::ast::{Alternative, Piece, Segment};
 
 pub fn pieces(input: ParseStream<'_>) -> Result<Vec<Piece>> {
-    let mut pieces: Vec<Piece> = Vec::new();
+    let mut pieces = Vec::new();
     while !(input.is_empty() || input.peek(Token![;]) || input.peek(Token![|]) || input.peek(Token![,])) {
         pieces.push(piece(input)?);
     }
@@ -21,7 +22,7 @@ fn plain(mode: Mode, pieces: Vec<Piece>) -> Alternative {
 }
 
 fn piece(input: ParseStream<'_>) -> Result<Piece> {
-    let span: Span = input.span();
+    let span = input.span();
     if input.peek(LitStr) {
         let text: LitStr = input.parse()?;
         return Ok(Piece::String(span, segments(&text.value()).map_err(|message| Error::new(span, message))?));
@@ -31,18 +32,17 @@ fn piece(input: ParseStream<'_>) -> Result<Piece> {
     }
     if input.peek(token::Paren) {
         return inside(input, Delimiter::Parenthesis, |content| {
-            let mut alternatives: Vec<Alternative> = vec![alternative(content)?];
+            let mut alternatives = vec![alternative(content)?];
             while punct(content, "|") {
                 alternatives.push(alternative(content)?);
             }
             Ok(Piece::Choice(alternatives))
         });
     }
-    let name: Ident =
-        word(input).map_err(|_| Error::new(span, "expected a string, a group or the name of a `text`"))?;
+    let name = word(input).map_err(|_| Error::new(span, "expected a string, a group or the name of a `text`"))?;
     if name == "list" && input.peek(token::Paren) {
         return inside(input, Delimiter::Parenthesis, |content| {
-            let marks: [String; 3] = [string(content)?, string(content)?, string(content)?];
+            let marks = [string(content)?, string(content)?, string(content)?];
             expect(content, ";")?;
             Ok(Piece::List(span, marks, pieces(content)?))
         });
@@ -50,7 +50,7 @@ fn piece(input: ParseStream<'_>) -> Result<Piece> {
     if !input.peek(token::Paren) || is_choice(input) {
         return Ok(Piece::Named(name));
     }
-    let inner: Vec<Piece> = inside(input, Delimiter::Parenthesis, pieces)?;
+    let inner = inside(input, Delimiter::Parenthesis, pieces)?;
     Ok(match name.to_string().as_str() {
         "exact" => Piece::Choice(vec![plain(Mode::Exact, inner), plain(Mode::Always, Vec::new())]),
         "any" => Piece::AnyOrder(span, inner),
@@ -70,13 +70,13 @@ fn is_choice(input: ParseStream<'_>) -> bool {
 
 fn alternative(input: ParseStream<'_>) -> Result<Alternative> {
     let modes = [("exact", Mode::Exact), ("output", Mode::Output), ("input", Mode::Input), ("listed", Mode::Listed)];
-    let mode: Mode = modes.into_iter().find(|it| keyword(input, it.0)).map_or(Mode::Always, |it| it.1);
-    let mut found: Alternative = plain(mode, Vec::new());
+    let mode = modes.into_iter().find(|it| keyword(input, it.0)).map_or(Mode::Always, |it| it.1);
+    let mut found = plain(mode, Vec::new());
     loop {
         if keyword(input, "if") {
             found.condition = Some(expression(input)?);
         } else if peek_word(input).is_some() && (input.peek2(Token![=]) || input.peek2(Token![.])) {
-            let mut path: Vec<Ident> = vec![word(input)?];
+            let mut path = vec![word(input)?];
             while punct(input, ".") {
                 path.push(word(input)?);
             }
@@ -95,19 +95,18 @@ fn alternative(input: ParseStream<'_>) -> Result<Alternative> {
 }
 
 fn segments(mut rest: &str) -> std::result::Result<Vec<Segment>, String> {
-    let mut found: Vec<Segment> = Vec::new();
+    let mut found = Vec::new();
     while let Some(at) = rest.find(['{', '}']) {
-        let is_escape: bool = rest[at..].starts_with("{{") || rest[at..].starts_with("}}");
+        let is_escape = rest[at..].starts_with("{{") || rest[at..].starts_with("}}");
         found.push(Segment::Text(rest[..at + usize::from(is_escape)].into()));
         if is_escape {
             rest = &rest[at + 2..];
             continue;
         }
         let placeholder = rest[at..].strip_prefix('{').and_then(|it| it.split_once('}'));
-        let (inner, after): (&str, &str) =
-            placeholder.ok_or("a brace has no partner; write `{{` or `}}` for the brace itself")?;
-        let (path, spec): (&str, &str) = inner.split_once(':').unwrap_or((inner, ""));
-        let style: Style = style(spec)
+        let (inner, after) = placeholder.ok_or("a brace has no partner; write `{{` or `}}` for the brace itself")?;
+        let (path, spec) = inner.split_once(':').unwrap_or((inner, ""));
+        let style = style(spec)
             .ok_or_else(|| format!("`{spec}` is not a style; there are `#x`, `08x`, `02`, `+`, `u` and `@`"))?;
         found.push(Segment::Field(path.split('.').map(String::from).collect(), style));
         rest = after;
@@ -117,18 +116,18 @@ fn segments(mut rest: &str) -> std::result::Result<Vec<Segment>, String> {
 }
 
 fn style(spec: &str) -> Option<Style> {
-    let mut style: Style = Style::default();
+    let mut style = Style::PLAIN;
     for character in spec.chars() {
         match character {
-            'x' => style.0 |= 1,
-            '#' => style.0 |= 2,
-            '+' => style.0 |= 4,
-            'u' => style.0 |= 8,
-            '@' => style.0 |= 16,
-            'X' => style.0 |= 33,
-            _ => style.1 = style.1.checked_mul(10)?.checked_add(character.to_digit(10)? as u8)?,
+            'x' => style.flags |= Style::HEX,
+            'X' => style.flags |= Style::HEX | Style::UPPER,
+            '#' => style.flags |= Style::PREFIX,
+            '+' => style.flags |= Style::PLUS,
+            'u' => style.flags |= Style::UNSIGNED,
+            '@' => style.flags |= Style::ABSOLUTE,
+            _ => style.digits = style.digits.checked_mul(10)?.checked_add(character.to_digit(10)? as u8)?,
         }
     }
     // As in Rust, the width counts the `0x`.
-    Some(if style.0 & 2 != 0 { Style(style.0, style.1.saturating_sub(2)) } else { style })
+    Some(Style { digits: style.digits.saturating_sub(if style.has(Style::PREFIX) { 2 } else { 0 }), ..style })
 }

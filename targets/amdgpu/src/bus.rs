@@ -24,7 +24,7 @@ pub fn bus_reads(sources: [(i64, i64); 4], free: i64) -> i64 {
         special @ 209..254 => Some((special, 0)),
         other => Some((other, count)),
     };
-    let [a, b, c, d]: [Option<(i64, i64)>; 4] = [key(sources[0]), key(sources[1]), key(sources[2]), key(sources[3])];
+    let [a, b, c, d] = [key(sources[0]), key(sources[1]), key(sources[2]), key(sources[3])];
     i64::from(a.is_some())
         + i64::from(b.is_some() && b != a)
         + i64::from(c.is_some() && c != a && c != b)

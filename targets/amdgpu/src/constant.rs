@@ -56,7 +56,7 @@ fn print_inline(kind: Kind, code: u64, text: &mut Text) {
 }
 
 fn parse_inline(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start: usize = cursor.position();
+    let start = cursor.position();
     kind.inline_in_text(Number::parse(cursor)?).or_else(|| cursor.refuse(start, ""))
 }
 
@@ -125,16 +125,16 @@ pub fn needs_mark(position: i64, word: i64) -> bool {
 }
 
 fn print_literal(kind: Kind, word: u64, text: &mut Text) {
-    let shown: u64 = if kind.width() == 16 { word & 0xffff } else { word };
-    let is_inline: bool =
+    let shown = if kind.width() == 16 { word & 0xffff } else { word };
+    let is_inline =
         kind.inline(word).is_some() || matches!(kind, Kind::Half | Kind::Brain) && kind.inline(shown).is_some();
-    let reads_back: bool = shown == word && kind.inline_in_text(Number::Integer(word.into())).is_none();
+    let reads_back = shown == word && kind.inline_in_text(Number::Integer(word.into())).is_none();
     if if text.is_exact() { !reads_back } else { is_inline && kind != Kind::Double } {
         text.push("lit(");
         text.hex(word);
         return text.push(")");
     }
-    let value: u64 = match kind {
+    let value = match kind {
         Kind::Double => word << 32,
         Kind::Integer16 => word,
         _ => shown,
@@ -154,14 +154,14 @@ fn literal_in_text(kind: Kind, number: Number, start: usize, cursor: &mut Cursor
 }
 
 fn parse_literal(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start: usize = cursor.position();
+    let start = cursor.position();
     literal_in_text(kind, Number::parse(cursor)?, start, cursor)
 }
 
 fn parse_forced(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start: usize = cursor.position();
+    let start = cursor.position();
     cursor.eat("lit(").then_some(())?;
-    let word: u64 = match Number::parse(cursor)? {
+    let word = match Number::parse(cursor)? {
         Number::Integer(word @ 0..=0xffff_ffff) => word as u64,
         number => literal_in_text(kind, number, start, cursor)?,
     };
@@ -254,7 +254,7 @@ impl<const K: u8> Custom for Constant<K> {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let start: usize = cursor.position();
+        let start = cursor.position();
         let is_forced = cursor.eat("lit(");
         let word = match Number::parse(cursor)? {
             Number::Integer(word @ 0..=0xffff_ffff) if is_forced => word as u64,
@@ -265,17 +265,17 @@ impl<const K: u8> Custom for Constant<K> {
 }
 
 fn parse_folded(kind: Kind, cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start: usize = cursor.position();
-    let is_call: bool = cursor.eat("neg(");
-    let negates: bool = is_call || cursor.eat("-");
-    let close: Option<&str> = [("|", "|"), ("abs(", ")")].into_iter().find(|it| cursor.eat(it.0)).map(|it| it.1);
+    let start = cursor.position();
+    let is_call = cursor.eat("neg(");
+    let negates = is_call || cursor.eat("-");
+    let close = [("|", "|"), ("abs(", ")")].into_iter().find(|it| cursor.eat(it.0)).map(|it| it.1);
     (is_call || close.is_some()).then_some(())?;
-    let is_forced: bool = cursor.eat("lit(");
-    let number: Number = Number::parse(cursor).filter(|_| !is_forced || cursor.eat(")"))?;
+    let is_forced = cursor.eat("lit(");
+    let number = Number::parse(cursor).filter(|_| !is_forced || cursor.eat(")"))?;
     (close.is_none_or(|close| cursor.eat(close)) && (!is_call || cursor.eat(")"))).then_some(())?;
     let apply =
         |bits: u64, sign: u64| (if close.is_some() { bits & !sign } else { bits }) ^ if negates { sign } else { 0 };
-    let number: Number = match number {
+    let number = match number {
         Number::Float(value) => Number::Float(f64::from_bits(apply(value.to_bits(), 1 << 63))),
         Number::Integer(_) if kind.width() == 64 => return None,
         Number::Integer(_) => Number::Integer(apply(kind.bits(number, true).ok()?, kind.sign()).into()),

@@ -23,26 +23,28 @@ impl Format {
     /// Rounds to the nearest value, and to the even one on a tie.
     #[inline]
     pub(crate) const fn narrow(self, value: f64) -> (u64, Loss) {
-        let bits: u64 = value.to_bits();
+        let bits = value.to_bits();
         let sign: u64 = (bits >> 63) << (self.exponent + self.fraction);
-        let infinity: u64 = ((1 << self.exponent) - 1) << self.fraction;
-        let (exponent, fraction): (i64, u64) = ((bits >> 52 & 0x7ff) as i64, bits & ((1 << 52) - 1));
-        let dropped: u32 = 52 - self.fraction;
+        let infinity = ((1 << self.exponent) - 1) << self.fraction;
+        let exponent: i64 = (bits >> 52 & 0x7ff) as i64;
+        let fraction: u64 = bits & ((1 << 52) - 1);
+        let dropped = 52 - self.fraction;
         if exponent == 0x7ff || exponent == 0 {
-            let kept: u64 = if exponent == 0 { 0 } else { fraction >> dropped };
-            let loss: Loss = if kept << dropped == fraction { Loss::None } else { Loss::OutOfRange };
+            let kept = if exponent == 0 { 0 } else { fraction >> dropped };
+            let loss = if kept << dropped == fraction { Loss::None } else { Loss::OutOfRange };
             return (sign | if exponent == 0 { 0 } else { infinity | kept }, loss);
         }
-        let biased: i64 = exponent - 1023 + (1 << (self.exponent - 1)) - 1;
-        let shift: i64 = dropped as i64 + if biased < 1 { 1 - biased } else { 0 };
+        let biased = exponent - 1023 + (1 << (self.exponent - 1)) - 1;
+        let shift = dropped as i64 + if biased < 1 { 1 - biased } else { 0 };
         if shift > 54 {
             return (sign, Loss::OutOfRange);
         }
         let significand: u64 = fraction | 1 << 52;
-        let (kept, rest, half): (u64, u64, u64) =
-            (significand >> shift, significand & ((1 << shift) - 1), 1 << (shift - 1));
-        let base: u64 = if biased < 1 { 0 } else { ((biased - 1) as u64) << self.fraction };
-        let rounded: u64 = base + kept + (rest > half || rest == half && kept & 1 == 1) as u64;
+        let kept = significand >> shift;
+        let rest = significand & ((1 << shift) - 1);
+        let half = 1 << (shift - 1);
+        let base = if biased < 1 { 0 } else { ((biased - 1) as u64) << self.fraction };
+        let rounded = base + kept + (rest > half || rest == half && kept & 1 == 1) as u64;
         if rounded >= infinity || rest != 0 && rounded >> self.fraction == 0 {
             return (sign, Loss::OutOfRange);
         }

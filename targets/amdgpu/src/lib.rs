@@ -11,6 +11,7 @@ mod bus;
 #[cfg(feature = "object")]
 pub mod code_object;
 mod constant;
+mod dialect;
 mod float;
 mod immediates;
 mod integers;
@@ -26,6 +27,7 @@ pub mod __private {
     #[cfg(feature = "object")]
     pub use crate::code_object::processor::{Family, Traits};
     pub use crate::constant::{Constant, Folded, Forced, Inline, Literal, needs_mark};
+    pub use crate::dialect::Llvm;
     pub use crate::swizzle::{LanePattern, Saturated};
 
     /// The registers of an image's data.

@@ -58,7 +58,8 @@ pub(crate) const FIRST_FLOAT: u64 = 240;
 pub(crate) const FLOATS: [f64; 9] = [0.5, -0.5, 1.0, -1.0, 2.0, -2.0, 4.0, -4.0, f64::from_bits(0x3fc4_5f30_6dc9_c882)];
 
 const fn patterns(format: Format) -> [u64; 9] {
-    let (mut all, mut at): ([u64; 9], usize) = ([0; 9], 0);
+    let mut all = [0; 9];
+    let mut at = 0;
     while at < 9 {
         all[at] = format.narrow(FLOATS[at]).0;
         at += 1;
@@ -69,7 +70,7 @@ const fn patterns(format: Format) -> [u64; 9] {
 pub(crate) const HALVES: [u64; 9] = patterns(HALF);
 const SINGLES: [u64; 9] = patterns(SINGLE);
 const BRAINS: [u64; 9] = {
-    let mut all: [u64; 9] = patterns(BRAIN);
+    let mut all = patterns(BRAIN);
     // The hardware cuts 1/(2π) short instead of rounding it.
     all[8] = SINGLES[8] >> 16;
     all
@@ -86,7 +87,7 @@ impl Number {
     }
 
     pub(crate) fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
-        let start: usize = cursor.position();
+        let start = cursor.position();
         if cursor.eat("--") {
             return cursor.refuse(start, "two minus signs are ambiguous; write `neg(-1)`");
         }
@@ -157,7 +158,7 @@ impl Kind {
     /// The inline code for an operand's bits.
     #[inline(always)]
     pub(crate) fn inline(self, bits: u64) -> Option<u64> {
-        let integer: i64 = match self {
+        let integer = match self {
             Self::Half | Self::Brain => (bits as i16).into(),
             Self::Integer64 | Self::Double => bits as i64,
             _ => (bits as i32).into(),
@@ -182,15 +183,15 @@ impl Kind {
         if self.format() == BRAIN && matches!(number, Number::Float(0.15915494)) {
             return self.inline(BRAINS[8]);
         }
-        let bits: u64 = self.bits(number, true).ok()?;
-        let is_high_half: bool = self == Self::Double && matches!(number, Number::Integer(-0x8000_0000..=0xffff_ffff));
+        let bits = self.bits(number, true).ok()?;
+        let is_high_half = self == Self::Double && matches!(number, Number::Integer(-0x8000_0000..=0xffff_ffff));
         self.inline(bits).or_else(|| self.inline(bits << 32).filter(|_| is_high_half))
     }
 
     /// The literal word for a number.
     #[inline(always)]
     pub(crate) fn literal(self, number: Number, may_round: bool) -> Result<u64, &'static str> {
-        let bits: u64 = self.bits(number, may_round)?;
+        let bits = self.bits(number, may_round)?;
         match (self, number) {
             (Self::Integer64, Number::Float(_)) => Err("a 64-bit integer operand takes only the inline floats"),
             (Self::Double, Number::Float(_)) if bits as u32 != 0 => Err(CUT_DOUBLE),

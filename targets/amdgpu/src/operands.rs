@@ -1,7 +1,8 @@
 //! Operands. The including crate declares `Sgpr`, `Scalar<N>`, `Vector<N>`, `LaneMask` and `FreeRegister`.
 
 isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
-    syntax Llvm = "llvm" comments("//", ";") optional_commas expressions negation("no");
+    syntax Llvm = "llvm" comments("//", ";") optional_commas expressions negation("no") checked
+        dialect(isa_amdgpu::__private::Llvm);
 
     /// `N` vector registers.
     register Vgpr "v" 0..256 range("[", ":", "]") macro v;

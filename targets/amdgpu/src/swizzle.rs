@@ -20,7 +20,7 @@ impl Custom for LanePattern {
     fn print(masks: u64, text: &mut Text) {
         for bit in (0..5).rev() {
             let [and, or, xor]: [u64; 3] = [0, 5, 10].map(|at| masks >> (at + bit) & 1);
-            let (letter, spelled): (&str, u64) = LETTERS[(if and > or { 2 + xor } else { or ^ xor }) as usize];
+            let (letter, spelled) = LETTERS[(if and > or { 2 + xor } else { or ^ xor }) as usize];
             text.push(letter);
             if spelled != and | or << 5 | xor << 10 {
                 text.mark_lossy();
@@ -29,10 +29,10 @@ impl Custom for LanePattern {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let start: usize = cursor.position();
-        let word: &str = cursor.word()?;
+        let start = cursor.position();
+        let word = cursor.word()?;
         let add = |masks: u64, letter: u8| Some(masks << 1 | LETTERS.iter().find(|it| it.0.as_bytes() == [letter])?.1);
-        let masks: Option<u64> = if word.len() == 5 { word.bytes().try_fold(0, add) } else { None };
+        let masks = if word.len() == 5 { word.bytes().try_fold(0, add) } else { None };
         masks.or_else(|| cursor.refuse(start, "a lane pattern is five of `0`, `1`, `p` and `i`"))
     }
 }

@@ -4,8 +4,9 @@
 pub(crate) fn address_registers(dim: i64, a16: i64, [coordinates, lod, extra, gradients]: [i64; 4]) -> i64 {
     const COORDINATES: [i64; 8] = [1, 2, 3, 3, 2, 3, 3, 4];
     const AXES: [i64; 8] = [1, 2, 3, 2, 1, 2, 2, 2];
-    let (position, axes): (i64, i64) = (coordinates * COORDINATES[dim as usize & 7] + lod, AXES[dim as usize & 7]);
-    let slopes: i64 = match gradients {
+    let position = coordinates * COORDINATES[dim as usize & 7] + lod;
+    let axes = AXES[dim as usize & 7];
+    let slopes = match gradients {
         32 => 2 * axes,
         16 => 2 * ((axes + 1) / 2),
         _ => 0,

@@ -29,11 +29,12 @@ impl Custom for SplitFormat {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let start: usize = cursor.position();
-        let (mut data, mut number): (Option<usize>, Option<usize>) = (None, None);
+        let start = cursor.position();
+        let mut data = None;
+        let mut number = None;
         while data.or(number).is_none() || cursor.eat(",") {
-            let word: &str = cursor.word()?;
-            let earlier: Option<usize> = match word.strip_prefix("BUF_DATA_FORMAT_") {
+            let word = cursor.word()?;
+            let earlier = match word.strip_prefix("BUF_DATA_FORMAT_") {
                 Some(name) => data.replace(DATA.iter().position(|it| it.0 == name)?),
                 None => {
                     number.replace(NUMBERS.iter().position(|&it| word.strip_prefix("BUF_NUM_FORMAT_") == Some(it))?)
@@ -43,7 +44,8 @@ impl Custom for SplitFormat {
                 return cursor.refuse(start, "a format has one data format and one number format");
             }
         }
-        let (data, number): (usize, usize) = (data.unwrap_or(0), number.unwrap_or(0));
+        let data = data.unwrap_or(0);
+        let number = number.unwrap_or(0);
         if DATA[data].1 >> number & 1 == 0 {
             return cursor.refuse(start, "there is no such buffer format");
         }

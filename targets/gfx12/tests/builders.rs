@@ -188,9 +188,10 @@ fn a_kernel_is_checked() {
     assert!(kernel().parameter(4, 3).is_err() && kernel().parameter(u32::MAX, 4).is_err());
     assert!(kernel().shared_memory(65_537, 4).is_err());
 
-    let mut code: Code<Gfx1200> = Code::new();
+    let mut code = Code::new();
     code.push(s_endpgm()).unwrap();
-    let (kernel, program) = (kernel(), code.finish().unwrap());
+    let kernel = kernel();
+    let program = code.finish().unwrap();
     assert!(code_object::write(&[(&kernel, &program); 2]).unwrap_err().to_string().contains("another kernel"));
 }
 

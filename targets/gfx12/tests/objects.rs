@@ -9,7 +9,6 @@ mod tools;
 
 use isa_gfx12::code_object::Input;
 use isa_gfx12::*;
-use objects::Twin;
 use tools::Cpu;
 
 const WAVE32: Cpu = Cpu("gfx1200", "+wavefrontsize32,+real-true16");
@@ -39,7 +38,7 @@ fn saxpy_is_the_code_object_that_llvm_makes() {
     .Ldone:
         s_endpgm";
     let metadata = ".sgpr_count: 10, .vgpr_count: 5, .wavefront_size: 32, .workgroup_processor_mode: 1";
-    let twin: Twin = objects::saxpy(code, "wavefront_size32 1, inst_pref_size 1", metadata);
+    let twin = objects::saxpy(code, "wavefront_size32 1, inst_pref_size 1", metadata);
     objects::agree(WAVE32, &kernels::saxpy().unwrap(), &[twin]);
 }
 

@@ -5,6 +5,6 @@
 mod kernels;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path: std::ffi::OsString = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
+    let path = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
     Ok(std::fs::write(path, kernels::saxpy()?)?)
 }

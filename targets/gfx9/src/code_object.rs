@@ -6,11 +6,11 @@
 //!
 //! let mut kernel: Kernel<Gfx900> = Kernel::new("first");
 //! let [parameters] = kernel.inputs([Input::Parameters])?;
-//! let count: u32 = kernel.parameter(4, 4)?;
+//! let count = kernel.parameter(4, 4)?;
 //! let mut code: Code<Gfx900> = Code::new();
 //! code.push(s_load_dword(s![4], parameters).offset(count))?;
 //! code.push(s_endpgm())?;
-//! let image: Vec<u8> = code_object::write(&[(&kernel, &code.finish()?)])?;
+//! let image = code_object::write(&[(&kernel, &code.finish()?)])?;
 //! assert!(image.starts_with(b"\x7fELF"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

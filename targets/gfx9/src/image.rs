@@ -9,7 +9,7 @@ pub(crate) fn needed([dmask, packed, tfe, usual]: [i64; 4]) -> i64 {
 
 /// The registers that LLVM prints: its fewest for the opcode, if it has no form with the needed ones from `first`.
 pub(crate) fn printed(first: i64, is_atomic: i64, data @ [.., usual]: [i64; 4]) -> i64 {
-    let exists: bool = match usual {
+    let exists = match usual {
         4 => needed(data) != 3,
         _ => is_atomic == 0 || (usual..=2 * usual + 1).contains(&needed(data)),
     };

@@ -9,7 +9,6 @@ mod tools;
 
 use isa_gfx9::code_object::Input;
 use isa_gfx9::*;
-use objects::Twin;
 use tools::Cpu;
 
 const GFX803: Cpu = Cpu("gfx803", "");
@@ -48,7 +47,7 @@ fn saxpy_is_the_code_object_that_llvm_makes() {
         s_branch .Lagain
     .Ldone:
         s_endpgm";
-    let twin: Twin = objects::saxpy(code, "reserve_flat_scratch 0", &metadata(14, 5));
+    let twin = objects::saxpy(code, "reserve_flat_scratch 0", &metadata(14, 5));
     objects::agree(GFX900, &kernels::saxpy().unwrap(), &[twin]);
 }
 

@@ -5,12 +5,12 @@ mod kernels;
 #[path = "../../../tests/shared/timing.rs"]
 mod timing;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 fn main() -> timing::Outcome<()> {
-    let ptxas: PathBuf = Path::new(&std::env::var_os("CUDA_BIN").unwrap_or_default()).join("ptxas");
-    let mut command: Command = Command::new(ptxas);
+    let ptxas = Path::new(&std::env::var_os("CUDA_BIN").unwrap_or_default()).join("ptxas");
+    let mut command = Command::new(ptxas);
     command.args(["-arch=sm_90a", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vendor/saxpy.ptx")]);
     command.args(["-o", concat!(env!("CARGO_TARGET_TMPDIR"), "/sm90-saxpy.bench.cubin")]);
     timing::beside(kernels::saxpy, "ptxas", "CUDA_BIN", command)

@@ -20,7 +20,7 @@ impl Write for Digits {
 
 impl Digits {
     pub(crate) fn of(arguments: core::fmt::Arguments<'_>) -> Self {
-        let mut digits: Self = Self { bytes: [0; 32], len: 0 };
+        let mut digits = Self { bytes: [0; 32], len: 0 };
         // Every number that is formatted here has at most 28 characters.
         let _ = digits.write_fmt(arguments);
         digits
@@ -33,23 +33,24 @@ impl Digits {
 
 /// `value * 10^power` for a positive, normal value, rounded to even. `None` if 128 bits are too few to work it out.
 fn scaled(value: f64, power: u32) -> Option<u128> {
-    let mantissa: u64 = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
+    let mantissa = value.to_bits() & ((1 << 52) - 1) | 1 << 52;
     let product: u128 = 5u128.checked_pow(power)?.checked_mul((mantissa >> mantissa.trailing_zeros()).into())?;
-    let twos: i32 = (value.to_bits() >> 52) as i32 - 1075 + (mantissa.trailing_zeros() + power) as i32;
-    let factor: u128 = 1u128.checked_shl(twos.unsigned_abs())?;
+    let twos = (value.to_bits() >> 52) as i32 - 1075 + (mantissa.trailing_zeros() + power) as i32;
+    let factor = 1u128.checked_shl(twos.unsigned_abs())?;
     if twos >= 0 {
         return product.checked_mul(factor);
     }
-    let (whole, rest): (u128, u128) = (product >> -twos, product & (factor - 1));
+    let whole = product >> -twos;
+    let rest = product & (factor - 1);
     Some(whole + u128::from(rest + (whole & 1) > factor / 2))
 }
 
 /// A positive value's first digit and so many more, and the first one's power of ten.
 fn leading_digits(value: f64, more: u32) -> (Digits, i32) {
     // From the power of two, the power of ten is known to within one.
-    let least: i32 = (((value.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
+    let least = (((value.to_bits() >> 52) as i32 - 1023) * 78_913) >> 18;
     let with_exponent = |exponent: i32| {
-        let digits: u128 = scaled(value, more.checked_add_signed(-exponent)?)?;
+        let digits = scaled(value, more.checked_add_signed(-exponent)?)?;
         (10u128.pow(more)..10u128.pow(more + 1))
             .contains(&digits)
             .then(|| (Digits::of(format_args!("{digits}")), exponent))
@@ -59,22 +60,22 @@ fn leading_digits(value: f64, more: u32) -> (Digits, i32) {
 
 /// As [`leading_digits`], for any value, and several times slower.
 fn by_big_numbers(value: f64, more: u32) -> (Digits, i32) {
-    let all: Digits = Digits::of(format_args!("{value:.*e}", more as usize));
-    let (mantissa, exponent): (&str, &str) = all.as_str().split_once('e').unwrap_or_default();
-    let (first, rest): (&str, &str) = mantissa.split_once('.').unwrap_or_default();
+    let all = Digits::of(format_args!("{value:.*e}", more as usize));
+    let (mantissa, exponent) = all.as_str().split_once('e').unwrap_or_default();
+    let (first, rest) = mantissa.split_once('.').unwrap_or_default();
     (Digits::of(format_args!("{first}{rest}")), exponent.parse().unwrap_or_default())
 }
 
 /// C's `%.20g`, or `%.20e` from a billion up.
 pub(crate) fn print_magnitude(value: f64, text: &mut Text) {
-    let is_large: bool = value >= 1e9;
+    let is_large = value >= 1e9;
     if !is_large && value == value as u64 as f64 {
         return text.decimal(value as u64);
     }
-    let (digits, exponent): (Digits, i32) = leading_digits(value, 19 + u32::from(is_large));
-    let (first, rest): (&str, &str) = digits.as_str().split_at(1);
-    let (whole, fraction): (&str, &str) = rest.split_at(if is_large { 0 } else { exponent.max(0) as usize });
-    let fraction: &str = if is_large { fraction } else { fraction.trim_end_matches('0') };
+    let (digits, exponent) = leading_digits(value, 19 + u32::from(is_large));
+    let (first, rest) = digits.as_str().split_at(1);
+    let (whole, fraction) = rest.split_at(if is_large { 0 } else { exponent.max(0) as usize });
+    let fraction = if is_large { fraction } else { fraction.trim_end_matches('0') };
     let _ = match exponent {
         0..9 => write!(text, "{first}{whole}.{fraction}"),
         -4..0 => write!(text, "0.{}{first}{fraction}", &"000"[..(-exponent - 1) as usize]),
@@ -98,7 +99,8 @@ mod tests {
         });
         for value in singles.chain(short).chain(doubles).chain(near_tens) {
             for more in [19, 20] {
-                let (own, standard) = (leading_digits(value, more), by_big_numbers(value, more));
+                let own = leading_digits(value, more);
+                let standard = by_big_numbers(value, more);
                 assert_eq!((own.0.as_str(), own.1), (standard.0.as_str(), standard.1), "{value:e}");
             }
         }

@@ -60,9 +60,10 @@ fn least_normal<F: Format>() -> f64 {
 }
 
 fn widen<F: Format>(bits: u64) -> f64 {
-    let (exponent, fraction): (u64, u64) = (bits >> F::FRACTION & ones(F::EXPONENT), bits & ones(F::FRACTION));
+    let exponent = bits >> F::FRACTION & ones(F::EXPONENT);
+    let fraction = bits & ones(F::FRACTION);
     let with_exponent = |exponent: u64| exponent << DOUBLE_FRACTION | fraction << (DOUBLE_FRACTION - F::FRACTION);
-    let magnitude: u64 = match exponent {
+    let magnitude = match exponent {
         0 => (fraction as f64 / (1u64 << F::FRACTION) as f64 * least_normal::<F>()).to_bits(),
         _ if exponent == ones(F::EXPONENT) => with_exponent(2 * DOUBLE_BIAS + 1),
         _ => with_exponent(exponent + DOUBLE_BIAS - ones(F::EXPONENT - 1)),
@@ -72,14 +73,14 @@ fn widen<F: Format>(bits: u64) -> f64 {
 
 /// The bits that widen to exactly this value.
 fn narrow<F: Format>(value: f64) -> Option<u64> {
-    let whole: u64 = value.to_bits();
-    let fraction: u64 = (whole & ones(DOUBLE_FRACTION)) >> (DOUBLE_FRACTION - F::FRACTION);
-    let magnitude: u64 = if !value.is_finite() {
+    let whole = value.to_bits();
+    let fraction = (whole & ones(DOUBLE_FRACTION)) >> (DOUBLE_FRACTION - F::FRACTION);
+    let magnitude = if !value.is_finite() {
         ones(F::EXPONENT) << F::FRACTION | fraction
     } else if value.abs() < least_normal::<F>() {
         (value.abs() / least_normal::<F>() * (1u64 << F::FRACTION) as f64) as u64
     } else {
-        let exponent: u64 = (whole >> DOUBLE_FRACTION & ones(11)) + ones(F::EXPONENT - 1) - DOUBLE_BIAS;
+        let exponent = (whole >> DOUBLE_FRACTION & ones(11)) + ones(F::EXPONENT - 1) - DOUBLE_BIAS;
         exponent.min(ones(F::EXPONENT)) << F::FRACTION | fraction
     };
     Some(magnitude | (whole >> 63) << (width::<F>() - 1)).filter(|&bits| widen::<F>(bits).to_bits() == whole)
@@ -92,12 +93,13 @@ fn usual_payload(is_quiet: bool) -> u64 {
 
 /// nvdisasm puts a blank after what is not a plain number. The exact text adds a NaN's payload.
 fn print<F: Format>(bits: u64, text: &mut Text) {
-    let value: f64 = widen::<F>(bits);
+    let value = widen::<F>(bits);
     if value.is_finite() {
         text.push(if value.is_sign_negative() { "-" } else { "" });
         return if value == 0.0 && bits != 0 { text.push("0.0 ") } else { print_magnitude(value.abs(), text) };
     }
-    let (is_quiet, payload): (bool, u64) = (bits >> (F::FRACTION - 1) & 1 != 0, bits & ones(F::FRACTION - 1));
+    let is_quiet = bits >> (F::FRACTION - 1) & 1 != 0;
+    let payload = bits & ones(F::FRACTION - 1);
     text.push(if value.is_sign_negative() { "-" } else { "+" });
     text.push(if value.is_infinite() { "INF" } else { ["SNAN", "QNAN"][usize::from(is_quiet)] });
     if text.is_exact() && value.is_nan() {
@@ -110,9 +112,9 @@ fn print<F: Format>(bits: u64, text: &mut Text) {
 }
 
 fn parse_nan<F: Format>(cursor: &mut Cursor<'_>, is_quiet: bool) -> Option<u64> {
-    let start: usize = cursor.position();
-    let payload: u64 = if cursor.eat("(") {
-        let payload: i128 = cursor.integer().filter(|_| cursor.eat(")"))?;
+    let start = cursor.position();
+    let payload = if cursor.eat("(") {
+        let payload = cursor.integer().filter(|_| cursor.eat(")"))?;
         if payload >> (F::FRACTION - 1) != 0 || (payload == 0 && !is_quiet) {
             return cursor.refuse(start, "such a NaN cannot have this payload");
         }
@@ -125,8 +127,8 @@ fn parse_nan<F: Format>(cursor: &mut Cursor<'_>, is_quiet: bool) -> Option<u64> 
 }
 
 fn parse_decimal<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start: usize = cursor.position();
-    let digits: &str = match cursor.float_text() {
+    let start = cursor.position();
+    let digits = match cursor.float_text() {
         // In `2.H1`, the point starts a suffix.
         Some(digits) if digits.ends_with('.') => {
             cursor.rewind(cursor.position() - 1);
@@ -135,21 +137,21 @@ fn parse_decimal<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
         Some(digits) => digits,
         None => cursor.word().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?,
     };
-    let value: f64 = digits.parse().ok().filter(|_| !digits.starts_with(['+', '-']))?;
-    let is_zero: bool = digits.bytes().take_while(|byte| byte | 0x20 != b'e').all(|byte| matches!(byte, b'0' | b'.'));
+    let value = digits.parse().ok().filter(|_| !digits.starts_with(['+', '-']))?;
+    let is_zero = digits.bytes().take_while(|byte| byte | 0x20 != b'e').all(|byte| matches!(byte, b'0' | b'.'));
     // `0.1` names an f32 as well as its twenty digits do.
     let shortest = || {
         let is_shortest: bool = Digits::of(format_args!("{:e}", value as f32)).as_str().parse() == Ok(value);
         (F::FRACTION == Single::FRACTION && is_shortest).then(|| (value as f32).to_bits().into())
     };
-    let bits: Option<u64> = narrow::<F>(value).or_else(shortest);
+    let bits = narrow::<F>(value).or_else(shortest);
     bits.filter(|_| value.is_finite() && is_zero == (value == 0.0)).or_else(|| cursor.refuse(start, F::INEXACT))
 }
 
 fn parse<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
-    let is_negative: bool = !cursor.eat("+") && cursor.eat("-");
-    let infinity: u64 = ones(F::EXPONENT) << F::FRACTION;
-    let magnitude: u64 = if cursor.eat("INF") {
+    let is_negative = !cursor.eat("+") && cursor.eat("-");
+    let infinity = ones(F::EXPONENT) << F::FRACTION;
+    let magnitude = if cursor.eat("INF") {
         infinity
     } else if cursor.eat("QNAN") {
         infinity | parse_nan::<F>(cursor, true)?
@@ -208,7 +210,7 @@ impl<F: Format> Custom for Pair<F> {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let high: u64 = parse::<F>(cursor).filter(|_| cursor.eat(", "))?;
+        let high = parse::<F>(cursor).filter(|_| cursor.eat(", "))?;
         Some(high << 16 | parse::<F>(cursor)?)
     }
 }

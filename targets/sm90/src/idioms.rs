@@ -28,6 +28,6 @@ pub(crate) fn is_add(form: i64, wide: i64, batch: i64) -> bool {
 
 /// nvdisasm leaves out two powers of two.
 pub(crate) fn is_shift(form: i64, wide: i64, third: i64, batch: i64) -> bool {
-    let is_power: bool = wide.count_ones() == 1 && !matches!(wide, 0x1_0000 | 0x8000_0000);
+    let is_power = wide.count_ones() == 1 && !matches!(wide, 0x1_0000 | 0x8000_0000);
     form == IMMEDIATE && batch != UNRENAMED && third == RZ && is_power
 }

@@ -24,6 +24,7 @@ mod convert;
 #[cfg(feature = "object")]
 pub mod cubin;
 mod decimal;
+mod dialect;
 mod float;
 mod floating;
 mod flow;
@@ -53,7 +54,8 @@ isa_core::isa! {
     target Sm90a = "sm_90a" padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);
 
     /// What nvdisasm prints.
-    syntax Nvdisasm = "nvdisasm" comments("//") separator(";") label("`(", ")") encoding_comments;
+    syntax Nvdisasm = "nvdisasm" comments("//") separator(";") label("`(", ")") note("(*", "*)") encoding_comments
+        checked dialect(dialect::Cuda);
 }
 
 #[cfg(doctest)]

@@ -5,7 +5,7 @@ use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
 const DIGITS: [&str; 6] = ["0", "1", "2", "3", "4", "5"];
 
 fn encode(operand: &Operand) -> Result<u64, &'static str> {
-    let mask: i128 = operand.as_integer().ok_or("")?;
+    let mask = operand.as_integer().ok_or("")?;
     u64::try_from(mask).ok().filter(|mask| mask >> DIGITS.len() == 0).ok_or("there are six scoreboards, one bit each")
 }
 
@@ -31,7 +31,8 @@ impl Custom for WaitMask {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let (start, mut bits): (usize, u64) = (cursor.position(), 0);
+        let start = cursor.position();
+        let mut bits = 0;
         for (at, digit) in DIGITS.into_iter().enumerate() {
             if cursor.eat(digit) {
                 bits |= 1 << at;
@@ -65,7 +66,8 @@ impl Custom for ScoreboardSet {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let (start, mut bits): (usize, u64) = (cursor.position(), 0);
+        let start = cursor.position();
+        let mut bits = 0;
         cursor.eat("{").then_some(())?;
         while !cursor.eat("}") {
             (bits == 0 || cursor.eat(",")).then_some(())?;

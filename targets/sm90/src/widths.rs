@@ -77,6 +77,7 @@ pub(crate) fn texture_coordinates(dimension: i64, has_more: bool) -> i64 {
 
 /// A texture's two sources, given `Lod` and the count of what else `b` holds.
 pub(crate) fn texture_sources(dimension: i64, lod: i64, others: i64, scalar: i64) -> (i64, i64) {
-    let (a, b): (i64, i64) = (texture_coordinates(dimension, lod >= 4), pick(&[0, 0, 1, 1, 0, 1, 0], lod) + others);
+    let a = texture_coordinates(dimension, lod >= 4);
+    let b = pick(&[0, 0, 1, 1, 0, 1, 0], lod) + others;
     if scalar == 0 { (a, b.max(1)) } else { (1 + i64::from(a + b > 2), 1 + i64::from(a + b == 4)) }
 }

@@ -80,7 +80,8 @@ fn a_float_is_never_rounded() {
 #[test]
 fn branches_reach_labels_and_print_absolute_addresses() {
     let mut code = Code::<Sm90a>::new();
-    let (top, end) = (code.label(), code.label());
+    let top = code.label();
+    let end = code.label();
     code.bind(top).unwrap();
     code.push(bssy(b![0], end).control(any())).unwrap();
     code.push(bra(top).guard(!p![1]).control(any())).unwrap();

@@ -109,7 +109,9 @@ fn usetmaxreg_takes_the_counts_that_ptx_allows() {
 fn code_keeps_to_the_fewest_registers_that_a_path_leaves_it() {
     let mut kernel = Kernel::new("k");
     kernel.registers(96);
-    let (skip, down, up) = ("@P0 BRA 0x20", shrink(40), grow(200));
+    let skip = "@P0 BRA 0x20";
+    let down = shrink(40);
+    let up = grow(200);
     for (before, highest) in [
         (&[&*down][..], 37),
         (&[&up], 197),

@@ -26,28 +26,33 @@ fn emit(code: &mut Code<XeHpg>, instruction: impl Build<XeHpg>) -> Result<(), Bu
 fn saxpy() -> Result<Program<XeHpg>, BuildError> {
     use {Simd::*, Type::*};
 
-    let (header, local_ids, arguments): (Grf<1>, Grf<1>, Grf<1>) = (r![0], r![1], r![2]);
+    let header = r![0];
+    let local_ids = r![1];
+    let arguments = r![2];
     let argument = |index: u32, ty: Type| arguments.ty(ty).sub(index);
     let [n, grid_size] = [1, 3].map(|index| argument(index, UD).region(Region::V0W1H0));
-    let mut free: Registers = Registers(3);
-    let [first, index, offset, x, y]: [u32; 5] = [1, 2, 2, 2, 2].map(|count| free.take(count));
-    let (one, two) = (Grf::<1>::new, Grf::<2>::at);
-    let (first, index): (Grf<1>, Grf<1>) = (one(first)?, one(index)?);
+    let mut free = Registers(3);
+    let [first, index, offset, x, y] = [1, 2, 2, 2, 2].map(|count| free.take(count));
+    let one = Grf::<1>::new;
+    let two = Grf::<2>::at;
+    let first = one(first)?;
+    let index = one(index)?;
     let access = |message: Message| message.address_type(AddressType::Bti);
-    let load: Message = access(Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32));
-    let store: Message = access(Message::store(Sfid::Ugm, AddressSize::A32, DataSize::D32));
-    let after_integer: Swsb = Swsb::distance(1).pipe(Pipe::Integer);
+    let load = access(Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32));
+    let store = access(Message::store(Sfid::Ugm, AddressSize::A32, DataSize::D32));
+    let after_integer = Swsb::distance(1).pipe(Pipe::Integer);
 
-    let mut buffer: Code<XeHpg> = Code::new();
-    let code: &mut Code<XeHpg> = &mut buffer;
-    let (top, bottom): (Label, Label) = (code.label(), code.label());
+    let mut buffer = Code::new();
+    let code = &mut buffer;
+    let top = code.label();
+    let bottom = code.label();
 
     let group_id = header.ty(UD).sub(1).region(Region::V0W1H0);
     emit(code, mul(S1, first.ty(UD), group_id, argument(4, UW).region(Region::V0W1H0)).no_mask())?;
     emit(code, add(S16, index.ty(UD), first.ty(UD).region(Region::V0W1H0), local_ids.ty(UW)).swsb(after_integer))?;
 
     code.bind(top)?;
-    let past_the_end: Condition = Condition::new(Test::GreaterOrEqual, F0_0);
+    let past_the_end = Condition::new(Test::GreaterOrEqual, F0_0);
     emit(code, cmp(S16, NULL.ty(UD), index.ty(UD), n).condition(past_the_end).swsb(after_integer))?;
     code.push(r#break(S16, bottom, bottom).predicate(F0_0))?;
     emit(code, shl(S16, one(offset)?.ty(UD), index.ty(UD), Imm::uw(2)))?;
@@ -72,10 +77,10 @@ fn saxpy() -> Result<Program<XeHpg>, BuildError> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path: std::ffi::OsString = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
-    let program: Program<XeHpg> = saxpy()?;
+    let path = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
+    let program = saxpy()?;
     for decoded in program.instructions() {
-        let (offset, instruction): (usize, Instruction<XeHpg>) = decoded?;
+        let (offset, instruction) = decoded?;
         println!("{offset:4}  {}", instruction.display().syntax(Syntax::Iga));
     }
     Ok(std::fs::write(path, program.bytes())?)

@@ -11,7 +11,7 @@
 //!     "mul (16|M0) (sat)r10.0<1>:f -r20.0<1;1,0>:f r2.1<0;1,0>:f"
 //! );
 //!
-//! let load: Message = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32).address_type(AddressType::Bti);
+//! let load = Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32).address_type(AddressType::Bti);
 //! let mut code: Code<XeHpg> = Code::new();
 //! code.push(send(S16, r![20:21], r![4:5], NULL, load).surface(Surface::table(3)).swsb(Swsb::token(0)))?;
 //! # Ok::<(), BuildError>(())
@@ -22,6 +22,7 @@
 mod alu;
 mod boolean;
 mod compaction;
+mod dialect;
 mod effects;
 mod float;
 mod flow;
@@ -45,7 +46,7 @@ isa_core::isa! {
     target XeHpg = "xe-hpg" padding(0x60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /// What Mesa printed up to 26.1.
-    syntax Brw = "brw" comments("//") terminator(";");
+    syntax Brw = "brw" comments("//") terminator(";") checked;
     /// What Intel's tools print.
-    syntax Iga = "iga" comments("//");
+    syntax Iga = "iga" comments("//") checked dialect(dialect::Iga64);
 }

@@ -42,7 +42,7 @@ impl Format {
     /// The same value, or the same NaN, with 64 bits.
     fn widen(self, bits: u64) -> f64 {
         if bits & self.infinity() == self.infinity() {
-            let fraction: u64 = (bits % (2 * self.quiet())) << (52 - self.fraction_bits());
+            let fraction = (bits % (2 * self.quiet())) << (52 - self.fraction_bits());
             return f64::from_bits((bits / self.sign()) << 63 | f64::INFINITY.to_bits() | fraction);
         }
         match self.0 {
@@ -55,7 +55,7 @@ impl Format {
     /// The nearest value, unless that is infinite or zero and the value is not.
     fn narrow(self, value: f64) -> Option<u64> {
         if !value.is_finite() {
-            let fraction: u64 = (value.to_bits() % (1 << 52)) >> (52 - self.fraction_bits());
+            let fraction = (value.to_bits() % (1 << 52)) >> (52 - self.fraction_bits());
             return Some((u64::from(value.is_sign_negative()) * self.sign()) | self.infinity() | fraction);
         }
         match self.0 {
@@ -68,8 +68,8 @@ impl Format {
     }
 
     fn encode(self, operand: &Operand) -> Result<u64, &'static str> {
-        let value: f64 = operand.as_float().ok_or("")?;
-        let bits: Option<u64> = self.narrow(value).filter(|&bits| self.widen(bits).to_bits() == value.to_bits());
+        let value = operand.as_float().ok_or("")?;
+        let bits = self.narrow(value).filter(|&bits| self.widen(bits).to_bits() == value.to_bits());
         bits.ok_or("its type cannot hold that value exactly")
     }
 
@@ -129,8 +129,9 @@ impl<const BITS: usize> Custom for BrwFloat<BITS> {
     }
 
     fn print(bits: u64, text: &mut Text) {
-        let (suffix, value): (&str, Digits) = (Format(BITS).suffixes().0, float::general(Format(BITS).widen(bits)));
-        let width: usize = if BITS == 32 { 0 } else { BITS / 4 };
+        let suffix = Format(BITS).suffixes().0;
+        let value = float::general(Format(BITS).widen(bits));
+        let width = if BITS == 32 { 0 } else { BITS / 4 };
         let _ = write!(text, "0x{bits:0width$x}{suffix} /* {}{suffix} */", value.as_str());
     }
 
@@ -156,7 +157,8 @@ impl<const BITS: usize> IgaFloat<BITS> {
     }
 
     fn magnitude(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let (format, start): (Format, usize) = (Self::FORMAT, cursor.position());
+        let format = Self::FORMAT;
+        let start = cursor.position();
         if let Some(text) = cursor.float_text() {
             let value: f64 = text.parse().ok()?;
             let is_zero = !text.split(['e', 'E']).next()?.contains(|digit| matches!(digit, '1'..='9'));
@@ -167,8 +169,8 @@ impl<const BITS: usize> IgaFloat<BITS> {
         if cursor.eat("inf") {
             return Some(format.infinity());
         }
-        let quiet: u64 = if cursor.eat("qnan(") { format.quiet() } else { cursor.eat("snan(").then_some(0)? };
-        let payload: u64 = u64::try_from(cursor.integer()?).ok().filter(|&payload| payload < format.quiet())?;
+        let quiet = if cursor.eat("qnan(") { format.quiet() } else { cursor.eat("snan(").then_some(0)? };
+        let payload = u64::try_from(cursor.integer()?).ok().filter(|&payload| payload < format.quiet())?;
         (cursor.eat(")") && quiet | payload != 0).then_some(format.infinity() | quiet | payload)
     }
 }
@@ -183,10 +185,10 @@ impl<const BITS: usize> Custom for IgaFloat<BITS> {
     }
 
     fn print(bits: u64, text: &mut Text) {
-        let value: f64 = Self::FORMAT.widen(bits);
+        let value = Self::FORMAT.widen(bits);
         if value.is_nan() {
-            let sign: &str = if value.is_sign_negative() { "-" } else { "" };
-            let kind: char = if bits & Self::FORMAT.quiet() == 0 { 's' } else { 'q' };
+            let sign = if value.is_sign_negative() { "-" } else { "" };
+            let kind = if bits & Self::FORMAT.quiet() == 0 { 's' } else { 'q' };
             let _ = write!(text, "{sign}{kind}nan({:#X})", bits % Self::FORMAT.quiet());
         } else if let Some(digits) = Self::decimal(value) {
             text.push(digits.as_str());
@@ -198,13 +200,13 @@ impl<const BITS: usize> Custom for IgaFloat<BITS> {
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let start: usize = cursor.position();
-        let hex: Option<&str> = cursor.word().and_then(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")));
-        let bits: u64 = match hex {
+        let start = cursor.position();
+        let hex = cursor.word().and_then(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")));
+        let bits = match hex {
             Some(digits) => Self::FORMAT.bits(digits)?,
             None => {
                 cursor.rewind(start);
-                let sign: u64 = if cursor.eat("-") { Self::FORMAT.sign() } else { 0 };
+                let sign = if cursor.eat("-") { Self::FORMAT.sign() } else { 0 };
                 sign | Self::magnitude(cursor)?
             }
         };
@@ -229,7 +231,7 @@ impl Custom for BrwQuarters {
     }
 
     fn print(bits: u64, text: &mut Text) {
-        let [x, y, z, w]: [Digits; 4] = (bits as u32).to_le_bytes().map(float::from_quarter).map(float::general);
+        let [x, y, z, w] = (bits as u32).to_le_bytes().map(float::from_quarter).map(float::general);
         let _ =
             write!(text, "{bits:#x}VF /* [{}F, {}F, {}F, {}F]VF */", x.as_str(), y.as_str(), z.as_str(), w.as_str());
     }
@@ -264,7 +266,7 @@ impl Custom for IgaTokens {
         if !cursor.eat("(") {
             return u32::try_from(cursor.integer()?).ok().filter(|_| cursor.eat(":ud")).map(u64::from);
         }
-        let mut bits: u64 = 0;
+        let mut bits = 0;
         while cursor.eat(if bits == 0 { "$" } else { ",$" }) {
             bits |= 1 << cursor.integer().filter(|token| (0..32).contains(token))?;
         }

@@ -21,7 +21,8 @@ fn assert_refused(builder: impl Build<XeHpg>, cause: &str) {
 
 #[test]
 fn operands_are_made_with_marks() {
-    let (dst, src) = (Indirect::new(0).offset(-16), Indirect::new(2).offset(8));
+    let dst = Indirect::new(0).offset(-16);
+    let src = Indirect::new(2).offset(8);
     let moved = mov(S8, dst.ty(F).stride(Stride::H2), -src.ty(F).region(Region::V8W8H1).abs());
     assert_builds(
         moved
@@ -98,14 +99,16 @@ fn compaction_is_demanded_or_tried() {
     assert_refused(sum(-2049).compacted(), "no compact form");
     assert_eq!(Instruction::<XeHpg>::new(sum(-2049)).unwrap().compact_if_possible().size(), 16);
     // These have no compact form, whatever the tables could hold.
-    let (wait, root) = (Instruction::<XeHpg>::new(nop()).unwrap(), math(Function::Inv, S8, r![2].ty(F), r![3].ty(F)));
+    let wait = Instruction::<XeHpg>::new(nop()).unwrap();
+    let root = math(Function::Inv, S8, r![2].ty(F), r![3].ty(F));
     assert_eq!(wait.compact_if_possible().size(), 16);
     assert_eq!(Instruction::<XeHpg>::new(root).unwrap().compact_if_possible().size(), 16);
 }
 
 #[test]
 fn what_cannot_be_encoded_is_refused() {
-    let (d, f) = (r![2].ty(D), r![2].ty(F));
+    let d = r![2].ty(D);
+    let f = r![2].ty(F);
     assert_refused(mov(S8, r![2].ty(D).sub(8), d), "its `sub` takes 0 to 7");
     assert_refused(mov(S8, r![2].ty(D).sub(32), d), "sub is too large");
     assert_refused(mov(S8, r![2], d), "needs the mark `ty`");
@@ -131,7 +134,8 @@ fn what_cannot_be_encoded_is_refused() {
 #[test]
 fn a_branch_takes_two_labels() {
     let mut code = Code::<XeHpg>::new();
-    let (next, top) = (code.label(), code.label());
+    let next = code.label();
+    let top = code.label();
     code.bind(top).unwrap();
     code.push(r#if(S16, next, top).predicate(!F1_0).branch_control()).unwrap();
     code.bind(next).unwrap();

@@ -63,7 +63,9 @@ fn random_instructions_agree_with_iga64() {
     let is_exact = |it: &Xe| !format!("{:#}", it.display().syntax(Syntax::Iga)).starts_with('.');
     forms.push(compacted.filter(is_exact).take(20 * PER_FORM).collect());
 
-    let (mut faults, mut printed, mut assembled) = (Vec::new(), 0, 0);
+    let mut faults = Vec::new();
+    let mut printed = 0;
+    let mut assembled = 0;
     for (form, mut instructions) in forms.into_iter().enumerate() {
         // iga64 1.1.0 does not know this wait.
         instructions.retain(|it| !it.to_string().contains(" fence("));

@@ -37,7 +37,8 @@ fn exact_text_gives_the_same_instruction_in_both_syntaxes() {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         (state ^ state >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9).rotate_left(32)
     };
-    let (mut all, mut raw) = (0, 0);
+    let mut all = 0;
+    let mut raw = 0;
     for form in (0..Xe::form_count()).flat_map(|form| [form; 100]) {
         let Some(instruction) = Xe::sample(form, &mut random) else { continue };
         for syntax in [Syntax::Brw, Syntax::Iga] {
@@ -96,7 +97,8 @@ fn what_cannot_be_encoded_is_refused() {
         ("send.ugm (8|M0) r10 r9 r11:3 0xC0 a0.0", "0xC0"),
     ] {
         let error = parse(Syntax::Iga, text).expect_err(text);
-        let (start, end) = (text.find(place).unwrap(), text.rfind(place).unwrap() + place.len());
+        let start = text.find(place).unwrap();
+        let end = text.rfind(place).unwrap() + place.len();
         assert!(error.span().start <= end && start <= error.span().end, "{text}: {error}");
     }
 }

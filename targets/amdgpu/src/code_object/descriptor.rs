@@ -1,8 +1,8 @@
 //! The kernel descriptor: the 64 bytes that tell the hardware how to start a kernel.
 
-use super::inputs::{Input, Inputs};
+use super::Entry;
+use super::inputs::Input;
 use super::processor::{Family, Traits};
-use super::{Entry, Options};
 
 pub(super) const SIZE: usize = 64;
 
@@ -21,14 +21,15 @@ fn granules(count: u32, granule: u32) -> u32 {
 
 /// `distance` leads from the descriptor to the code.
 pub(super) fn write(entry: &Entry<'_>, distance: u64, traits: &Traits) -> [u8; SIZE] {
-    let (options, inputs): (&Options, Inputs) = (entry.options, entry.options.inputs());
-    let granule: u32 = if traits.family == Family::Cdna3 || traits.lanes == 32 { 8 } else { 4 };
+    let options = entry.options;
+    let inputs = entry.options.inputs();
+    let granule = if traits.family == Family::Cdna3 || traits.lanes == 32 { 8 } else { 4 };
     let mode: u32 = match traits.family {
         Family::Rdna4 => WORKGROUP_PROCESSOR_MODE | MEMORY_ORDERED | FORWARD_PROGRESS,
         _ => granules(entry.registers.scalars, 8) << 6 | DX10_CLAMP | IEEE_MODE,
     };
-    let resources1: u32 = granules(entry.registers.all_vectors(), granule) | KEEPS_DENORMALS | mode;
-    let resources2: u32 = u32::from(options.stack > 0 || inputs.has(Input::StackOffset))
+    let resources1 = granules(entry.registers.all_vectors(), granule) | KEEPS_DENORMALS | mode;
+    let resources2 = u32::from(options.stack > 0 || inputs.has(Input::StackOffset))
         | inputs.scalars_before(Input::BlockX) << 1
         | inputs.flags(Input::BlockX, Input::BlockZ) << 7
         | inputs.last_axis() << 11;
@@ -38,10 +39,10 @@ pub(super) fn write(entry: &Entry<'_>, distance: u64, traits: &Traits) -> [u8; S
         // How many cache lines of code are fetched before the start.
         Family::Rdna4 => (entry.code.len().div_ceil(128).min(255) as u32) << 4,
     };
-    let properties: u32 =
+    let properties =
         inputs.flags(Input::StackBuffer, Input::FlatScratchInit) | if traits.lanes == 32 { WAVE32 } else { 0 };
 
-    let mut bytes: [u8; SIZE] = [0; SIZE];
+    let mut bytes = [0; SIZE];
     bytes[16..24].copy_from_slice(&distance.to_le_bytes());
     for (at, word) in [
         (0, options.shared),

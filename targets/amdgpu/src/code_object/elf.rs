@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use object::write::StringId;
-use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, SectionIndex, Sym, Writer};
+use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
 
 use super::processor::{Family, Traits};
@@ -31,17 +31,17 @@ pub(super) fn filler(family: Family) -> [u8; 4] {
 
 /// The code of all kernels, and where each starts.
 fn text(entries: &[Entry<'_>], family: Family) -> (Vec<u8>, Vec<usize>) {
-    let mut text: Vec<u8> = Vec::new();
+    let mut text = Vec::new();
     let fill = |text: &mut Vec<u8>, len: usize| text.extend(filler(family).repeat((len - text.len()) / 4));
-    let mut starts: Vec<usize> = Vec::new();
+    let mut starts = Vec::new();
     for entry in entries {
-        let start: usize = text.len().next_multiple_of(CODE_ALIGNMENT);
+        let start = text.len().next_multiple_of(CODE_ALIGNMENT);
         fill(&mut text, start);
         starts.push(start);
         text.extend_from_slice(entry.code);
     }
     // The instruction cache reads ahead, and must not leave the segment.
-    let end: usize = match family {
+    let end = match family {
         Family::Gcn => text.len(),
         Family::Cdna3 => text.len().next_multiple_of(64) + 1024,
         Family::Rdna4 => text.len().next_multiple_of(128) + 384,
@@ -52,8 +52,8 @@ fn text(entries: &[Entry<'_>], family: Family) -> (Vec<u8>, Vec<usize>) {
 
 fn note(metadata: &[u8]) -> Vec<u8> {
     const OWNER: &[u8; 8] = b"AMDGPU\0\0";
-    let header: [[u8; 4]; 3] = [7, metadata.len() as u32, METADATA_NOTE].map(u32::to_le_bytes);
-    let mut note: Vec<u8> = [header.as_flattened(), OWNER, metadata].concat();
+    let header = [7, metadata.len() as u32, METADATA_NOTE].map(u32::to_le_bytes);
+    let mut note = [header.as_flattened(), OWNER, metadata].concat();
     note.resize(note.len().next_multiple_of(4), 0);
     note
 }
@@ -72,13 +72,13 @@ impl Span {
     }
 
     fn reserve(writer: &mut Writer<'_>, size: usize, alignment: usize, segment: usize) -> Self {
-        let start: usize = writer.reserve(size, alignment);
+        let start = writer.reserve(size, alignment);
         Self::new(start..start + size, segment)
     }
 
     fn segment(&self, p_type: u32, p_flags: u32, alignment: usize) -> ProgramHeader {
         let &Self { offset: p_offset, address: p_vaddr, size } = self;
-        let p_align: u64 = alignment as u64;
+        let p_align = alignment as u64;
         ProgramHeader { p_type, p_flags, p_offset, p_vaddr, p_paddr: p_vaddr, p_filesz: size, p_memsz: size, p_align }
     }
 
@@ -99,29 +99,29 @@ impl Span {
 }
 
 pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> Vec<u8> {
-    let (code, starts): (Vec<u8>, Vec<usize>) = text(entries, traits.family);
-    let note: Vec<u8> = note(metadata);
+    let (code, starts) = text(entries, traits.family);
+    let note = note(metadata);
     let names: Vec<String> =
         entries.iter().flat_map(|entry| [entry.options.name.clone(), format!("{}.kd", entry.options.name)]).collect();
-    let symbol_count: u32 = names.len() as u32 + 1;
-    let mut image: Vec<u8> = Vec::new();
-    let mut writer: Writer<'_> = Writer::new(Endianness::Little, true, &mut image);
+    let symbol_count = names.len() as u32 + 1;
+    let mut image = Vec::new();
+    let mut writer = Writer::new(Endianness::Little, true, &mut image);
 
-    let [note_name, rodata_name, text_name]: [StringId; 3] =
+    let [note_name, rodata_name, text_name] =
         [".note", ".rodata", ".text"].map(|name| writer.add_section_name(name.as_bytes()));
     writer.reserve_null_section_index();
     writer.reserve_section_index();
     writer.reserve_dynsym_section_index();
     writer.reserve_hash_section_index();
     writer.reserve_dynstr_section_index();
-    let [rodata_index, text_index]: [SectionIndex; 2] = core::array::from_fn(|_| writer.reserve_section_index());
+    let [rodata_index, text_index] = core::array::from_fn(|_| writer.reserve_section_index());
     writer.reserve_dynamic_section_index();
     writer.reserve_symtab_section_index();
     writer.reserve_shstrtab_section_index();
     writer.reserve_strtab_section_index();
     writer.reserve_null_dynamic_symbol_index();
     writer.reserve_null_symbol_index();
-    let mut name_ids: Vec<[StringId; 2]> = Vec::new();
+    let mut name_ids = Vec::new();
     for name in &names {
         writer.reserve_dynamic_symbol_index();
         writer.reserve_symbol_index(None);
@@ -129,17 +129,17 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
     }
 
     writer.reserve_file_header();
-    let headers_start: usize = writer.reserved_len();
+    let headers_start = writer.reserved_len();
     writer.reserve_program_headers(SEGMENTS);
-    let headers: Span = Span::new(headers_start..writer.reserved_len(), 0);
-    let notes: Span = Span::reserve(&mut writer, note.len(), 4, 0);
-    let dynsym: u64 = writer.reserve_dynsym() as u64;
-    let hash: u64 = writer.reserve_hash(symbol_count, symbol_count) as u64;
-    let dynstr: u64 = writer.reserve_dynstr() as u64;
-    let rodata: Span = Span::reserve(&mut writer, descriptor::SIZE * entries.len(), descriptor::SIZE, 0);
-    let read_only: Span = Span::new(0..writer.reserved_len(), 0);
-    let text: Span = Span::reserve(&mut writer, code.len(), CODE_ALIGNMENT, 1);
-    let dynamic: Span = Span::new(writer.reserve_dynamic(DYNAMIC_ENTRIES)..writer.reserved_len(), 2);
+    let headers = Span::new(headers_start..writer.reserved_len(), 0);
+    let notes = Span::reserve(&mut writer, note.len(), 4, 0);
+    let dynsym = writer.reserve_dynsym() as u64;
+    let hash = writer.reserve_hash(symbol_count, symbol_count) as u64;
+    let dynstr = writer.reserve_dynstr() as u64;
+    let rodata = Span::reserve(&mut writer, descriptor::SIZE * entries.len(), descriptor::SIZE, 0);
+    let read_only = Span::new(0..writer.reserved_len(), 0);
+    let text = Span::reserve(&mut writer, code.len(), CODE_ALIGNMENT, 1);
+    let dynamic = Span::new(writer.reserve_dynamic(DYNAMIC_ENTRIES)..writer.reserved_len(), 2);
     writer.reserve_symtab();
     writer.reserve_shstrtab();
     writer.reserve_strtab();
@@ -147,7 +147,7 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
 
     // A kernel has a symbol for its code, and then one for its descriptor.
     let symbol = |at: usize, table: usize| {
-        let (section, kind, st_value, size): (SectionIndex, u8, u64, usize) = match at % 2 {
+        let (section, kind, st_value, size) = match at % 2 {
             0 => (text_index, elf::STT_FUNC, text.address + starts[at / 2] as u64, entries[at / 2].code.len()),
             _ => (rodata_index, elf::STT_OBJECT, rodata.address + (at / 2 * descriptor::SIZE) as u64, descriptor::SIZE),
         };
@@ -161,9 +161,9 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
             st_size: size as u64,
         }
     };
-    let features: u32 =
+    let features =
         if traits.has_xnack { XNACK_ANY } else { 0 } | if traits.family == Family::Cdna3 { SRAMECC_ANY } else { 0 };
-    let header: FileHeader = FileHeader {
+    let header = FileHeader {
         os_abi: HSA_ABI,
         abi_version: ABI_VERSION,
         e_type: elf::ET_DYN,
@@ -194,7 +194,7 @@ pub(super) fn write(entries: &[Entry<'_>], metadata: &[u8], traits: &Traits) -> 
     writer.pad_until(text.offset as usize);
     writer.write(&code);
     writer.write_align_dynamic();
-    let tags: [(u32, u64); DYNAMIC_ENTRIES] = [
+    let tags = [
         (elf::DT_SYMTAB, dynsym),
         (elf::DT_SYMENT, SYMBOL_SIZE),
         (elf::DT_STRTAB, dynstr),

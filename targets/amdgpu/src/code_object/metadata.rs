@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use rmp::encode::{self, ByteBuf};
 
 use super::processor::{Family, Traits};
-use super::{Entry, Options, Parameter};
+use super::{Entry, Parameter};
 
 enum Value {
     Number(u32),
@@ -54,7 +54,7 @@ fn parameter(parameter: &Parameter) -> Value {
 }
 
 fn kernel(entry: &Entry<'_>, traits: &Traits) -> Value {
-    let options: &Options = entry.options;
+    let options = entry.options;
     let parameters: Vec<Value> = options.parameters.iter().map(parameter).collect();
     map([
         (".agpr_count", (traits.family == Family::Cdna3).then_some(Number(entry.registers.accumulators))),
@@ -75,7 +75,7 @@ fn kernel(entry: &Entry<'_>, traits: &Traits) -> Value {
 }
 
 pub(super) fn write(entries: &[Entry<'_>], processor: &str, traits: &Traits) -> Vec<u8> {
-    let mut out: ByteBuf = ByteBuf::with_capacity(1024);
+    let mut out = ByteBuf::with_capacity(1024);
     Map(vec![
         ("amdhsa.kernels", List(entries.iter().map(|entry| kernel(entry, traits)).collect())),
         ("amdhsa.target", Text(format!("amdgcn-amd-amdhsa--{processor}"))),

@@ -96,7 +96,7 @@ impl Options {
         if size == 0 || !alignment.is_power_of_two() || alignment > 16 {
             return Err(self.error("a parameter has at least one byte, and an alignment of 1, 2, 4, 8 or 16"));
         }
-        let offset: u32 = self.parameters_end().next_multiple_of(alignment);
+        let offset = self.parameters_end().next_multiple_of(alignment);
         if offset.saturating_add(size) > MAX_PARAMETER_BYTES {
             return Err(self.error("the parameters take more than 1 MiB"));
         }
@@ -120,9 +120,9 @@ impl<T: Processor> Kernel<T> {
         if self.options.inputs.is_some() {
             return Err(self.options.error("all inputs must be asked for at once"));
         }
-        let set: Inputs = Inputs::of(&inputs);
+        let set = Inputs::of(&inputs);
         let places: Result<Vec<RegisterRange>, String> = inputs.iter().map(|&it| set.place(it, &T::TRAITS)).collect();
-        let places: Vec<RegisterRange> = places.map_err(|message| self.options.error(message))?;
+        let places = places.map_err(|message| self.options.error(message))?;
         self.options.inputs = Some(set);
         Ok(core::array::from_fn(|at| places[at]))
     }
@@ -152,7 +152,7 @@ impl<T: Processor> Kernel<T> {
         if !alignment.is_power_of_two() || alignment > 1024 {
             return Err(self.options.error("shared memory has an alignment that is a power of two up to 1,024"));
         }
-        let address: u32 = self.options.shared.next_multiple_of(alignment);
+        let address = self.options.shared.next_multiple_of(alignment);
         if address.saturating_add(size) > MAX_SHARED {
             return Err(self.options.error("the shared memory is more than 64 KiB"));
         }
@@ -192,9 +192,9 @@ impl<T: Processor> Kernel<T> {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let options: &Options = &self.options;
+        let options = &self.options;
         let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-        let name: &[u8] = options.name.as_bytes();
+        let name = options.name.as_bytes();
         if name.first().is_none_or(u8::is_ascii_digit) || !name.iter().copied().all(is_name_byte) {
             Err(options.error("a name is made of letters, digits, `_` and `$`, and does not start with a digit"))
         } else if options.stack > T::TRAITS.max_stack {
@@ -222,15 +222,15 @@ struct Entry<'a> {
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
 /// its end, or a number of registers is too small or is not given where the code does not show it.
 pub fn write<T: Processor>(kernels: &[(&Kernel<T>, &Program<T>)]) -> Result<Vec<u8>, Error> {
-    let mut names: BTreeSet<&str> = BTreeSet::new();
-    let mut entries: Vec<Entry<'_>> = Vec::with_capacity(kernels.len());
+    let mut names = BTreeSet::new();
+    let mut entries = Vec::with_capacity(kernels.len());
     for &(kernel, program) in kernels {
-        let options: &Options = &kernel.options;
+        let options = &kernel.options;
         kernel.check()?;
         if !names.insert(&options.name) {
             return Err(options.error("another kernel has this name"));
         }
-        let registers: Registers = Registers::of(program, options).map_err(|message| options.error(message))?;
+        let registers = Registers::of(program, options).map_err(|message| options.error(message))?;
         entries.push(Entry { options, code: program.bytes(), registers });
     }
     Ok(elf::write(&entries, &metadata::write(&entries, T::NAME, &T::TRAITS), &T::TRAITS))

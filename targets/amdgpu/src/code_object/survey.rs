@@ -60,8 +60,9 @@ impl Survey {
     fn note<T: Processor>(&mut self, offset: usize, instruction: &Instruction<T>) {
         let here = || (instruction.mnemonic(), offset);
         for access in instruction.accesses() {
-            let (index, count): (u32, u32) = (access.registers.index(), access.registers.count());
-            let file: &mut Use = match access.registers.file() {
+            let index = access.registers.index();
+            let count = access.registers.count();
+            let file = match access.registers.file() {
                 "Sgpr" => &mut self.scalars,
                 "Vgpr" => &mut self.vectors,
                 "Agpr" => &mut self.accumulators,
@@ -77,7 +78,7 @@ impl Survey {
                 self.flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
         }
-        let calls_elsewhere: bool = instruction.flow() == Flow::Call && instruction.targets().next().is_none();
+        let calls_elsewhere = instruction.flow() == Flow::Call && instruction.targets().next().is_none();
         if calls_elsewhere {
             self.scalars.unsure.get_or_insert_with(here);
             (self.vcc, self.flat_scratch) = (true, true);
@@ -103,14 +104,14 @@ impl Survey {
 
 impl Registers {
     pub(super) fn of<T: Processor>(program: &Program<T>, options: &Options) -> Result<Self, String> {
-        let family: Family = T::TRAITS.family;
-        let mut survey: Survey = Survey::default();
+        let family = T::TRAITS.family;
+        let mut survey = Survey::default();
         survey.scalars.named = options.inputs().scalars_before(Input::ThreadX);
         survey.vectors.named = 1 + if family == Family::Gcn { options.inputs().last_axis() } else { 0 };
         survey.flat_scratch = options.inputs().has(Input::FlatScratchInit);
-        let mut falls_through: bool = true;
+        let mut falls_through = true;
         for decoded in program.instructions() {
-            let (offset, instruction): (usize, Instruction<T>) = decoded.map_err(|error| error.to_string())?;
+            let (offset, instruction) = decoded.map_err(|error| error.to_string())?;
             survey.note(offset, &instruction);
             if *instruction.bytes() != *T::PADDING && *instruction.bytes() != elf::filler(family) {
                 falls_through = !matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End);
@@ -119,15 +120,15 @@ impl Registers {
         if falls_through {
             return Err("the code must end with `s_endpgm` or a jump".into());
         }
-        let most_scalars: u32 = if family == Family::Rdna4 { 106 } else { 102 };
-        let most_accumulators: u32 = if family == Family::Cdna3 { 256 } else { 0 };
-        let mut registers: Self = Self {
+        let most_scalars = if family == Family::Rdna4 { 106 } else { 102 };
+        let most_accumulators = if family == Family::Cdna3 { 256 } else { 0 };
+        let mut registers = Self {
             scalars: survey.scalars.count("scalar", options.scalars, most_scalars)? + survey.named_scalars(&T::TRAITS),
             vectors: survey.vectors.count("vector", options.vectors, 256)?,
             accumulators: survey.accumulators.count("accumulator", options.accumulators, most_accumulators)?,
             most_threads: options.threads(),
         };
-        let fitting: u32 = registers.fitting_threads(&T::TRAITS);
+        let fitting = registers.fitting_threads(&T::TRAITS);
         if options.block_size.is_some() && options.threads() > fitting {
             return Err(format!("with its vector registers, a block has at most {fitting} threads"));
         }
@@ -146,7 +147,7 @@ impl Registers {
 
     /// A block's waves share the register files of four SIMDs.
     fn fitting_threads(&self, traits: &Traits) -> u32 {
-        let (file, granule): (u32, u32) = match traits.family {
+        let (file, granule) = match traits.family {
             Family::Gcn => (256, 4),
             Family::Cdna3 => (512, 8),
             Family::Rdna4 => (1536 * 32 / traits.lanes, 24 * 32 / traits.lanes),

@@ -84,17 +84,22 @@ pub fn with_llvm_mc<T: Target>(cpu: Cpu, differs: fn(&Assembly) -> bool) {
     let instructions = samples::<T>();
     let texts: Vec<String> = instructions.iter().map(|it| it.to_string()).collect();
     let mut faults: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    let (their_texts, their_bytes) = (disassemble(cpu, &instructions), assemble(cpu, &texts));
+    let their_texts = disassemble(cpu, &instructions);
+    let their_bytes = assemble(cpu, &texts);
     let their_round_trips = assemble(cpu, &their_texts.iter().map(|text| readable(text)).collect::<Vec<_>>());
-    let (mut misprinted, mut excused) = (0, 0);
+    let mut misprinted = 0;
+    let mut excused = 0;
     for (at, instruction) in instructions.iter().enumerate() {
-        let (text, theirs, bytes) = (&texts[at], &their_bytes[at], hex(&instruction.bytes()));
+        let text = &texts[at];
+        let theirs = &their_bytes[at];
+        let bytes = hex(&instruction.bytes());
         let mut fault = |kind: &str, detail: String| {
             let key = format!("{kind}, {:?}", instruction.encoding());
             faults.entry(key).or_default().push(format!("{bytes} {text}\n      {detail}"));
         };
         let ours = text.parse::<Instruction<T>>().map(|it| hex(&it.bytes()));
-        let (prints_alike, reads_alike) = (*text == their_texts[at], ours.as_ref().ok() == theirs.as_ref().ok());
+        let prints_alike = *text == their_texts[at];
+        let reads_alike = ours.as_ref().ok() == theirs.as_ref().ok();
         if prints_alike && reads_alike {
             continue;
         }

@@ -23,7 +23,8 @@ fn quietly(tool: &str, arguments: &[&str]) -> String {
 }
 
 fn link(cpu: Cpu, twins: &[Twin]) -> String {
-    let (mut source, mut kernels) = (".amdhsa_code_object_version 5\n".to_string(), String::new());
+    let mut source = ".amdhsa_code_object_version 5\n".to_string();
+    let mut kernels = String::new();
     for Twin { name, code, directives, metadata } in twins {
         source += ".set .amdgcn.next_free_vgpr, 0\n.set .amdgcn.next_free_sgpr, 0\n";
         source += &format!(".text\n.globl {name}\n.protected {name}\n.type {name},@function\n.p2align 8\n");
@@ -40,7 +41,9 @@ fn link(cpu: Cpu, twins: &[Twin]) -> String {
     source +=
         &format!(".amdgpu_metadata\n---\namdhsa.kernels:\n{kernels}amdhsa.target: amdgcn-amd-amdhsa--{}\n", cpu.0);
     source += "amdhsa.version: [1, 2]\n...\n.end_amdgpu_metadata\n";
-    let (object, library, [triple, processor, features]) = (tools::file(""), tools::file(""), cpu.flags());
+    let object = tools::file("");
+    let library = tools::file("");
+    let [triple, processor, features] = cpu.flags();
     quietly("llvm-mc", &[&triple, &processor, &features, "--filetype=obj", &tools::file(source), "-o", &object]);
     quietly("ld.lld", &["-shared", &object, "-o", &library]);
     library
@@ -60,11 +63,13 @@ fn contents(cpu: Cpu, path: &str, twins: &[Twin]) -> Vec<String> {
         let output = quietly("llvm-readelf", &[option, path]);
         output.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect()
     };
-    let (segments, symbols) = (table("--segments"), table("--hash-symbols"));
+    let segments = table("--segments");
+    let symbols = table("--hash-symbols");
     // The address of a symbol that the hash table leads to, and the bytes that are loaded there.
     let mut loaded = |name: &str| {
         let symbol = symbols.iter().find(|row| row.last().is_some_and(|last| last == name)).unwrap();
-        let (address, size) = (number(&symbol[2]), symbol[3].parse::<usize>().unwrap());
+        let address = number(&symbol[2]);
+        let size = symbol[3].parse::<usize>().unwrap();
         let holds = |row: &&Vec<String>| (number(&row[2])..number(&row[2]) + number(&row[4])).contains(&address);
         let segment = segments.iter().filter(|row| row.first().is_some_and(|it| it == "LOAD")).find(holds).unwrap();
         lines.push(format!("{name}: {:?} in a segment {:?}", &symbol[3..7], &segment[6..]));
@@ -72,11 +77,13 @@ fn contents(cpu: Cpu, path: &str, twins: &[Twin]) -> Vec<String> {
     };
     let mut images = Vec::new();
     for Twin { name, .. } in twins {
-        let ((start, code), (place, mut descriptor)) = (loaded(name), loaded(&format!("{name}.kd")));
+        let (start, code) = loaded(name);
+        let (place, mut descriptor) = loaded(&format!("{name}.kd"));
         assert!(start % 256 == 0 && place % 64 == 0);
         assert_eq!(descriptor.drain(16..24).collect::<Vec<u8>>(), (start as u64 - place as u64).to_le_bytes());
         images.extend([format!("{code:02x?}"), format!("{descriptor:02x?}")]);
-        let (fields, features) = (format!("--disassemble-symbols={name}.kd"), format!("--mattr={}", cpu.1));
+        let fields = format!("--disassemble-symbols={name}.kd");
+        let features = format!("--mattr={}", cpu.1);
         let listing = quietly("llvm-objdump", &["-D", &fields, &features, path]);
         assert!(listing.contains(".end_amdhsa_kernel"), "{listing}");
         images.extend(listing.lines().filter(|line| line.contains(".amdhsa_")).map(String::from));

@@ -13,9 +13,9 @@ const SAXPY: &str = "kernel void saxpy(unsigned n, float a, global const float *
 }";
 
 pub fn against_clang(processor: &str, saxpy: fn() -> Outcome<Vec<u8>>) -> Outcome<()> {
-    let source: String = format!("{}/{processor}-saxpy.cl", env!("CARGO_TARGET_TMPDIR"));
+    let source = format!("{}/{processor}-saxpy.cl", env!("CARGO_TARGET_TMPDIR"));
     std::fs::write(&source, SAXPY)?;
-    let mut command: Command = Command::new(std::env::var_os("CLANG").unwrap_or("clang-22".into()));
+    let mut command = Command::new(std::env::var_os("CLANG").unwrap_or("clang-22".into()));
     command.args(["-target", "amdgcn-amd-amdhsa", &format!("-mcpu={processor}"), "-nogpulib", "-O2"]);
     command.args([&source, "-o", &format!("{source}.co")]);
     timing::beside(saxpy, "clang", "CLANG", command)

@@ -44,7 +44,8 @@ pub fn check_accesses<T: Target>(table: &str, name: &str) {
         names.dedup();
         names
     };
-    let (mut found, mut expected) = (Vec::new(), Vec::new());
+    let mut found = Vec::new();
+    let mut expected = Vec::new();
     for row in rows(table, name) {
         let [text, reads, writes] = row[..] else { panic!("{row:?} does not have three columns") };
         let instruction: Instruction<T> = text.parse().unwrap_or_else(|error| panic!("{text}: {error}"));

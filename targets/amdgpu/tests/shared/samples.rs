@@ -27,7 +27,8 @@ pub fn samples<T: Target>() -> Vec<Instruction<T>> {
         let drawn: Vec<Instruction<T>> =
             (0..4 * count).filter_map(|_| Instruction::sample(form, &mut random)).collect();
         assert!(!drawn.is_empty(), "form {form} has no sample");
-        let (before, encoding) = (all.len(), drawn[0].encoding().name());
+        let before = all.len();
+        let encoding = drawn[0].encoding().name();
         all.extend(drawn.iter().filter(|it| !format!("{it:#}").starts_with('.')).take(count));
         // That encoding has no text of its own.
         assert!(all.len() > before || encoding == "SmemSecond", "no sample of {} has text", drawn[0].mnemonic());

@@ -16,7 +16,8 @@ impl Cpu {
 /// The path of a new file with these contents.
 pub fn file(contents: impl AsRef<[u8]>) -> String {
     static NEXT: AtomicU32 = AtomicU32::new(0);
-    let (directory, number) = (env!("CARGO_TARGET_TMPDIR"), NEXT.fetch_add(1, Ordering::Relaxed));
+    let directory = env!("CARGO_TARGET_TMPDIR");
+    let number = NEXT.fetch_add(1, Ordering::Relaxed);
     let path = format!("{directory}/{}-{}-{number}", env!("CARGO_PKG_NAME"), env!("CARGO_CRATE_NAME"));
     std::fs::write(&path, contents).unwrap();
     path

@@ -16,7 +16,7 @@ struct Registers {
 
 impl Registers {
     fn scalar<const N: usize>(&mut self) -> Result<Sgpr<N>, BuildError> {
-        let first: u32 = self.scalars.next_multiple_of(N as u32);
+        let first = self.scalars.next_multiple_of(N as u32);
         self.scalars = first + N as u32;
         Sgpr::at(first)
     }
@@ -34,13 +34,17 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let mut kernel: Kernel<Gfx1200> = Kernel::new("saxpy");
     kernel.block_size([1 << BLOCK_BITS, 1, 1]);
     let [parameters, block, thread] = kernel.inputs([Input::Parameters, Input::BlockX, Input::ThreadX])?;
-    let mut free: Registers = Registers { scalars: parameters.index() + 2, vectors: thread.index() + 1 };
-    let (n, a, threads): (Sgpr, Sgpr, Sgpr) = (free.scalar()?, free.scalar()?, free.scalar()?);
-    let (x, y): (Sgpr<2>, Sgpr<2>) = (free.scalar()?, free.scalar()?);
+    let mut free = Registers { scalars: parameters.index() + 2, vectors: thread.index() + 1 };
+    let n: Sgpr = free.scalar()?;
+    let a: Sgpr = free.scalar()?;
+    let threads: Sgpr = free.scalar()?;
+    let x: Sgpr<2> = free.scalar()?;
+    let y: Sgpr<2> = free.scalar()?;
     let [i, offset, term, sum]: [Vgpr; 4] = [free.vector()?, free.vector()?, free.vector()?, free.vector()?];
 
     let mut code: Code<Gfx1200> = Code::new();
-    let (again, done): (Label, Label) = (code.label(), code.label());
+    let again = code.label();
+    let done = code.label();
     code.push(s_load_b32(n, parameters).offset(kernel.parameter(4, 4)?))?;
     code.push(s_load_b32(a, parameters).offset(kernel.parameter(4, 4)?))?;
     code.push(s_load_b64(x, parameters).offset(kernel.buffer_parameter()?))?;

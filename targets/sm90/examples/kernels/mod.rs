@@ -20,7 +20,7 @@ struct Registers {
 
 impl Registers {
     fn take<const N: usize>(&mut self) -> Result<Reg<N>, BuildError> {
-        let first: u32 = self.next.next_multiple_of(N as u32);
+        let first = self.next.next_multiple_of(N as u32);
         self.next = first + N as u32;
         Reg::at(first)
     }
@@ -38,17 +38,25 @@ fn signals(scoreboard: Scoreboard) -> Control {
 
 /// `saxpy(n: u32, a: f32, x: *const f32, y: *mut f32)` sets `y[i] = a * x[i] + y[i]`, for a grid of any size.
 pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
-    let mut kernel: Kernel = Kernel::new("saxpy");
+    let mut kernel = Kernel::new("saxpy");
     let [n, a, x, y]: [Constant; 4] =
         [kernel.parameter(4, 4)?, kernel.parameter(4, 4)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
 
-    let mut registers: Registers = Registers { next: 2 };
-    let (index, block, block_size, stride): (Reg<1>, Reg<1>, Reg<1>, Reg<1>) =
-        (registers.take()?, registers.take()?, registers.take()?, registers.take()?);
-    let (x_base, y_base, x_at, y_at): (Reg<2>, Reg<2>, Reg<2>, Reg<2>) =
-        (registers.take()?, registers.take()?, registers.take()?, registers.take()?);
-    let (x_value, y_value): (Reg<1>, Reg<1>) = (registers.take()?, registers.take()?);
-    let (descriptor, count, factor, grid_size) = (ur![4:5], ur![6], ur![7], ur![8]);
+    let mut registers = Registers { next: 2 };
+    let index: Reg<1> = registers.take()?;
+    let block: Reg<1> = registers.take()?;
+    let block_size: Reg<1> = registers.take()?;
+    let stride: Reg<1> = registers.take()?;
+    let x_base: Reg<2> = registers.take()?;
+    let y_base: Reg<2> = registers.take()?;
+    let x_at: Reg<2> = registers.take()?;
+    let y_at: Reg<2> = registers.take()?;
+    let x_value: Reg<1> = registers.take()?;
+    let y_value: Reg<1> = registers.take()?;
+    let descriptor = ur![4:5];
+    let count = ur![6];
+    let factor = ur![7];
+    let grid_size = ur![8];
 
     let mut code: Code<Sm90a> = Code::new();
     code.push(s2r(index, Special::TidX).control(signals(Scoreboard::Sb0)))?;
@@ -63,7 +71,7 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(imad(index, block, block_size, index).control(fixed().wait(0b1)))?;
     code.push(imad(stride, block_size, grid_size, RZ).control(fixed()))?;
 
-    let next: Label = code.label();
+    let next = code.label();
     code.bind(next)?;
     code.push(isetp(Compare::Ge, p![0], index, count).unsigned().control(fixed()))?;
     code.push(exit().guard(p![0]).control(Control::new(5)))?;
@@ -87,18 +95,23 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     // Shared memory holds blocks of 8 rows and 16 bytes: first along K, and then down the rows.
     const BLOCK: u32 = 128;
     const A_BYTES: u32 = 64 * 32;
-    let mut kernel: Kernel = Kernel::new("wgmma");
+    let mut kernel = Kernel::new("wgmma");
     kernel.block_size([128, 1, 1]);
-    let [a, b, c]: [Constant; 3] = [kernel.parameter(8, 8)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
-    let tiles: u32 = kernel.shared_memory(A_BYTES + 8 * 32, BLOCK)?;
+    let [a, b, c] = [kernel.parameter(8, 8)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
+    let tiles = kernel.shared_memory(A_BYTES + 8 * 32, BLOCK)?;
 
     // ptxas never puts an accumulator below R24.
-    let mut registers: Registers = Registers { next: 24 };
-    let (product, piece): (Reg<4>, Reg<4>) = (registers.take()?, registers.take()?);
+    let mut registers = Registers { next: 24 };
+    let product: Reg<4> = registers.take()?;
+    let piece: Reg<4> = registers.take()?;
     let pointer: Reg<2> = registers.take()?;
-    let (thread, place, part): (Reg<1>, Reg<1>, Reg<1>) = (registers.take()?, registers.take()?, registers.take()?);
-    let (descriptor, matrices) = (ur![8:9], ur![4:7]);
-    let (and, or_and): (u8, u8) = (0xf0 & 0xcc, 0xf0 & 0xcc | 0xaa);
+    let thread: Reg<1> = registers.take()?;
+    let place: Reg<1> = registers.take()?;
+    let part: Reg<1> = registers.take()?;
+    let descriptor = ur![8:9];
+    let matrices = ur![4:7];
+    let and: u8 = 0xf0 & 0xcc;
+    let or_and: u8 = 0xf0 & 0xcc | 0xaa;
 
     let mut code: Code<Sm90a> = Code::new();
     code.push(s2r(thread, Special::TidX).control(signals(Scoreboard::Sb0)))?;

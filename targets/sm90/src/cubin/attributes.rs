@@ -74,7 +74,7 @@ fn bytes_of(words: &[u32]) -> impl Iterator<Item = u8> {
 
 /// `.nv.info`, given each kernel with its symbol.
 pub(super) fn module<'a>(entries: impl Iterator<Item = (&'a Entry<'a>, u32)> + Clone) -> Vec<u8> {
-    let mut records: Records = Records::default();
+    let mut records = Records::default();
     for (entry, symbol) in entries.clone() {
         records.words(REGCOUNT, &[symbol, entry.survey.registers.into()]);
         records.words(FRAME_SIZE, &[symbol, entry.kernel.stack]);
@@ -89,11 +89,12 @@ pub(super) fn module<'a>(entries: impl Iterator<Item = (&'a Entry<'a>, u32)> + C
 pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32) -> Vec<u8> {
     const PTX: u32 = 3;
     const IN_CONSTANT_BANK: u32 = 0x1f << 12;
-    let (mut records, parameter_bytes): (Records, u32) = (Records::default(), kernel.parameter_bytes());
+    let mut records = Records::default();
+    let parameter_bytes = kernel.parameter_bytes();
     records.words(LANGUAGE, &[PTX]);
     records.words(CUDA_API_VERSION, &[TOOLKIT]);
     for (ordinal, parameter) in kernel.parameters.iter().enumerate().rev() {
-        let place: u32 = ordinal as u32 | parameter.offset << 16;
+        let place = ordinal as u32 | parameter.offset << 16;
         if parameter_bytes > SMALL_PARAMETERS {
             records.words(KPARAM_INFO_V2, &[0, place, parameter.size]);
         } else {
@@ -134,7 +135,7 @@ pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32)
 
 /// `.nv.compat`, which tells sm_90a from sm_90.
 pub(super) fn compatibility(entries: &[Entry<'_>]) -> Vec<u8> {
-    let mut records: Records = Records::default();
+    let mut records = Records::default();
     records.byte(COMPAT_ACCELERATOR_TARGET, 1);
     records.byte(COMPAT_INTERNAL_TARGET, 0);
     records.byte(COMPAT_ISA_CLASS, entries.iter().map(|entry| entry.survey.isa_class).max().unwrap_or(1));
@@ -152,9 +153,9 @@ pub(super) fn call_graph() -> Vec<u8> {
 
 fn note(kind: u32, words: &[u32], text: &str) -> Vec<u8> {
     const OWNER: &[u8; 12] = b"NVIDIA Corp\0";
-    let len: usize = (4 * words.len() + text.len()).next_multiple_of(4);
+    let len = (4 * words.len() + text.len()).next_multiple_of(4);
     let mut note: Vec<u8> = bytes_of(&[OWNER.len() as u32, len as u32, kind]).chain(*OWNER).collect();
-    let end: usize = note.len() + len;
+    let end = note.len() + len;
     note.extend(bytes_of(words).chain(text.bytes()));
     note.resize(end, 0);
     note

@@ -6,7 +6,6 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use isa_core::{Code, Target};
-use object::write::StringId;
 use object::write::elf::{FileHeader, ProgramHeader, SectionHeader, SectionIndex, Sym, Writer};
 use object::{Endianness, elf};
 
@@ -73,7 +72,7 @@ fn section_index(position: usize) -> u32 {
 
 impl Contents {
     fn add(&mut self, sections: impl IntoIterator<Item = Section>) -> Range<usize> {
-        let start: usize = self.sections.len();
+        let start = self.sections.len();
         self.sections.extend(sections);
         start..self.sections.len()
     }
@@ -84,19 +83,19 @@ impl Contents {
     }
 
     fn section_symbol(&mut self, section: usize) -> u32 {
-        let name: String = self.sections[section].name.clone();
+        let name = self.sections[section].name.clone();
         self.symbol(&name, Some(section), [elf::STB_LOCAL, elf::STT_SECTION, 0], 0)
     }
 }
 
 /// The code as ptxas ends it, because the hardware fetches ahead: a branch to itself, and a line or more of `NOP`s.
 fn padded(code: &[u8]) -> Vec<u8> {
-    let mut trap: Code<Sm90a> = Code::new();
-    let here: isa_core::Label = trap.label();
+    let mut trap = Code::new();
+    let here = trap.label();
     let built = trap.bind(here).and_then(|()| trap.push(bra(here).control(Control::new(0).yields())));
-    let trap: isa_core::Program<Sm90a> = built.and_then(|_| trap.finish()).expect("a branch can reach itself");
-    let size: usize = (code.len() + trap.bytes().len()).next_multiple_of(CODE_ALIGNMENT) + CODE_ALIGNMENT;
-    let mut all: Vec<u8> = [code, trap.bytes()].concat();
+    let trap = built.and_then(|_| trap.finish()).expect("a branch can reach itself");
+    let size = (code.len() + trap.bytes().len()).next_multiple_of(CODE_ALIGNMENT) + CODE_ALIGNMENT;
+    let mut all = [code, trap.bytes()].concat();
     while all.len() < size {
         all.extend_from_slice(Sm90a::PADDING);
     }
@@ -104,11 +103,11 @@ fn padded(code: &[u8]) -> Vec<u8> {
 }
 
 pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
-    let mut contents: Contents = Contents::default();
+    let mut contents = Contents::default();
     let named = |prefix: &str, entry: &Entry<'_>| format!("{prefix}.{}", entry.kernel.name);
     let information =
         |name: String, flags: u32| Section { link: SYMBOL_TABLE, ..Section::new(name, CUDA_INFO, flags, Vec::new()) };
-    let [tool, module, architecture, compatibility]: [usize; 4] = [0, 1, 2, 3];
+    let [tool, module, architecture, compatibility] = [0, 1, 2, 3];
     contents.add([
         Section::new(".note.nv.tkinfo", elf::SHT_NOTE, TOOL_NOTE_FLAG, attributes::tool_note()),
         information(".nv.info".into(), 0),
@@ -124,14 +123,13 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
         },
         Section::new(".nv.compat", CUDA_COMPAT, 0, attributes::compatibility(entries)),
     ]);
-    let infos: Range<usize> =
-        contents.add(entries.iter().map(|entry| information(named(".nv.info", entry), elf::SHF_INFO_LINK)));
-    let call_graph: Range<usize> = contents.add([Section {
+    let infos = contents.add(entries.iter().map(|entry| information(named(".nv.info", entry), elf::SHF_INFO_LINK)));
+    let call_graph = contents.add([Section {
         link: SYMBOL_TABLE,
         entry_size: 8,
         ..Section::new(".nv.callgraph", CUDA_CALLGRAPH, 0, attributes::call_graph())
     }]);
-    let texts: Range<usize> = contents.add(entries.iter().map(|entry| Section {
+    let texts = contents.add(entries.iter().map(|entry| Section {
         link: SYMBOL_TABLE,
         alignment: CODE_ALIGNMENT,
         ..Section::new(
@@ -142,17 +140,17 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
         )
     }));
     let with_text = || entries.iter().zip(texts.clone().map(section_index));
-    let writable: u32 = elf::SHF_ALLOC | elf::SHF_WRITE;
-    let reserved: Section =
+    let writable = elf::SHF_ALLOC | elf::SHF_WRITE;
+    let reserved =
         Section { alignment: 1, ..Section::new(".nv.shared.reserved.0", elf::SHT_NOBITS, writable, Vec::new()) };
-    let shared: Range<usize> = contents.add([reserved].into_iter().chain(with_text().filter_map(|(entry, info)| {
-        let (size, alignment): (u32, u32) = entry.kernel.shared?;
-        let empty: Section =
+    let shared = contents.add([reserved].into_iter().chain(with_text().filter_map(|(entry, info)| {
+        let (size, alignment) = entry.kernel.shared?;
+        let empty =
             Section::new(named(".nv.shared", entry), elf::SHT_NOBITS, writable | elf::SHF_INFO_LINK, Vec::new());
         Some(Section { info, alignment: alignment as usize, reserved: size as usize, ..empty })
     })));
-    let banks: Range<usize> = contents.add(with_text().map(|(entry, info)| {
-        let zeros: Vec<u8> = alloc::vec![0; (PARAMETER_BASE + entry.kernel.parameter_bytes()) as usize];
+    let banks = contents.add(with_text().map(|(entry, info)| {
+        let zeros = alloc::vec![0; (PARAMETER_BASE + entry.kernel.parameter_bytes()) as usize];
         Section {
             info,
             ..Section::new(named(".nv.constant0", entry), elf::SHT_PROGBITS, elf::SHF_ALLOC | elf::SHF_INFO_LINK, zeros)
@@ -164,11 +162,12 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
         contents.section_symbol(section);
     }
     for ((entry, text), (info, bank)) in with_text().zip(infos.zip(banks.clone())) {
-        let bank_symbol: u32 = contents.section_symbol(bank);
+        let bank_symbol = contents.section_symbol(bank);
         (contents.sections[info].info, contents.sections[info].data) = (text, attributes::kernel(entry, bank_symbol));
     }
     for (entry, text) in entries.iter().zip(texts.clone()) {
-        let (kind, size): ([u8; 3], usize) = ([elf::STB_GLOBAL, elf::STT_FUNC, ENTRY], contents.sections[text].size());
+        let kind = [elf::STB_GLOBAL, elf::STT_FUNC, ENTRY];
+        let size = contents.sections[text].size();
         contents.sections[text].info = contents.symbol(&entry.kernel.name, Some(text), kind, size);
     }
     contents.symbol(".nv.reservedSmem.offset0", None, [elf::STB_WEAK, elf::STT_OBJECT, 0], 4);
@@ -185,23 +184,25 @@ pub(super) fn write(entries: &[Entry<'_>]) -> Vec<u8> {
 }
 
 fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>, u32); 3]) -> Vec<u8> {
-    let mut image: Vec<u8> = Vec::new();
-    let mut writer: Writer<'_> = Writer::new(Endianness::Little, true, &mut image);
+    let mut image = Vec::new();
+    let mut writer = Writer::new(Endianness::Little, true, &mut image);
     writer.reserve_file_header();
     writer.reserve_shstrtab_section_index();
     writer.reserve_strtab_section_index();
     writer.reserve_symtab_section_index();
-    let mut section_names: Vec<StringId> = Vec::new();
+    let mut section_names = Vec::new();
     for section in sections {
         writer.reserve_section_index();
         section_names.push(writer.add_section_name(section.name.as_bytes()));
     }
-    let mut entries: Vec<Sym> = Vec::new();
+    let mut entries = Vec::new();
     for symbol in symbols {
-        let section: Option<SectionIndex> = symbol.section.map(|position| SectionIndex(section_index(position)));
+        let section = symbol.section.map(|position| SectionIndex(section_index(position)));
         writer.reserve_symbol_index(section);
-        let name: Option<StringId> = Some(writer.add_string(symbol.name.as_bytes()));
-        let (st_info, st_other, st_size): (u8, u8, u64) = (symbol.info, symbol.other, symbol.size as u64);
+        let name = Some(writer.add_string(symbol.name.as_bytes()));
+        let st_info = symbol.info;
+        let st_other = symbol.other;
+        let st_size = symbol.size as u64;
         entries.push(Sym { name, section, st_info, st_other, st_shndx: 0, st_value: 0, st_size });
     }
     writer.reserve_shstrtab();
@@ -213,9 +214,9 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
         .collect();
     writer.reserve_section_headers();
     let segments = segments.into_iter().filter(|(members, _)| !members.is_empty());
-    let table_start: usize = writer.reserved_len();
+    let table_start = writer.reserved_len();
     writer.reserve_program_headers(2 + segments.clone().count() as u32);
-    let table: Range<usize> = table_start..writer.reserved_len();
+    let table = table_start..writer.reserved_len();
 
     writer.write_file_header(&HEADER).expect("a vector has room");
     writer.write_shstrtab();
@@ -249,17 +250,17 @@ fn serialize(Contents { sections, symbols }: &Contents, segments: [(Range<usize>
     writer.write_program_header(&segment(elf::PT_PHDR, elf::PF_R, table.clone(), 0));
     writer.write_program_header(&segment(elf::PT_LOAD, elf::PF_R, table, 0));
     for (members, flags) in segments {
-        let in_file: Range<usize> =
-            offsets[members.start]..offsets[members.end - 1] + sections[members.end - 1].data.len();
+        let in_file = offsets[members.start]..offsets[members.end - 1] + sections[members.end - 1].data.len();
         let without_data = sections[members].iter().filter(|section| section.data.is_empty());
-        let reserved: usize = without_data.fold(0, |end: usize, it| end.next_multiple_of(it.alignment) + it.reserved);
+        let reserved = without_data.fold(0, |end: usize, it| end.next_multiple_of(it.alignment) + it.reserved);
         writer.write_program_header(&segment(elf::PT_LOAD, flags, in_file, reserved));
     }
     image
 }
 
 fn segment(p_type: u32, p_flags: u32, in_file: Range<usize>, reserved: usize) -> ProgramHeader {
-    let (p_offset, p_filesz): (u64, u64) = (in_file.start as u64, in_file.len() as u64);
+    let p_offset = in_file.start as u64;
+    let p_filesz = in_file.len() as u64;
     ProgramHeader {
         p_type,
         p_flags,

@@ -5,12 +5,12 @@
 //! use isa_sm90::cubin::{self, Kernel};
 //! use isa_sm90::*;
 //!
-//! let mut kernel: Kernel = Kernel::new("first");
-//! let count: Constant = kernel.parameter(4, 4)?;
+//! let mut kernel = Kernel::new("first");
+//! let count = kernel.parameter(4, 4)?;
 //! let mut code: Code<Sm90a> = Code::new();
 //! code.push(uldc(ur![4], count).control(Control::new(1)))?;
 //! code.push(exit().control(Control::new(5)))?;
-//! let image: Vec<u8> = cubin::write(&[(&kernel, &code.finish()?)])?;
+//! let image = cubin::write(&[(&kernel, &code.finish()?)])?;
 //! assert!(image.starts_with(b"\x7fELF"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -106,7 +106,7 @@ impl Kernel {
         if size == 0 || !alignment.is_power_of_two() || alignment > 16 {
             return Err(self.error("a parameter has at least one byte, and an alignment of 1, 2, 4, 8 or 16"));
         }
-        let offset: u32 = self.parameter_bytes().next_multiple_of(alignment);
+        let offset = self.parameter_bytes().next_multiple_of(alignment);
         if offset.saturating_add(size) > MAX_PARAMETER_BYTES {
             return Err(self.error("the parameters take more than 32,240 bytes"));
         }
@@ -123,8 +123,8 @@ impl Kernel {
         if !alignment.is_power_of_two() || alignment > RESERVED_SHARED {
             return Err(self.error("shared memory has an alignment that is a power of two up to 1,024"));
         }
-        let (end, so_far): (u32, u32) = self.shared.unwrap_or((RESERVED_SHARED, 1));
-        let address: u32 = end.next_multiple_of(alignment);
+        let (end, so_far) = self.shared.unwrap_or((RESERVED_SHARED, 1));
+        let address = end.next_multiple_of(alignment);
         if address.saturating_add(size) > RESERVED_SHARED + MAX_STATIC_SHARED {
             return Err(self.error("the shared memory is more than 227 KiB"));
         }
@@ -190,7 +190,7 @@ struct Entry<'a> {
 /// `USETMAXREG` has an invalid count or comes without [`Kernel::registers`].
 pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
     let mut names: alloc::collections::BTreeSet<&str> = Default::default();
-    let mut entries: Vec<Entry<'_>> = Vec::with_capacity(kernels.len());
+    let mut entries = Vec::with_capacity(kernels.len());
     for &(kernel, program) in kernels {
         kernel.check()?;
         if !names.insert(&kernel.name) {

@@ -26,7 +26,8 @@ const THREADS_PER_ROUND: u32 = 4 * 32;
 pub(super) fn count(kernel: &Kernel, code: &[Instruction<Sm90a>], graph: &Graph) -> Result<u8, String> {
     let needs: Vec<_> = code.iter().map(need).collect();
     if let Some(index) = needs.iter().position(|&need| need > MOST) {
-        let (place, highest) = (describe(code, index), needs[index] - SPARE - 1);
+        let place = describe(code, index);
+        let highest = needs[index] - SPARE - 1;
         return Err(format!("{place} uses R{highest}, and a kernel's last register is R{}", MOST - SPARE - 1));
     }
     let needed = needs.iter().copied().fold(LEAST, u32::max);

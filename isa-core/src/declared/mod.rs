@@ -1,0 +1,61 @@
+//! What a declaration gives the runtime.
+
+mod custom;
+mod dialect;
+mod isa;
+mod property;
+
+use core::fmt::Debug;
+use core::hash::Hash;
+
+pub use self::custom::{Custom, CustomType};
+pub(crate) use self::dialect::Place as ListedPlace;
+pub use self::dialect::{Dialect, Directive, Heading, Listed};
+pub use self::isa::{Alias, Encoders, Isa, Packing};
+pub use self::property::{Property, PropertyValue};
+
+/// One generation and mode of an instruction set. [`isa!`](crate::isa) implements it.
+pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
+    /// The name that the vendor's tools use.
+    const NAME: &'static str;
+    /// The instructions, one for each builder.
+    type Opcode: Named;
+    /// The names of fields.
+    type Field: Named;
+    /// The formats.
+    type Encoding: Named;
+    /// The ways to write instructions.
+    type Syntax: Named + Default;
+
+    /// The crate and the type, as a program names them.
+    #[doc(hidden)]
+    const PATH: [&'static str; 2];
+    #[doc(hidden)]
+    const PADDING: &'static [u8];
+    #[doc(hidden)]
+    const PACKING: Option<Packing> = None;
+    /// Whether some branch has encodings that reach differently far.
+    #[doc(hidden)]
+    const HAS_LONG_BRANCHES: bool = false;
+    #[doc(hidden)]
+    fn encoders() -> Encoders;
+    #[doc(hidden)]
+    fn tables(syntax: Self::Syntax) -> &'static Isa;
+}
+
+/// A generated enum whose variants can be listed and named.
+pub trait Named: Copy + Debug + Eq + Hash + Send + Sync + 'static {
+    /// Every variant. The order may change between releases.
+    const ALL: &'static [Self];
+
+    /// The name in the declaration.
+    fn name(self) -> &'static str;
+
+    /// The variant with this name.
+    fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|variant| variant.name() == name)
+    }
+
+    #[doc(hidden)]
+    fn index(self) -> u16;
+}

@@ -1,0 +1,58 @@
+//! The registers inside a field, however deep.
+
+use isa_tables::{ANY, Field, Kind, Reach, Role};
+
+use crate::decode::inspect::{registers, unbiased};
+use crate::operand::RegisterRange;
+
+/// Registers inside a field, with the alignment that their operand asks for.
+pub(crate) struct Leaf {
+    pub(crate) range: RegisterRange,
+    pub(crate) align: u8,
+    pub(crate) declared: Declared,
+}
+
+/// What the fields on the way to some registers say of them. An inner field has the last word.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Declared {
+    pub(crate) role: Option<Role>,
+    pub(crate) covers: Option<u8>,
+    pub(crate) from: Option<u8>,
+    pub(crate) is_partial: bool,
+    pub(crate) count_is_unknown: bool,
+}
+
+impl Declared {
+    /// Adds what a field or an implicit operand of a frame with these bits says.
+    pub(super) fn and(self, reach: Reach, bits: u128) -> Self {
+        // A layout's expressions find what the enclosing field covers above the layout's own bits.
+        let word = bits | u128::from(self.covers.unwrap_or(0)) << u64::BITS;
+        Self {
+            role: reach.role.or(self.role),
+            covers: reach.covers.map(|covers| covers(word)).or(self.covers),
+            from: reach.from.map(|from| from(word)).or(self.from),
+            is_partial: self.is_partial || reach.keeps.is_some_and(|keeps| keeps(word)),
+            ..self
+        }
+    }
+}
+
+pub(crate) fn leaves(field: Field, bits: u128, visit: &mut dyn FnMut(Leaf)) {
+    walk(field, bits, ANY, Declared::default(), visit);
+}
+
+fn walk(field: Field, bits: u128, inherited: u8, outer: Declared, visit: &mut dyn FnMut(Leaf)) {
+    let count_is_unknown = outer.count_is_unknown || field.loose() || field.indexed();
+    let declared = Declared { count_is_unknown, ..outer.and(field.reach(), bits) };
+    let value = field.get(bits);
+    let context = field.context(bits, inherited);
+    match field.ty().resolve(value, context).map(|(ty, case)| (ty.kind(), case)) {
+        Some((Kind::Register(kind, bias), _)) => {
+            visit(Leaf { range: registers(kind, unbiased(value, bias), context), align: kind.align, declared });
+        }
+        Some((_, Some(case))) => {
+            case.frame().own_fields().for_each(|inner| walk(inner, value.into(), context, declared, visit));
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,87 @@
+//! From bits to the registers that an instruction uses, and to its declared properties.
+
+mod access;
+mod leaves;
+
+use alloc::vec::Vec;
+
+use isa_tables::{Frame, Role, Shape};
+
+pub use self::access::{Access, Extent};
+use self::leaves::Declared;
+pub(crate) use self::leaves::{Leaf, leaves};
+use crate::declared::Isa;
+use crate::operand::RegisterRange;
+
+/// The value that a frame with these bits declares for a property.
+pub(crate) fn property(frame: Frame, bits: u128, id: u32) -> Option<i64> {
+    let mut statements = frame.properties().iter();
+    statements.find(|it| it.property == id && it.when.is_none_or(|holds| holds(bits))).map(|it| it.value)
+}
+
+pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
+    shape.predicated().is_some_and(|holds| holds(bits))
+}
+
+pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
+    let is_predicated = is_predicated(shape, bits);
+    let mut found = Vec::new();
+    let mut add = |named: RegisterRange, declared: Declared, implicit: bool| {
+        let (Some(role), Some((registers, is_past_the_end))) = (declared.role, reached(isa, named, declared)) else {
+            return;
+        };
+        let extent = match role {
+            Role::Read => Extent::Whole,
+            _ if is_predicated => Extent::Predicated,
+            _ if declared.is_partial || is_past_the_end => Extent::Partial,
+            _ => Extent::Whole,
+        };
+        // What a write may leave in place stays alive, as if it were read.
+        let role = if extent == Extent::Whole { role } else { Role::Update };
+        let count_is_known = !declared.count_is_unknown && declared.covers != Some(0);
+        let access = |registers| Access { registers, role, extent, implicit, count_is_known };
+        if counts_names(named, declared) {
+            let indices = registers.index..registers.index + registers.count() as u16;
+            found.extend(indices.map(|index| access(RegisterRange { index, count: 1, ..registers })));
+        } else {
+            found.push(access(registers));
+        }
+    };
+    for field in shape.frame().own_fields() {
+        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, false));
+    }
+    for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
+        let declared = Declared::default().and(it.reach(), bits);
+        add(RegisterRange { file: it.file(), index: it.index(), count: it.count() }, declared, true);
+    }
+    found
+}
+
+/// In a file that has only names, `from` and `covers` go from one name to the next.
+fn counts_names(named: RegisterRange, declared: Declared) -> bool {
+    named.file.numbered == 0 && named.count <= 1 && (declared.from.is_some() || declared.covers.is_some())
+}
+
+/// The registers that an operand reaches, unless it names a constant. If they start past the last one, that one stands in.
+fn reached(isa: &Isa, named: RegisterRange, declared: Declared) -> Option<(RegisterRange, bool)> {
+    let name = named.file.name_of(named.index, named.count);
+    if name.is_some_and(|name| name.row().is_constant()) {
+        return None;
+    }
+    let alias = isa.aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
+    let base = alias.map_or(named, |alias| alias.meaning);
+    let end = if counts_names(named, declared) {
+        (base.index + 1..u16::MAX).find(|&index| base.file.name_of(index, 1).is_none()).unwrap_or(u16::MAX)
+    } else if name.is_some_and(|name| name.context() != 0) {
+        // A name with a count of its own is all that it reaches.
+        return Some((base, false));
+    } else if base.is_numbered() {
+        base.file.numbered
+    } else {
+        u16::MAX
+    };
+    let start = base.index + u16::from(declared.from.unwrap_or(0));
+    let index = start.min(end - 1);
+    let count = declared.covers.map_or(base.count, |count| u16::from(count).clamp(1, end - index) as u8);
+    Some((RegisterRange { index, count, ..base }, start >= end))
+}

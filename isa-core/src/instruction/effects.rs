@@ -1,0 +1,81 @@
+//! What an instruction does: to registers, to the flow, and by its declared properties.
+
+use alloc::vec::Vec;
+
+use isa_tables::{Field, Flow, Kind, Role};
+
+use super::Instruction;
+use crate::declared::{Property, PropertyValue, Target};
+use crate::effects::{self, Access};
+use crate::operand::RegisterRange;
+
+impl<T: Target> Instruction<T> {
+    /// Every use of a register, implicit ones included.
+    pub fn accesses(&self) -> Vec<Access> {
+        effects::accesses(Self::isa(), self.form().shape(), self.expanded())
+    }
+
+    /// The registers that it reads. See [`Access::count_is_known`] for counts that the bits do not hold.
+    pub fn reads(&self) -> impl Iterator<Item = RegisterRange> + use<T> {
+        self.accesses().into_iter().filter(|access| access.role != Role::Write).map(|access| access.registers)
+    }
+
+    /// The registers that it writes.
+    pub fn writes(&self) -> impl Iterator<Item = RegisterRange> + use<T> {
+        self.accesses().into_iter().filter(|access| access.role != Role::Read).map(|access| access.registers)
+    }
+
+    /// Whether a predicate may turn it off.
+    pub fn is_predicated(&self) -> bool {
+        effects::is_predicated(self.form().shape(), self.expanded())
+    }
+
+    /// Where execution goes next. A jump, return or exit that a predicate may turn off is a [`Flow::Branch`].
+    pub fn flow(&self) -> Flow {
+        match self.flow_if_taken() {
+            Flow::Jump | Flow::Return | Flow::End if self.is_predicated() => Flow::Branch,
+            flow => flow,
+        }
+    }
+
+    /// Where execution goes if no predicate turns the instruction off.
+    pub fn flow_if_taken(&self) -> Flow {
+        let shape = self.form().shape();
+        if shape.flow_when().is_none_or(|holds| holds(self.expanded())) { shape.flow() } else { Flow::Next }
+    }
+
+    /// The places where it may send execution, as distances in bytes from its own start.
+    pub fn targets(&self) -> impl Iterator<Item = i64> + use<T> {
+        self.offsets().filter(|(field, _)| !field.is_address()).map(|(_, distance)| distance)
+    }
+
+    /// Every place that it names: its [`targets`](Self::targets), and others such as the base of a return address.
+    pub fn addresses(&self) -> impl Iterator<Item = i64> + use<T> {
+        self.offsets().map(|(_, distance)| distance)
+    }
+
+    /// The fields that name a place, each with its distance.
+    pub(crate) fn offsets(&self) -> impl Iterator<Item = (Field, i64)> + use<T> {
+        let bits = self.expanded();
+        self.form().shape().frame().own_fields().filter_map(move |field| match field.ty().kind() {
+            Kind::Offset(offset) => Some((field, offset.distance(field.get(bits)))),
+            _ => None,
+        })
+    }
+
+    /// The value that its declaration gives a property, if it gives one.
+    pub fn property<V: PropertyValue>(&self, property: Property<V>) -> Option<V> {
+        V::from_code(effects::property(self.form().shape().frame(), self.expanded(), property.id)?)
+    }
+
+    /// Whether its declaration says that a flag holds.
+    pub fn is(&self, property: Property<bool>) -> bool {
+        self.property(property) == Some(true)
+    }
+
+    /// As [`property`](Self::property), for the case of a layout: each field in `path` lies inside the one before.
+    pub fn property_of<V: PropertyValue>(&self, path: &[T::Field], property: Property<V>) -> Option<V> {
+        let (frame, bits, _) = self.part(path)?.inside()?;
+        V::from_code(effects::property(frame, bits, property.id)?)
+    }
+}

@@ -1,0 +1,157 @@
+//! Registers whose file and width are known only at run time.
+
+use core::fmt;
+
+use isa_tables::File;
+
+use super::{BuildError, IntoOperand, Operand, Value, kind};
+use crate::text::Text;
+
+/// A generated register type, such as `Vgpr<2>`.
+pub trait Register: Copy {
+    /// The same registers, without their file and count in the type.
+    fn range(self) -> RegisterRange;
+}
+
+/// Consecutive registers of one file. Every builder takes one, and checks it when it encodes.
+#[derive(Clone, Copy)]
+pub struct RegisterRange {
+    pub(crate) file: &'static File,
+    pub(crate) index: u16,
+    pub(crate) count: u8,
+}
+
+impl RegisterRange {
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn __new(file: &'static File, index: u16, count: u8) -> Self {
+        Self { file, index, count }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub const fn __checked(file: &'static File, index: u32, count: u32) -> Result<Self, BuildError> {
+        if file.allows(index, count, 1) {
+            Ok(Self { file, index: index as u16, count: count as u8 })
+        } else {
+            Err(BuildError::register(file, index, count))
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn __part(self, offset: u32, count: usize) -> Result<u16, BuildError> {
+        let count = (u8::try_from(count).ok())
+            .filter(|&count| u64::from(offset) + u64::from(count) <= self.count.into())
+            .ok_or(BuildError::message("the part does not lie among these registers"))?;
+        let part = Self { index: self.index + offset as u16, count, ..self };
+        part.__index_in(self.file, count.into()).ok_or(BuildError::register(self.file, part.index(), count.into()))
+    }
+
+    /// The index, if these are valid registers of that file and count.
+    #[doc(hidden)]
+    pub fn __index_in(self, file: &'static File, count: usize) -> Option<u16> {
+        let valid = match file.name_of(self.index, self.count) {
+            Some(name) => usize::from(name.context()) == count,
+            None => usize::from(self.count) == count && file.allows(self.index.into(), self.count.into(), 1),
+        };
+        (self.file.id == file.id && valid).then_some(self.index)
+    }
+
+    /// The name of the file's type, such as `"Vgpr"`.
+    pub fn file(self) -> &'static str {
+        self.file.name
+    }
+
+    /// The number of the first register. A named register has the number that its declaration gives it, unless
+    /// that depends on the target.
+    pub fn index(self) -> u32 {
+        self.index.into()
+    }
+
+    /// How many registers there are.
+    pub fn count(self) -> u32 {
+        self.count.max(1).into()
+    }
+
+    /// Whether the registers have numbers in text, and not a name such as `vcc`.
+    pub fn is_numbered(self) -> bool {
+        self.index < self.file.numbered
+    }
+
+    /// Whether the two have a register in common.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.file.id == other.file.id
+            && self.index() < other.index() + other.count()
+            && other.index() < self.index() + self.count()
+    }
+
+    #[inline]
+    pub(crate) fn write(self, text: &mut Text) {
+        if !self.is_numbered()
+            && let Some(name) = self.file.name_of(self.index, self.count)
+        {
+            return text.push_name(name);
+        }
+        text.push(self.file.prefix);
+        match self.file.range {
+            Some([open, between, close]) if self.count > 1 => {
+                text.push(open);
+                text.decimal(self.index.into());
+                text.push(between);
+                text.decimal(u64::from(self.index) + u64::from(self.count) - 1);
+                text.push(close);
+            }
+            _ => text.decimal(self.index.into()),
+        }
+    }
+}
+
+impl PartialEq for RegisterRange {
+    fn eq(&self, other: &Self) -> bool {
+        (self.file.id, self.index, self.count()) == (other.file.id, other.index, other.count())
+    }
+}
+
+impl Eq for RegisterRange {}
+
+impl core::hash::Hash for RegisterRange {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        (self.file.id, self.index, self.count()).hash(state);
+    }
+}
+
+impl fmt::Display for RegisterRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let prefix = self.file.prefix;
+        let first = self.index();
+        let last = self.index() + self.count() - 1;
+        match (self.file.name_of(self.index, self.count), self.file.range) {
+            (Some(name), _) => f.write_str(name.spelling()),
+            _ if first == last => write!(f, "{prefix}{first}"),
+            (_, Some([open, between, close])) => write!(f, "{prefix}{open}{first}{between}{last}{close}"),
+            (_, None) => write!(f, "{prefix}{first}..{prefix}{last}"),
+        }
+    }
+}
+
+impl fmt::Debug for RegisterRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Register for RegisterRange {
+    #[inline(always)]
+    fn range(self) -> Self {
+        self
+    }
+}
+
+impl IntoOperand for RegisterRange {
+    type Kind = kind::Any;
+
+    #[inline(always)]
+    fn into_operand(self) -> Operand {
+        Operand::new(Value::Register(self))
+    }
+}

@@ -1,0 +1,100 @@
+//! From text to bits, by walking the same templates that print it.
+
+mod diagnose;
+mod error;
+mod leaf;
+mod mnemonic;
+mod reader;
+mod statement;
+
+use core::ops::Range;
+
+use isa_tables::{Branch, Form, List};
+
+pub use self::error::ParseError;
+use self::reader::Reader;
+pub(crate) use self::statement::{is_one_statement, without_comments, without_note};
+use crate::declared::Isa;
+use crate::encode::draft::LABELS;
+use crate::text::Progress;
+
+/// An instruction that was read. A label leaves its field zero.
+#[derive(Clone, Copy)]
+pub(crate) struct Parsed {
+    pub(crate) bits: u128,
+    /// The bits that the text states.
+    pub(crate) known: u128,
+    pub(crate) form: u16,
+    pub(crate) len: u8,
+    pub(crate) labels: [Option<LabelUse>; LABELS],
+    pub(crate) warning: Option<&'static str>,
+    /// The bits of fields that `warn` and that the text left out.
+    pub(crate) left_out: u128,
+    /// The bits that leaving those out clears, and the ones among them that the text had set.
+    pub(crate) clears: u128,
+    pub(crate) cleared: u128,
+    /// Whether it gives a branch target as an address, rather than as a distance.
+    pub(crate) is_absolute: bool,
+    /// Whether it has a branch target, so that the same text may give other bits at another address.
+    pub(crate) is_placed: bool,
+    /// Whether its mnemonic also names later forms, one of which may reach a label that this one cannot.
+    pub(crate) has_successor: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LabelUse {
+    pub(crate) start: usize,
+    pub(crate) end: usize,
+    pub(crate) branch: &'static Branch,
+}
+
+/// Reads a statement that has no comments and no label definitions.
+pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
+    let text = without_note(text, isa.syntax);
+    attempt(isa, text, address, None).ok_or_else(|| blame(isa, text, address))
+}
+
+/// As [`instruction`], without saying why not, and so without allocating. It can keep to one `encoding`.
+pub(crate) fn attempt(isa: &'static Isa, text: &str, address: u64, encoding: Option<u16>) -> Option<Parsed> {
+    let text = without_note(text, isa.syntax);
+    let is_allowed = |form: Form| encoding.is_none_or(|wanted| form.shape().encoding() == wanted);
+    mnemonic::candidates(text.as_bytes()).find_map(|word| {
+        let forms = isa.forms_of(&text.as_bytes()[word.clone()])?;
+        first_form(&mut Reader::new(isa, text, address, word, Progress::QUIET), forms, &is_allowed)
+    })
+}
+
+/// Any name is a label, so a form that knows the name as a register or a keyword wins over one that takes a label.
+#[inline]
+fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(Form) -> bool) -> Option<Parsed> {
+    let mut with_label: Option<Parsed> = None;
+    for index in forms.iter() {
+        let form = reader.isa.form(index);
+        match (is_allowed(form).then(|| reader.form(form, index)).flatten(), &mut with_label) {
+            (None, _) => {}
+            (Some(parsed), _) if parsed.labels[0].is_none() => return Some(parsed),
+            (Some(_), Some(first)) => first.has_successor = true,
+            (found, None) => with_label = found,
+        }
+    }
+    with_label
+}
+
+/// Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
+#[cold]
+fn blame(isa: &'static Isa, text: &str, address: u64) -> ParseError {
+    let forms_of = |word: &Range<usize>| isa.forms_of(&text.as_bytes()[word.clone()]);
+    let mut words = mnemonic::candidates(text.as_bytes()).peekable();
+    let usual = words.peek().cloned().unwrap_or(0..0);
+    // A later word is the mnemonic only if something of a template stands in front of it.
+    let known = words.filter_map(|word| Some((word.clone(), forms_of(&word)?))).find_map(|(word, forms)| {
+        let mut reader = Reader::new(isa, text, address, word.clone(), Progress::NONE);
+        first_form(&mut reader, forms, &|_| true);
+        let failure = reader.cursor.failure;
+        (word == usual || failure.progress >= Progress::mismatch(word.end)).then_some((word, failure))
+    });
+    match known {
+        Some((word, failure)) => diagnose::failure(isa, text, word, failure),
+        None => diagnose::unknown_mnemonic(isa, text, usual),
+    }
+}

@@ -1,0 +1,200 @@
+//! Prints a few dozen instructions together, from remembered phrases.
+//!
+//! Each stage is one flat loop over all of them. The processor then waits for many slots at once, and does not
+//! have to guess where each line ends. A line that may lose bits, or does not fit, is left for the caller to print alone.
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Range;
+
+use super::LabelNumbers;
+use super::debt::Debt;
+use super::phrases::{Phrases, SHORT};
+use super::plans::Plans;
+use super::printer::Printer;
+use crate::declared::Isa;
+use crate::text::Text;
+
+/// How many lines a page has.
+pub(crate) const LINES: usize = 32;
+
+/// How many phrases and how much text they have room for.
+const PHRASES: usize = 16 * LINES;
+const TEXT: usize = 256 * LINES;
+
+/// Up to this length, a line is copied in one piece of this size.
+const USUAL_LINE: usize = 128;
+
+#[derive(Clone, Copy, Default)]
+struct Line {
+    bits: u128,
+    debt: Debt,
+    address: u64,
+    /// Where its text ends.
+    end: usize,
+    form: u16,
+    /// Whether it has to be printed alone, even if it has no debt.
+    is_doubtful: bool,
+}
+
+/// One phrase of one line.
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+struct Wanted {
+    part: u32,
+    hash: u16,
+    line: u8,
+}
+
+/// The ISA and the kind of text must always be the same.
+#[derive(Clone)]
+pub(crate) struct Page {
+    lines: [Line; LINES],
+    wanted: [Wanted; PHRASES],
+    wanted_count: usize,
+    text: [u8; TEXT + USUAL_LINE],
+    plans: Plans,
+    phrases: Phrases,
+}
+
+impl Default for Page {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            lines: Default::default(),
+            wanted: [Wanted::default(); PHRASES],
+            wanted_count: 0,
+            text: [0; TEXT + USUAL_LINE],
+            plans: Plans::default(),
+            phrases: Phrases::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Page {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Page").finish_non_exhaustive()
+    }
+}
+
+impl Page {
+    /// Makes a form and its bits the line with this number. Lines come in order.
+    #[inline(always)]
+    pub(crate) fn push(
+        &mut self,
+        number: usize,
+        (isa, exact): (&'static Isa, bool),
+        form: u16,
+        bits: u128,
+        address: u64,
+    ) {
+        let (plan, parts) = self.plans.of(isa, form, exact);
+        let debt = plan.debt(bits);
+        let is_doubtful = plan.breaks_a_rule(bits);
+        let room = self.wanted.get_mut(self.wanted_count..self.wanted_count + parts.len());
+        let Some(room) = room else { return self.skip(number) };
+        for (wanted, (part, index)) in room.iter_mut().zip(parts.iter().zip(plan.first_part..)) {
+            *wanted = Wanted { part: index, hash: part.hash(bits), line: number as u8 };
+        }
+        self.wanted_count += parts.len();
+        self.lines[number] = Line { bits, debt, address, end: 0, form, is_doubtful };
+    }
+
+    /// Leaves the line with this number without text.
+    #[inline(always)]
+    pub(crate) fn skip(&mut self, number: usize) {
+        self.lines[number] = Line { is_doubtful: true, ..Line::default() };
+    }
+
+    /// Makes the text of the lines that were pushed.
+    pub(crate) fn print(&mut self, isa: &'static Isa, labels: LabelNumbers<'_>, scratch: &mut Text) {
+        let count = core::mem::take(&mut self.wanted_count);
+        if let Some(slots) = &self.phrases.slots {
+            slots.warm(self.wanted[..count].iter().map(|wanted| wanted.hash));
+        }
+        let mut done = 0;
+        let mut end = 0;
+        loop {
+            done += self.recall(done..count, &mut end);
+            if done == count {
+                return;
+            }
+            end = self.print_one(self.wanted[done], end, (isa, labels), scratch);
+            done += 1;
+        }
+    }
+
+    /// Copies phrases up to the first that is unknown or long, and returns how many.
+    #[inline(always)]
+    fn recall(&mut self, range: Range<usize>, end: &mut usize) -> usize {
+        let Some(slots) = &self.phrases.slots else { return 0 };
+        let parts = self.plans.parts();
+        for (done, wanted) in self.wanted[range.clone()].iter().enumerate() {
+            let line = &mut self.lines[usize::from(wanted.line) % LINES];
+            let key = parts[wanted.part as usize].key(line.bits, wanted.hash);
+            let Some(slot) = slots.short(key).filter(|_| *end <= TEXT - SHORT) else { return done };
+            self.text[*end..*end + SHORT].copy_from_slice(&slot.text);
+            *end += usize::from(slot.len);
+            line.debt.pay(slot.shown);
+            line.end = *end;
+        }
+        range.len()
+    }
+
+    /// Returns where its text ends.
+    #[inline(always)]
+    fn print_one(
+        &mut self,
+        wanted: Wanted,
+        start: usize,
+        (isa, labels): (&'static Isa, LabelNumbers<'_>),
+        scratch: &mut Text,
+    ) -> usize {
+        let line = &mut self.lines[usize::from(wanted.line) % LINES];
+        let part = &self.plans.parts()[wanted.part as usize];
+        let key = part.key(line.bits, wanted.hash);
+        scratch.clear();
+        match self.phrases.recall_long(key, scratch) {
+            Some(shown) => line.debt.pay(shown),
+            None => {
+                let debt = Printer::new(isa, line.address, labels, scratch).phrase(line.form, part.phrase(), line.bits);
+                line.debt.add(debt);
+                line.is_doubtful |= scratch.exact && scratch.lossy;
+                // A slot has no room for a debt.
+                if !scratch.is_placed && (!scratch.exact || !scratch.lossy && debt.left() == 0) {
+                    self.phrases.remember(key, debt.paid(), scratch);
+                }
+            }
+        }
+        let end = start + scratch.len();
+        match (self.text[..TEXT].get_mut(start..end.max(start + SHORT)), scratch.padded::<SHORT>()) {
+            (Some(to), Some(short)) if to.len() == SHORT => to.copy_from_slice(short),
+            (Some(to), _) => to.copy_from_slice(scratch.as_bytes()),
+            (None, _) => {
+                line.is_doubtful = true;
+                return start;
+            }
+        }
+        line.end = end;
+        end
+    }
+
+    /// Appends the line that starts at `start`, if its text is sure to be right. Moves `start` to the next line.
+    #[inline(always)]
+    pub(crate) fn write(&self, number: usize, start: &mut usize, out: &mut Vec<u8>) -> bool {
+        let line = &self.lines[number % LINES];
+        let span = *start..line.end;
+        *start = span.start.max(span.end);
+        let is_sure = !line.is_doubtful && line.debt.left() == 0;
+        let Some(text @ [.., last]) = self.text[..TEXT].get(span.clone()).filter(|_| is_sure) else { return false };
+        let end = out.len() + text.len() - usize::from(*last == b' ');
+        if text.len() <= USUAL_LINE {
+            out.extend_from_slice(&self.text[span.start..span.start + USUAL_LINE]);
+        } else {
+            out.extend_from_slice(text);
+        }
+        out.truncate(end);
+        out.push(b'\n');
+        true
+    }
+}

@@ -1,0 +1,114 @@
+//! The text of recently printed phrases. Whole instructions of real code often differ, but few of their operands are new.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use crate::text::Text;
+
+/// The longest text that a slot holds itself, which makes it one cache line.
+pub(super) const SHORT: usize = 27;
+
+/// How much longer text is kept before everything is forgotten.
+const LONG_TEXT: usize = 1 << 20;
+
+pub(super) const HASH_BITS: u32 = 16;
+const SLOTS: usize = 1 << HASH_BITS;
+
+/// So many phrases are printed before any is kept: a short input would spend more on the table than it saves.
+const UNKEPT: usize = 1 << 12;
+
+/// All that a phrase's text depends on.
+#[derive(Clone, Copy)]
+pub(super) struct Key {
+    pub bits: u128,
+    pub id: u32,
+    pub hash: u16,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub(super) struct Slot {
+    bits: u128,
+    /// The bits that the text shows.
+    pub shown: u128,
+    /// A short text, padded. For a long one, its start in `long_text` and the key's `id`.
+    pub text: [u8; SHORT],
+    pub len: u8,
+    /// The key's, if the text is short.
+    id: u32,
+}
+
+/// No phrase has this `id`.
+const NOT_SHORT: u32 = u32::MAX;
+const EMPTY: Slot = Slot { bits: 0, shown: 0, text: [u8::MAX; SHORT], len: 0, id: NOT_SHORT };
+
+/// One phrase for each hash, which the next one with that hash replaces.
+#[derive(Clone)]
+pub(super) struct Slots(Box<[Slot; SLOTS]>);
+
+impl Slots {
+    #[inline(always)]
+    fn at(&self, hash: u16) -> &Slot {
+        &self.0[usize::from(hash) % SLOTS]
+    }
+
+    /// Loads the slots with these hashes into the processor's cache.
+    #[inline(always)]
+    pub(super) fn warm(&self, hashes: impl Iterator<Item = u16>) {
+        core::hint::black_box(hashes.fold(0, |sum, hash| sum ^ self.at(hash).id));
+    }
+
+    #[inline(always)]
+    pub(super) fn short(&self, key: Key) -> Option<&Slot> {
+        Some(self.at(key.hash)).filter(|slot| slot.bits.to_ne_bytes() == key.bits.to_ne_bytes() && slot.id == key.id)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Phrases {
+    pub slots: Option<Slots>,
+    long_text: Vec<u8>,
+    unkept: usize,
+}
+
+impl Phrases {
+    /// If the phrase is long and known, appends its text and returns the bits that it shows.
+    #[inline(always)]
+    pub(super) fn recall_long(&self, key: Key, text: &mut Text) -> Option<u128> {
+        let slot = self.slots.as_ref()?.at(key.hash);
+        let [start, id] = [0, 1].map(|at| u32::from_le_bytes(slot.text.as_chunks().0[at]));
+        (id == key.id && slot.id == NOT_SHORT && slot.bits == key.bits).then(|| {
+            text.push_bytes(&self.long_text[start as usize..start as usize + usize::from(slot.len)]);
+            slot.shown
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn remember(&mut self, key: Key, shown: u128, text: &Text) {
+        let Some(Slots(slots)) = &mut self.slots else {
+            self.unkept += 1;
+            if self.unkept >= UNKEPT {
+                self.start();
+            }
+            return;
+        };
+        let (Some(&short), Ok(len)) = (text.padded(), u8::try_from(text.len())) else { return };
+        let slot = &mut slots[usize::from(key.hash) % SLOTS];
+        (slot.bits, slot.shown, slot.text, slot.len, slot.id) = (key.bits, shown, short, len, key.id);
+        if usize::from(len) > SHORT {
+            slot.text.as_chunks_mut().0[..2]
+                .copy_from_slice(&[self.long_text.len() as u32, key.id].map(u32::to_le_bytes));
+            slot.id = NOT_SHORT;
+            self.long_text.extend_from_slice(text.as_bytes());
+            if self.long_text.len() > LONG_TEXT {
+                self.start();
+            }
+        }
+    }
+
+    #[cold]
+    fn start(&mut self) {
+        (self.slots, self.long_text) = (None, Vec::new());
+        self.slots = alloc::vec![EMPTY; SLOTS].try_into().ok().map(Slots);
+    }
+}

@@ -1,0 +1,58 @@
+//! A layout's value apart from any instruction.
+
+use core::fmt;
+
+use isa_tables::{Case, CaseUsage, Kind, Row, Style, Type};
+
+use super::printer::Printer;
+use crate::declared::Isa;
+use crate::decode::inspect;
+use crate::operand::{Composite, NO_PARTS, Parts};
+use crate::text::Text;
+
+/// Each way in which targets place the bits of a layout. They have tables of their own, which are far smaller than a
+/// target's.
+#[allow(missing_docs)]
+pub struct Placements {
+    pub isa: &'static Isa,
+    /// Where the row of each placement's type starts.
+    pub types: &'static [u32],
+    /// For each constructor, the names of its parts.
+    pub parts: &'static [&'static [&'static str]],
+}
+
+impl Placements {
+    fn case(&self, value: Composite) -> Option<Case> {
+        let ty = Type::at(self.isa, self.isa.rows, *self.types.get(usize::from(value.placement))? as usize);
+        let Kind::Layout(_, cases) = ty.kind() else { return None };
+        cases.iter().find(|case| case.usage() == CaseUsage::Constructor && case.number() == value.case)
+    }
+
+    /// Writes its text, or else the name of its constructor.
+    ///
+    /// # Errors
+    /// If the formatter fails.
+    pub fn write(&self, value: Composite, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(case) = self.case(value) else { return f.write_str(value.layout.name) };
+        let mut text = Text::new();
+        text.exact = true;
+        Printer::new(self.isa, 0, None, &mut text).case(case, value.packed.bits, value.packed.context, Style::PLAIN);
+        match text.as_str().trim_ascii() {
+            "" => write!(f, "{}::{}()", value.layout.name, case.name()),
+            text => f.write_str(text),
+        }
+    }
+
+    /// The parts that were given.
+    pub fn parts(&self, value: Composite) -> Parts {
+        let mut parts = NO_PARTS;
+        let names = self.parts.get(usize::from(value.case)).copied().unwrap_or_default();
+        for field in self.case(value).into_iter().flat_map(|case| case.frame().own_fields()) {
+            let is_given = !field.is_method() || field.mask() & u128::from(value.packed.known) != 0;
+            if let Some(slot) = names.iter().position(|name| *name == field.name()).filter(|_| is_given) {
+                parts[slot] = inspect::field(self.isa, field, value.packed.bits.into(), value.packed.context);
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,52 @@
+//! Types that two ISAs share, and how operands are shown.
+
+use crate::{Lane, Unit, mark};
+
+mod one {
+    isa_core::isa! {
+        include crate::shared;
+        target One = "one";
+        modifier Size: 1 { Byte ".b", Word ".w" }
+        layout Source: 6 {
+            case { 0..4 => value: Lane, 4 => abs: bool, 5 => neg: bool, syntax neg("-") (abs = 1 => "|{value}|" | "{value}"); }
+        }
+        layout Shift: 4 { case left { 0..3 => by: u3, 3 => 0, syntax "lsl #{by}"; } }
+        format Alu: 24 {
+            0..8 => opcode, 8..14 => a: Source, 14 => size: Size, 16..20 => shift: Shift, .. => reserved,
+            is unit = Unit::Alu;
+            syntax "{mnemonic}{size} {a}, {shift}";
+        }
+        Alu { 1 => mov }
+    }
+}
+
+mod two {
+    isa_core::isa! {
+        include crate::shared;
+        target Two = "two";
+        format Load: 16 { 0..8 => opcode, 8..12 => a: Lane, 12..16 => 0, is unit = Unit::Memory; syntax "{mnemonic} {a}"; }
+        Load { 1 => load }
+    }
+}
+
+#[test]
+fn shared_types_are_the_same_in_both() {
+    let lane = two::Lane::new(3).unwrap();
+    let moved = one::mov(one::Size::Word, -lane.abs(), one::Shift::left(2)).build::<one::One>().unwrap();
+    let loaded = two::load(lane).build::<two::Two>().unwrap();
+    assert_eq!([moved.to_string(), loaded.to_string()], ["mov.w -|v3|, lsl #2", "load v3"]);
+    assert_eq!(
+        [moved.property(crate::property::UNIT), loaded.property(two::property::UNIT)],
+        [Some(Unit::Alu), Some(Unit::Memory)]
+    );
+}
+
+#[test]
+fn an_operand_shows_as_its_text() {
+    let marked = -Lane::new(1).unwrap().abs();
+    assert_eq!(format!("{marked:?} {:?} {:?}", mark::abs(2), one::Shift::left(2)), "-|v1| |2| lsl #2");
+    let error = two::load(marked).build::<two::Two>().unwrap_err();
+    assert_eq!(error.to_string(), "load: `a` cannot be -|v1|: it takes `Lane<1>`");
+    let decoded = isa_core::Instruction::<one::One>::decode(&[1, 0x71, 2]).unwrap();
+    assert_eq!(format!("{:?}", Vec::from_iter(decoded.fields())), "[(size, .w), (a, -|v1|), (shift, lsl #2)]");
+}

@@ -1,0 +1,224 @@
+//! Instructions, their fields and their effects.
+
+use crate::*;
+
+row! {
+    /// One encoding of one instruction.
+    Form, FormCells {
+        /// The first word of [`value`](Self::value), where opcodes usually lie.
+        lower: u32,
+        shape: Shape,
+        /// The form to try if this one does not match, or [`ABSENT`].
+        next: u16,
+        /// Its index in the `Opcode` enum.
+        opcode: u16,
+        mnemonic: Literal,
+    }
+}
+
+impl Form {
+    /// The fixed bits and the opcode.
+    #[inline(always)]
+    pub fn value(self) -> u128 {
+        self.shape().upper() | u128::from(self.lower())
+    }
+}
+
+row! {
+    /// A format with its arguments filled in.
+    Shape, ShapeCells {
+        /// A copy of the frame's, which saves decoding a load.
+        fixed: u128,
+        /// The rest of its forms' values. Forms that differ there have rows of their own.
+        upper: u128,
+        /// The length in bytes, or zero if a field is invalid.
+        check: Number,
+        frame: Frame,
+        /// The template for printing, as the `u16` indices of its phrases.
+        phrases: &'static [[u8; 2]],
+        /// The template for reading, in as many stretches, which shapes share.
+        template: List<List<Step>>,
+        /// The length without trailing words.
+        size: u8,
+        /// Its index in the `Encoding` enum.
+        encoding: u16,
+        flow: Flow,
+        flow_when: Option<Condition>,
+        predicated: Option<Condition>,
+        /// Whether a field has a [`warning`](Field::warning).
+        warns: bool,
+        opcode: Bits,
+        implicit: List<Implicit>,
+    }
+}
+
+choices! {
+    /// Where execution goes after an instruction.
+    #[non_exhaustive]
+    Flow {
+        /// To the next instruction.
+        Next,
+        /// Elsewhere.
+        Jump,
+        /// Elsewhere or to the next instruction.
+        Branch,
+        /// To a function, and later back.
+        Call,
+        /// Back to a caller.
+        Return,
+        /// Nowhere: the thread ends.
+        End,
+    }
+}
+
+choices! {
+    /// What an instruction does with a register.
+    #[non_exhaustive]
+    Role {
+        /// Reads it.
+        Read,
+        /// Writes it.
+        Write,
+        /// Reads and writes it, or may leave some of its value in place.
+        Update,
+    }
+}
+
+record! {
+    /// What is declared of the registers that a field or an implicit operand names.
+    Reach, ReachCells {
+        role: Option<Role>,
+        covers: Option<Number>,
+        from: Option<Number>,
+        keeps: Option<Condition>,
+    }
+}
+
+row! {
+    /// Registers that no field names.
+    Implicit, ImplicitCells {
+        file: &'static File,
+        index: u16,
+        count: u8,
+        when: Option<Condition>,
+        reach: Reach,
+    }
+}
+
+row! {
+    /// What a shape and a layout's case have in common.
+    Frame, FrameCells {
+        /// Numbers, reserved bits and the opcode.
+        fixed: u128,
+        /// The fixed bits and every field's default.
+        default: u128,
+        /// Arguments come first, in their order.
+        fields: List<Field>,
+        rules: Option<Rules>,
+        /// Whether a valid word's text would not assemble back to it.
+        lossy: Option<Condition>,
+        /// Of those for one property, the first that holds counts.
+        properties: List<Statement>,
+    }
+}
+
+impl Frame {
+    /// The fields that own bits.
+    #[inline]
+    pub fn own_fields(self) -> impl Iterator<Item = Field> + use<> {
+        self.fields().iter().filter(|field| field.usage() != Usage::View)
+    }
+
+    #[inline]
+    pub fn arguments(self) -> impl Iterator<Item = Field> + use<> {
+        self.fields().iter().take_while(|field| field.usage() == Usage::Argument)
+    }
+
+    /// The message of the first rule that a word breaks.
+    #[inline]
+    pub fn broken_rule(self, word: u128) -> Option<&'static str> {
+        self.rules()?(word)
+    }
+}
+
+record! {
+    /// That a property has a value.
+    Statement, StatementCells {
+        property: u32,
+        value: i64,
+        when: Option<Condition>,
+    }
+}
+
+row! {
+    Field, FieldCells {
+        mask: u128,
+        bits: Bits,
+        ty: Type,
+        /// The context of its type.
+        given: Option<Number>,
+        usage: Usage,
+        loose: bool,
+        branch: Option<&'static Branch>,
+        name: &'static str,
+        expected: &'static str,
+        conflict: Literal,
+        /// If there is one, text may leave a required field out.
+        warning: &'static str,
+        /// The bits that go back to zero when text does that.
+        clears: u128,
+        mark: Option<&'static Mark>,
+        has_default: bool,
+        reach: Reach,
+        indexed: bool,
+        /// Whether it is an offset to a place where execution does not go.
+        is_address: bool,
+        /// When builders fill it with the register count of the argument `counted`.
+        counts: Option<Condition>,
+        counted: u8,
+        /// Its index in the `Field` enum. A view has none.
+        id: u16,
+        /// The index of its encoder, if it is a field of a shape.
+        encoder: u16,
+    }
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn get(self, word: u128) -> u64 {
+        self.bits().get(word)
+    }
+
+    #[inline(always)]
+    pub fn context(self, word: u128, inherited: u8) -> u8 {
+        self.given().map_or(inherited, |given| given(word))
+    }
+
+    /// What its value in a word is.
+    #[inline]
+    pub fn check(self, word: u128, inherited: u8) -> Match {
+        self.ty().check()(self.get(word), self.context(word, inherited))
+    }
+
+    #[inline]
+    pub fn is_method(self) -> bool {
+        matches!(self.usage(), Usage::Required | Usage::Optional | Usage::Flag)
+    }
+}
+
+choices! {
+    /// How builders give a field its value.
+    Usage {
+        Argument,
+        /// By a method, which must be called.
+        Required,
+        /// By a method that takes a value.
+        Optional,
+        /// By a method that takes none.
+        Flag,
+        /// By a mark on the operand, which may be left off if the field has a default.
+        Mark,
+        Fixed,
+        View,
+    }
+}

@@ -1,0 +1,28 @@
+//! What nvdisasm and cuobjdump print around instructions.
+
+use isa_core::listing::{Dialect, Directive, Heading};
+
+pub(crate) struct Cuda;
+
+impl Dialect for Cuda {
+    fn heading<'a>(&self, line: &'a str) -> Option<Heading<'a>> {
+        let mut words = line.split_whitespace();
+        match [(); 4].map(|()| words.next().unwrap_or("")) {
+            ["Function", ":", _, ""] => Some(Heading::Function),
+            ["code", "for", target, ""] => Some(Heading::Target(target)),
+            ["..........", "", ..] => Some(Heading::Remark),
+            _ => None,
+        }
+    }
+
+    fn directive(&self, name: &str) -> Option<Directive> {
+        [".headerflags", ".elftype", ".sectioninfo", ".sectionflags", ".other"]
+            .contains(&name)
+            .then_some(Directive::Description)
+    }
+
+    /// A variant such as `sm_90a` runs the code of its base.
+    fn runs(&self, target: &str, named: &str) -> bool {
+        target.trim_end_matches(char::is_alphabetic).eq_ignore_ascii_case(named)
+    }
+}
