@@ -71,14 +71,12 @@ pub fn stand_ins(
     let Names { types, registers, values, marks, properties, macros } = names;
     let [types, registers, values, marks, properties, macros] = [types, registers, values, marks, properties, macros]
         .map(|names| Vec::from_iter(names.iter().map(|name| identifier(name, Span::call_site()))));
-    let errors = Vec::from_iter(errors.into_iter().map(Error::into_compile_error));
-    // The compiler shows an error that comes twice only once.
-    let first = errors.first();
+    let mut errors = errors.into_iter().map(Error::into_compile_error);
+    let first = errors.next();
     let own_crate = own_crate(declarations);
     let module = module_name(declarations);
     let reexports = reexports(core, declarations);
     quote! {
-        #(#errors)*
         #[allow(warnings)]
         mod #module {
             pub type __Failed = <[u8; #first] as ::core::iter::IntoIterator>::IntoIter;
@@ -90,6 +88,7 @@ pub fn stand_ins(
             pub mod mark { #(pub const #marks: super::__Failed = ::core::panic!();)* }
             pub mod property { #(pub const #properties: super::__Failed = ::core::panic!();)* }
         }
+        #(#errors)*
         #(#[macro_export] #[doc(hidden)] macro_rules! #macros { ($($any:tt)*) => { #own_crate::__FAILED }; })*
         #[allow(unused_imports)]
         pub use #module::*;
