@@ -1,8 +1,4 @@
 //! Any file is read as a code object or refused.
 #![no_main]
-#![allow(dead_code)]
 
-#[path = "../../isa-cli/src/elf.rs"]
-mod elf;
-
-libfuzzer_sys::fuzz_target!(|file: &[u8]| drop(elf::read(file)));
+libfuzzer_sys::fuzz_target!(|file: &[u8]| drop(isa_cli::elf::read(file)));

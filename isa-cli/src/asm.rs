@@ -7,9 +7,11 @@ use annotate_snippets::Level;
 use isa_core::Target;
 use isa_core::listing::{Assembler, Assembly, MAX_ERRORS};
 
+use crate::arguments::Selection;
+use crate::batch;
 use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
-use crate::{Selection, batch, targets};
+use crate::targets::Targets;
 
 /// A longer line is not tried on other targets, which would happen again for each of its errors.
 const MAX_HINTED: usize = 1024;
@@ -28,7 +30,7 @@ pub struct Options {
     batch: bool,
 }
 
-pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failure> {
+pub fn run<T: Target>(options: &Options, syntax: T::Syntax, targets: &Targets) -> Result<(), Failure> {
     let assembler = Assembler::<T>::new().syntax(syntax);
     let mut input = Input::open(options.file.as_deref())?;
     if options.batch {
@@ -38,7 +40,7 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
         input.protect_from(output)?;
     }
     let text = input.read_text()?;
-    let assembly = assemble(assembler, &Source { name: &input.name, text: &text })?;
+    let assembly = assemble(assembler, &Source { name: &input.name, text: &text }, targets)?;
     match &options.output {
         Some(path) => files::write(path, assembly.bytes()),
         None => Ok(list(assembler, &assembly, &text)?),
@@ -46,7 +48,11 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
 }
 
 /// Assembles a source, and shows its errors and warnings.
-pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Result<Assembly, Failure> {
+pub fn assemble<T: Target>(
+    assembler: Assembler<T>,
+    source: &Source<'_>,
+    targets: &Targets,
+) -> Result<Assembly, Failure> {
     let errors = match assembler.assemble(source.text) {
         Ok(assembly) => {
             assembly.warnings().iter().for_each(|warning| source.show(Level::WARNING, warning, None));
@@ -62,7 +68,7 @@ pub fn assemble<T: Target>(assembler: Assembler<T>, source: &Source<'_>) -> Resu
             .peek()
             .map(|line| line.0)
             .filter(|line| line.len() <= MAX_HINTED && assembler.assemble(line).is_err());
-        let others = line.map(targets::accepting).unwrap_or_default();
+        let others = line.map(|line| targets.accepting(line)).unwrap_or_default();
         let help = (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
         source.show(Level::ERROR, error, help.as_deref());
     }
@@ -84,12 +90,13 @@ fn hex(bytes: &[u8]) -> String {
 /// Prints each statement, with its offset and its bytes in a comment.
 fn list<T: Target>(assembler: Assembler<T>, assembly: &Assembly, source: &str) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
+    let (open, close) = assembler.line_comment().map_or(("/*", " */"), |start| (start, ""));
     for (text, code) in assembler.list(assembly, source) {
         let text = report::escaped(&text.split_whitespace().collect::<Vec<&str>>().join(" "));
         if code.is_empty() {
             writeln!(out, "{text}")?;
         } else {
-            writeln!(out, "    {text:<59} // {:06x}: {}", code.start, hex(&assembly.bytes()[code.clone()]))?;
+            writeln!(out, "    {text:<59} {open} {:06x}: {}{close}", code.start, hex(&assembly.bytes()[code.clone()]))?;
         }
     }
     out.flush()

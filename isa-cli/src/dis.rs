@@ -8,10 +8,11 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isa_core::listing::{Disassembler, Section, read_hex, rust_program};
 use isa_core::{Instruction, Target};
 
-use crate::elf::{self};
+use crate::arguments::Selection;
 use crate::files::{self, Input};
 use crate::report::{self, Failure, Source};
-use crate::{Selection, batch, targets};
+use crate::targets::Targets;
+use crate::{batch, elf};
 
 /// How much raw code is read at a time.
 const READ: usize = 1 << 16;
@@ -81,7 +82,7 @@ pub enum Code {
     Object(Vec<elf::Section>),
 }
 
-pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
+pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Code), Failure> {
     let mut selection = options.selection.clone();
     let mut input = Input::open(options.file.as_deref())?;
     let mut bytes = Vec::new();
@@ -113,13 +114,13 @@ pub fn open(options: &Options) -> Result<(Selection, Code), Failure> {
         refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"))
     })?;
     let target = match object.target {
-        Ok(name) if targets::find(&name, false).is_some() => name,
+        Ok(name) if targets.find(&name, false).is_some() => name,
         Ok(other) | Err(other) => return Err(refuse(format!("is for {other}, which is not supported"))),
     };
     if let Some(asked) = selection.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(&target)) {
         return Err(refuse(format!("is for {target}, and not for {asked}")));
     }
-    if targets::find(&target, true).is_some() && !selection.wave64 && object.has_wave64 {
+    if targets.find(&target, true).is_some() && !selection.wave64 && object.has_wave64 {
         if object.has_wave32 {
             report::say("warning", "kernels of both wave sizes are read as wave32; `--wave64` reads them as wave64");
         }

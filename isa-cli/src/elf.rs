@@ -1,6 +1,6 @@
-//! Finds the target and the code of AMD code objects, cubins and zebins.
+//! Finds the target and the code of AMD code objects, cubins and zebins. It is public for the fuzzer.
 
-use object::elf::{self};
+use object::elf;
 use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
 use object::{Endianness, Object, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
 

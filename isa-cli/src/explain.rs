@@ -5,8 +5,10 @@ use std::io::{self, Write};
 use isa_core::listing::{Assembler, read_hex};
 use isa_core::{Instruction, Target};
 
+use crate::arguments::Selection;
 use crate::report::{Failure, Source};
-use crate::{Selection, asm, dis};
+use crate::targets::Targets;
+use crate::{asm, dis};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -17,7 +19,7 @@ pub struct Options {
     words: Vec<String>,
 }
 
-pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failure> {
+pub fn run<T: Target>(options: &Options, syntax: T::Syntax, targets: &Targets) -> Result<(), Failure> {
     let text = options.words.join(" ");
     let drawing = match Instruction::<T>::explain_mnemonic(text.trim(), syntax) {
         Some(forms) => forms,
@@ -26,7 +28,7 @@ pub fn run<T: Target>(options: &Options, syntax: T::Syntax) -> Result<(), Failur
                 Ok(bytes) => bytes,
                 Err(_) => {
                     let source = Source { name: "<argument>", text: &text };
-                    asm::assemble(Assembler::<T>::new().syntax(syntax), &source)?.bytes().to_vec()
+                    asm::assemble(Assembler::<T>::new().syntax(syntax), &source, targets)?.bytes().to_vec()
                 }
             };
             dis::decode_one::<T>(&bytes).map_err(Failure::Input)?.explain(syntax)

@@ -1,93 +1,104 @@
-//! The targets that the command knows.
+//! A command's targets, without their types.
+
+use std::io::{self, Write};
 
 use isa_core::listing::Assembler;
 use isa_core::{Instruction, Named, Target};
 
+use crate::arguments::Selection;
 use crate::report::Failure;
-use crate::{Job, asm, dis, explain};
+use crate::{asm, dis, explain};
 
-/// One line for each target and mode: its name, whether it is the `--wave64` mode, and its type.
-pub const TARGETS: &[Entry] = &[
-    #[cfg(feature = "gfx12")]
-    Entry::of::<isa_gfx12::Gfx1200>("gfx1200", false),
-    #[cfg(feature = "gfx12")]
-    Entry::of::<isa_gfx12::Gfx1200Wave64>("gfx1200", true),
-    #[cfg(feature = "sm90")]
-    Entry::of::<isa_sm90::Sm90a>("sm_90a", false),
-    #[cfg(feature = "gfx9")]
-    Entry::of::<isa_gfx9::Gfx942>("gfx942", false),
-    #[cfg(feature = "gfx9")]
-    Entry::of::<isa_gfx9::Gfx900>("gfx900", false),
-    #[cfg(feature = "gfx9")]
-    Entry::of::<isa_gfx9::Gfx803>("gfx803", false),
-    #[cfg(feature = "xe")]
-    Entry::of::<isa_xe::XeHpg>("xe-hpg", false),
-];
+/// A subcommand whose target is still to be applied.
+pub enum Job<'a> {
+    Assemble(&'a asm::Options),
+    Disassemble(&'a dis::Options, dis::Code),
+    Explain(&'a explain::Options),
+}
 
-/// What the command does with a target, without its type.
+/// A target in one mode. Its syntaxes go by their index.
 pub struct Entry {
-    pub name: &'static str,
+    name: &'static str,
     pub wave64: bool,
-    pub run: fn(Job, Option<&str>) -> Result<(), Failure>,
-    pub syntaxes: fn() -> Vec<String>,
+    pub syntaxes: Vec<String>,
     /// How many instructions and how many forms it has.
-    pub counts: fn() -> (usize, usize),
-    /// The index of a syntax in which a line assembles.
-    accepts: fn(&str) -> Option<usize>,
-}
-
-fn syntaxes<T: Target>() -> Vec<String> {
-    T::Syntax::ALL.iter().map(|syntax| syntax.name().to_lowercase()).collect()
-}
-
-fn run<T: Target>(job: Job, syntax: Option<&str>) -> Result<(), Failure> {
-    let syntax = match syntax {
-        None => T::Syntax::default(),
-        Some(name) => {
-            *T::Syntax::ALL.iter().find(|syntax| syntax.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-                Failure::Usage(format!("{} has no syntax `{name}`; it has {}", T::NAME, syntaxes::<T>().join(" and ")))
-            })?
-        }
-    };
-    match job {
-        Job::Assemble(options) => asm::run::<T>(&options, syntax),
-        Job::Disassemble(options, code) => dis::run::<T>(&options, code, syntax),
-        Job::Explain(options) => explain::run::<T>(&options, syntax),
-    }
+    counts: fn() -> (usize, usize),
+    run: fn(Job<'_>, usize, &Targets) -> Result<(), Failure>,
+    assembles: fn(&str, usize) -> bool,
 }
 
 impl Entry {
-    const fn of<T: Target>(name: &'static str, wave64: bool) -> Self {
-        Self {
-            name,
-            wave64,
-            run: run::<T>,
-            syntaxes: syntaxes::<T>,
-            counts: || (Instruction::<T>::opcode_count(), Instruction::<T>::form_count()),
-            accepts: |line| {
-                T::Syntax::ALL.iter().position(|&syntax| Assembler::<T>::new().syntax(syntax).assemble(line).is_ok())
-            },
-        }
+    /// What follows `--target` to select it.
+    fn selector(&self) -> String {
+        format!("{}{}", self.name, if self.wave64 { " --wave64" } else { "" })
+    }
+
+    fn syntax(&self, name: &str) -> Result<usize, Failure> {
+        self.syntaxes.iter().position(|syntax| syntax.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            Failure::Usage(format!("{} has no syntax `{name}`; it has {}", self.name, self.syntaxes.join(" and ")))
+        })
     }
 }
 
-/// The names, each once.
-pub fn names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = TARGETS.iter().map(|entry| entry.name).collect();
-    names.dedup();
-    names
-}
+#[derive(Default)]
+pub struct Targets(Vec<Entry>);
 
-pub fn find(name: &str, wave64: bool) -> Option<&'static Entry> {
-    TARGETS.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) && entry.wave64 == wave64)
-}
+impl Targets {
+    pub fn add<T: Target>(&mut self, wave64: bool) {
+        self.0.push(Entry {
+            name: T::NAME,
+            wave64,
+            syntaxes: T::Syntax::ALL.iter().map(|syntax| syntax.name().to_lowercase()).collect(),
+            counts: || (Instruction::<T>::opcode_count(), Instruction::<T>::form_count()),
+            run: |job, syntax, targets| match job {
+                Job::Assemble(options) => asm::run::<T>(options, T::Syntax::ALL[syntax], targets),
+                Job::Disassemble(options, code) => dis::run::<T>(options, code, T::Syntax::ALL[syntax]),
+                Job::Explain(options) => explain::run::<T>(options, T::Syntax::ALL[syntax], targets),
+            },
+            assembles: |line, syntax| Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]).assemble(line).is_ok(),
+        });
+    }
 
-/// The options with which a line would assemble.
-pub fn accepting(line: &str) -> Vec<String> {
-    let options = |entry: &Entry| {
-        let syntax = (entry.accepts)(line)?;
-        let syntax = if syntax == 0 { String::new() } else { format!(" --syntax {}", (entry.syntaxes)()[syntax]) };
-        Some(format!("`--target {}{}{syntax}`", entry.name, if entry.wave64 { " --wave64" } else { "" }))
-    };
-    TARGETS.iter().filter_map(options).collect()
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
+        self.0.iter()
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        self.iter().filter(|entry| !entry.wave64).map(|entry| entry.name).collect()
+    }
+
+    pub fn find(&self, name: &str, wave64: bool) -> Option<&Entry> {
+        self.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) && entry.wave64 == wave64)
+    }
+
+    pub fn run(&self, selection: &Selection, job: Job<'_>) -> Result<(), Failure> {
+        let name = match (&selection.target, &self.names()[..]) {
+            (Some(name), _) => name,
+            (None, &[only]) => only,
+            (None, names) => return Err(Failure::Usage(format!("`--target` is needed: one of {}", names.join(", ")))),
+        };
+        let entry = (self.find(name, selection.wave64))
+            .ok_or_else(|| Failure::Usage(format!("`--wave64` does not apply to {name}, which has one mode")))?;
+        let syntax = selection.syntax.as_ref().map_or(Ok(0), |name| entry.syntax(name))?;
+        (entry.run)(job, syntax, self)
+    }
+
+    /// The options with which a line would assemble.
+    pub fn accepting(&self, line: &str) -> Vec<String> {
+        let options = |entry: &Entry| {
+            let syntax = (0..entry.syntaxes.len()).find(|&syntax| (entry.assembles)(line, syntax))?;
+            let syntax = if syntax == 0 { String::new() } else { format!(" --syntax {}", entry.syntaxes[syntax]) };
+            Some(format!("`--target {}{syntax}`", entry.selector()))
+        };
+        self.iter().filter_map(options).collect()
+    }
+
+    pub fn list(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{:<18}{:>12}{:>8}  syntax", "target", "instructions", "forms")?;
+        for entry in self.iter() {
+            let (instructions, forms) = (entry.counts)();
+            writeln!(out, "{:<18}{instructions:>12}{forms:>8}  {}", entry.selector(), entry.syntaxes.join(", "))?;
+        }
+        Ok(())
+    }
 }

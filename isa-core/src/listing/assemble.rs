@@ -45,6 +45,11 @@ impl<T: Target> Assembler<T> {
         Self { syntax }
     }
 
+    /// What starts a line comment, if the syntax has any.
+    pub fn line_comment(&self) -> Option<&'static str> {
+        T::tables(self.syntax).syntax.comments.first().copied()
+    }
+
     /// Assembles a source, from address zero.
     ///
     /// # Errors

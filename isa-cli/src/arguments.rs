@@ -1,0 +1,59 @@
+//! The subcommands, and the options that they share.
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, CommandFactory, Parser, Subcommand};
+
+use crate::targets::Targets;
+use crate::{asm, dis, explain};
+
+/// Assemble, disassemble and explain instructions.
+#[derive(Parser)]
+#[command(after_help = "Exit status: 0 success, 1 bad input, 2 bad usage.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub action: Action,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Turn text into bytes
+    Asm(asm::Options),
+    /// Turn bytes, or the code of an ELF file, into text
+    Dis(dis::Options),
+    /// Draw an instruction field by field, or show the forms of a mnemonic
+    Explain(explain::Options),
+    /// List the supported targets
+    Targets,
+    /// Print a script that completes this command in a shell
+    Completions {
+        /// The shell that will read the script
+        shell: clap_complete::Shell,
+    },
+}
+
+/// The options that choose a target.
+#[derive(Args, Clone)]
+pub struct Selection {
+    /// The target
+    #[arg(short, long, ignore_case = true)]
+    pub target: Option<String>,
+    /// Use waves of 64, on a target that has two wave sizes
+    #[arg(long)]
+    pub wave64: bool,
+    /// The syntax, on a target that has several
+    #[arg(long)]
+    pub syntax: Option<String>,
+}
+
+impl Arguments {
+    /// The parser for these targets. Its help leaves out the options that none of them needs.
+    pub fn parser(targets: &Targets) -> clap::Command {
+        let fitted = |option: Arg| match option.get_id().as_str() {
+            "target" => option.value_parser(PossibleValuesParser::new(targets.names())),
+            "wave64" => option.hide(!targets.iter().any(|entry| entry.wave64)),
+            "syntax" => option.hide(!targets.iter().any(|entry| entry.syntaxes.len() > 1)),
+            _ => option,
+        };
+        Self::command().mut_subcommands(|subcommand| subcommand.mut_args(fitted))
+    }
+}
