@@ -1,8 +1,21 @@
 //! The addresses and modifiers that memory instructions share.
-//!
-//! Each address has up to three forms: 0 is a register, 1 adds a uniform register, and 2 goes through a descriptor.
 
 isa_core::part! { address {
+    /// The form of an address.
+    enum Addressing {
+        /// A register.
+        Register,
+        /// A register plus a uniform register.
+        Uniform,
+        /// A register, through a memory descriptor.
+        Descriptor,
+    }
+
+    // An instruction with an address. One without a result cannot set a write barrier.
+    format Access<By: Addressing, HasResult: bool = true> {
+        use Op<WithUniform = (By != Addressing::Register), WriteBarrier = HasResult>;
+    }
+
     /// How much each thread loads or stores.
     modifier Size: 3 { U8, S8, U16, S16, #[default] B32 "32", B64 "64", B128 "128" }
 
@@ -17,8 +30,8 @@ isa_core::part! { address {
     /// The ordering and scope of an access. `Constant` is for loads, `StrongSmPrivate` for the rest.
     modifier Order: 4 {
         #[default] Weak "WEAK", ConstantPrivate "CONSTANT.PRIVATE", ConstantCta "CONSTANT.CTA",
-        ConstantCtaPrivate "CONSTANT.CTA.PRIVATE", Constant "CONSTANT" given 0,
-        StrongSmPrivate = 4 "STRONG.SM.PRIVATE" given 1, StrongSm "STRONG.SM", StrongGpuPrivate "STRONG.GPU.PRIVATE",
+        ConstantCtaPrivate "CONSTANT.CTA.PRIVATE", Constant "CONSTANT" given false,
+        StrongSmPrivate = 4 "STRONG.SM.PRIVATE" given true, StrongSm "STRONG.SM", StrongGpuPrivate "STRONG.GPU.PRIVATE",
         StrongGpu "STRONG.GPU", MmioGpu "MMIO.GPU", ConstantSm "CONSTANT.SM", StrongSys "STRONG.SYS",
         ConstantSmPrivate "CONSTANT.SM.PRIVATE", MmioSys "MMIO.SYS", ConstantVc "CONSTANT.VC",
         ConstantVcPrivate "CONSTANT.VC.PRIVATE", ConstantGpu "CONSTANT.GPU",
@@ -39,20 +52,18 @@ isa_core::part! { address {
         text eviction = [".{eviction}"];
     }
 
-    format Ordered<Writes = 1> {
+    // The context of `Order` is whether the access writes.
+    format Ordered<Writes: bool = true> {
         /// The ordering and scope.
         77..81 => order: Order given(Writes),
         text order = [".{order}"];
     }
 
-    let Offset24 = Numbers<24, u23, i24, u24>;
-    let Offset32 = Numbers<32, u31, i32, u32>;
-
-    // `Alone` is 1 where only `base` is added to it. With `RZ` there, it is the address itself, and unsigned.
-    format Offset<N = Offset24, Alone = 0> {
+    // It is `Alone` where only `base` is added to it. With `RZ` there, it is the address itself, and unsigned.
+    format Offset<N = Numbers24, Alone: bool = false> {
         if (Alone) {
             /// Bytes that are added to the address.
-            (64 - N.width)..64 => offset: Number<N, N.Signed> given((base == RZ) as i64) = 0,
+            (64 - N.width)..64 => offset: Number<N, N.Signed> given(base == RZ) = 0,
         } else {
             /// Bytes that are added to the address.
             (64 - N.width)..64 => offset: N.Signed = 0,
@@ -85,46 +96,55 @@ isa_core::part! { address {
         case { 0..8 => value: Pair, 8 => 1, syntax "{value}.64"; }
     }
 
-    // A global or generic address. The other arguments are where its parts lie.
-    format Global<Form, UniformAt, WideAt, DescribedAt, Generic = 0> {
-        if (Form == 0) {
-            if (Generic) { use Offset<Offset32, 1>; } else { use Offset<Offset24, 1>; }
+    // Where the parts of a global or generic address lie.
+    let LoadBits = { uniform = 32, wide = 90, described = 76 };
+    let StoreBits = { uniform = 64, wide = 90, described = 76 };
+    let AtomicBits = { uniform = 64, wide = 70, described = 71 };
+    let ReductionBits = { uniform = 64, wide = 90, described = 71 };
+
+    format Global<By: Addressing, At, Generic: bool = false> {
+        if (By == Addressing::Register) {
+            if (Generic) { use Offset<Numbers32, Alone = true>; } else { use Offset<Numbers24, Alone = true>; }
             use Narrow;
             24..32 => base: read Reg<_> given(2 - narrow),
             text address = by_register;
         }
-        if (Form == 1) {
+        if (By == Addressing::Uniform) {
             use Offset; use Narrow;
-            24..32 ++ (WideAt) => base: read Index,
+            24..32 ++ (At.wide) => base: read Index,
             /// Uniform registers that are added to the address.
-            (UniformAt)..(UniformAt + 6) => uniform: read UReg<_> given(2 - narrow) named,
+            (At.uniform)..(At.uniform + 6) => uniform: read UReg<_> given(2 - narrow) named,
             when (narrow == 0 || base < 256) "a 64-bit index needs `.E`";
             text address = "[{base}+{uniform}" plus "]";
         }
-        if (Form == 2) {
-            use Offset; use Descriptor<UniformAt>;
+        if (By == Addressing::Descriptor) {
+            use Offset; use Descriptor<At.uniform>;
             24..32 => base: read Reg<2>,
-            72 ++ (WideAt) ++ (DescribedAt) => 7,
+            72 ++ (At.wide) ++ (At.described) => 0b111,
             text extended = ".E";
             text address = "desc[{descriptor}][{base}.64" plus "]";
         }
     }
 
     // A 32-bit address in local or shared memory.
-    format Window<Form, UniformAt> {
-        use Offset<Offset24, (Form == 0)>;
+    format Window<By: Addressing, UniformAt> {
+        use Offset<Alone = (By == Addressing::Register)>;
         24..32 => base: read Reg<1>,
-        if (Form == 0) { text address = by_register; }
-        if (Form == 1) { use UniformPart<UniformAt>; text address = by_uniform; }
-        if (Form == 2) { use Descriptor<UniformAt>; 76 => 1, text address = "desc[{descriptor}][{base}" plus "]"; }
+        if (By == Addressing::Register) { text address = by_register; }
+        if (By == Addressing::Uniform) { use UniformPart<UniformAt>; text address = by_uniform; }
+        if (By == Addressing::Descriptor) {
+            use Descriptor<UniformAt>;
+            76 => 1,
+            text address = "desc[{descriptor}][{base}" plus "]";
+        }
     }
 
-    format Shared<Form, UniformAt> {
-        use Window<Form, UniformAt>;
+    format Shared<By: Addressing, UniformAt> {
+        use Window<By, UniformAt>;
         /// A factor for the register.
         78..80 => stride: Stride,
         text scaled = "{base}" [".{stride}"];
-        if (Form == 0) {
+        if (By == Addressing::Register) {
             text address = (input "[" scaled plus "]"
                 | exact if (base == RZ && stride != 0) => "[" scaled plus "]" | by_register);
         } else {

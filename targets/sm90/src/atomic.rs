@@ -25,7 +25,7 @@ isa_core::part! { atomic {
     let Reducing = Atomic except(Exch, SafeAdd);
 
     // `Result` and `Data` are `Reg<_>` or `none`.
-    format IntegerAtomic<Operations, Types, Result, Data> {
+    format IntegerAtomic<Operations, Types, Result = Reg<_>, Data = Reg<_>> {
         87..91 => operation: Operations,
         /// The type.
         73..76 => atomic_type: Types = 0,
@@ -34,7 +34,7 @@ isa_core::part! { atomic {
         text type = [".{atomic_type}"];
     }
 
-    format FloatAtomicParts<Operations, Types, Result, Data> {
+    format FloatAtomicParts<Operations, Types, Result = Reg<_>, Data = Reg<_>> {
         88..90 => operation: Operations,
         73..77 => atomic_float: Types,
         16..24 => d: write Result given(crate::widths::float_atomic(atomic_float)),
@@ -44,24 +44,26 @@ isa_core::part! { atomic {
 
     format Status {
         /// Gets whether the access was made.
-        81..84 => p: write Pred = 7,
+        81..84 => p: write Pred = PT,
     }
 
-    /// An atomic operation at a generic or global address. `Operations` is `none` for floats.
-    format AtomForm<Form, Operations>: 128 {
-        use Op<Variable, (Form > 0)>; use Global<Form, 64, 70, 71>; use Evicted; use Ordered; use Status;
-        if (Operations) { use IntegerAtomic<Operations, AtomicType, Reg<_>, Reg<_>>; }
-        else { use FloatAtomicParts<FloatAtomic except(F32Add), AtomicFloat, Reg<_>, Reg<_>>; }
+    /// An atomic operation at a generic or global address.
+    format AtomForm<By: Addressing, Operations, Floats: bool>: 128 {
+        use Access<By>; use Global<By, AtomicBits>; use Evicted; use Ordered; use Status;
+        if (Floats) { use FloatAtomicParts<Operations, AtomicFloat>; }
+        else { use IntegerAtomic<Operations, AtomicType>; }
         syntax head extended ".{operation}" eviction type order " {p}, {d}, " address ", {data}";
     }
-    family Atom<Operations> {
-        AtomForm<0, Operations>, AtomForm<1, Operations> + 0x600, AtomForm<2, Operations> + 0x600,
+    family Atom<Operations, Floats: bool = false> {
+        AtomForm<Addressing::Register, Operations, Floats>,
+        AtomForm<Addressing::Uniform, Operations, Floats> + 0x600,
+        AtomForm<Addressing::Descriptor, Operations, Floats> + 0x600,
     }
     Atom {
         0x38a => atom<Atomic except(SafeAdd)> = "ATOM",
-        0x3a2 => atom_float<none> = "ATOM",
+        0x3a2 => atom_float<FloatAtomic except(F32Add), Floats = true> = "ATOM",
         0x3a8 => atomg<Atomic> = "ATOMG",
-        0x3a3 => atomg_float<none> = "ATOMG",
+        0x3a3 => atomg_float<FloatAtomic except(F32Add), Floats = true> = "ATOMG",
     }
 
     format Swapping<Swaps> {
@@ -76,85 +78,94 @@ isa_core::part! { atomic {
 
     /// Compare and swap at a generic or global address.
     format AtomCas<Swaps>: 128 {
-        use Op; use Global<0, 64, 70, 71>; use Evicted; use Ordered; use Status; use Swapping<Swaps>;
+        use Op; use Global<Addressing::Register, AtomicBits>; use Evicted; use Ordered; use Status; use Swapping<Swaps>;
         syntax head extended ".{swap}" eviction [".{atomic_type}"] order " {p}, {d}, " address ", {expected}, {data}";
     }
     AtomCas { 0x38b => atom_cas<Swap> = "ATOM", 0x3a9 => atomg_cas<Swap only(Cas)> = "ATOMG" }
 
     // Arrives at a barrier object, or adds the number of threads.
-    format Counting<Arrives> {
-        use D<Fixed, (1 + Arrives)>;
-        73..76 => (2 * Arrives),
-        87..91 => (11 - Arrives),
-        if (Arrives) { text operation = ".ARRIVE"; text type = ".64"; }
-        else { text operation = ".POPC.INC"; text type = ".32"; }
+    format Counting<Arrives: bool> {
+        if (Arrives) {
+            use D<Count = 2>;
+            73..76 => AtomicType::U64, 87..91 => 10, text operation = ".ARRIVE"; text type = ".64";
+        } else {
+            use D;
+            73..76 => AtomicType::U32, 87..91 => 11, text operation = ".POPC.INC"; text type = ".32";
+        }
     }
 
     /// An atomic without data at a generic address.
-    format AtomCount<Arrives>: 128 {
-        use Op<Variable, 1>; use Offset; use UniformPart<64, UReg<2>>; use Evicted; use Ordered; use Status;
-        use Counting<Arrives>;
+    format AtomCount<Arrives: bool = false>: 128 {
+        use Op<WithUniform = true>; use Offset; use UniformPart<At = 64, R = UReg<2>>;
+        use Evicted; use Ordered; use Status; use Counting<Arrives>;
         24..32 ++ 70 => base: read Index,
         72 => 1,
         syntax head ".E" operation eviction type order " {p}, {d}, [{base}+{uniform}" plus "]";
     }
-    AtomCount { 0xf8a => atom_arrive<1> = "ATOM", 0xf8a => atom_popc_inc<0> = "ATOM" }
+    AtomCount { 0xf8a => atom_arrive<Arrives = true> = "ATOM", 0xf8a => atom_popc_inc = "ATOM" }
 
     /// An atomic operation in shared memory.
-    format Atoms<Form>: 128 {
-        use Op<Variable, Form>; use Shared<Form, 64>;
-        use IntegerAtomic<Atomic except(SafeAdd), AtomicType except(S64), Reg<_>, Reg<_>>;
+    format Atoms<By: Addressing>: 128 {
+        use Access<By>; use Shared<By, UniformAt = 64>;
+        use IntegerAtomic<Atomic except(SafeAdd), AtomicType except(S64)>;
         syntax head ".{operation}" type " {d}, " address ", {data}";
     }
-    Atoms { 0x38c => atoms<0> = "ATOMS", 0x98c => atoms<1> = "ATOMS" }
+    Atoms { 0x38c => atoms<Addressing::Register> = "ATOMS", 0x98c => atoms<Addressing::Uniform> = "ATOMS" }
 
     /// Compare and swap in shared memory.
     format AtomsCas: 128 {
-        use Op; use Shared<0, 64>; use Swapping<Swap>;
+        use Op; use Shared<Addressing::Register, UniformAt = 64>; use Swapping<Swap>;
         syntax head ".{swap}" [".{atomic_type}"] " {d}, " address ", {expected}, {data}";
     }
     AtomsCas { 0x38d => atoms_cas = "ATOMS" }
 
     /// An atomic without data in shared memory.
-    format AtomsCount<Arrives>: 128 {
-        use Op<Variable, 1>; use Shared<1, 64>; use Counting<Arrives>;
+    format AtomsCount<Arrives: bool = false>: 128 {
+        use Op<WithUniform = true>; use Shared<Addressing::Uniform, UniformAt = 64>; use Counting<Arrives>;
         syntax head operation type " {d}, " address;
     }
-    AtomsCount { 0xf8c => atoms_arrive<1> = "ATOMS", 0xf8c => atoms_popc_inc<0> = "ATOMS" }
+    AtomsCount { 0xf8c => atoms_arrive<Arrives = true> = "ATOMS", 0xf8c => atoms_popc_inc = "ATOMS" }
 
     /// An atomic operation without a result, at a global address.
-    format RedgForm<Form, Floats>: 128 {
-        use Op<Variable, (Form > 0), 0>; use Global<Form, 64, 90, 71>; use Evicted; use Ordered;
+    format RedgForm<By: Addressing, Floats: bool>: 128 {
+        use Access<By, HasResult = false>; use Global<By, ReductionBits>; use Evicted; use Ordered;
         if (Floats) {
-            use FloatAtomicParts<FloatAtomic except(F32Add), AtomicFloat, none, Reg<_>>;
+            use FloatAtomicParts<FloatAtomic except(F32Add), AtomicFloat, Result = none>;
         } else {
-            use IntegerAtomic<Reducing, AtomicType except(B128), none, Reg<_>>;
+            use IntegerAtomic<Reducing, AtomicType except(B128), Result = none>;
             87..90 ++ 0b0 => operation: Reducing,
         }
         syntax head extended ".{operation}" eviction type order " " address ", {data}";
     }
-    family Redg<Floats> { RedgForm<0, Floats>, RedgForm<1, Floats>, RedgForm<2, Floats> }
-    Redg { 0x98e => redg<0> = "REDG", 0x9a6 => redg_float<1> = "REDG" }
+    family Redg<Floats: bool = false> {
+        RedgForm<Addressing::Register, Floats>,
+        RedgForm<Addressing::Uniform, Floats>,
+        RedgForm<Addressing::Descriptor, Floats>,
+    }
+    Redg { 0x98e => redg = "REDG", 0x9a6 => redg_float<Floats = true> = "REDG" }
 
     /// Loads from every GPU behind a multicast address, and reduces the values.
-    format LdgmcForm<Form, Floats>: 128 {
-        use Op<Variable, 1>; use Global<Form, 64, 70, 71>;
-        if (Form == 1) { fix narrow = 0; }
-        77..81 => 10,
+    format LdgmcForm<By: Addressing, Floats: bool>: 128 {
+        use Op<WithUniform = true>; use Global<By, AtomicBits>;
+        if (By == Addressing::Uniform) { fix narrow = 0; }
+        77..81 => Order::StrongSys,
         if (Floats) {
-            use FloatAtomicParts<FloatAtomic, AtomicFloat except(F32Ftz, F32x2Ftz, F32x4Ftz), Reg<_>, none>;
+            use FloatAtomicParts<FloatAtomic, AtomicFloat except(F32Ftz, F32x2Ftz, F32x4Ftz), Data = none>;
         } else {
-            use IntegerAtomic<Atomic only(Add, Min, Max, And, Or, Xor), AtomicType except(B128), Reg<_>, none>;
+            use IntegerAtomic<Atomic only(Add, Min, Max, And, Or, Xor), AtomicType except(B128), Data = none>;
             text type = ".{atomic_type}";
         }
         syntax head ".E.{operation}" type ".STRONG.SYS {d}, " address;
     }
-    family Ldgmc<Floats> { LdgmcForm<1, Floats>, LdgmcForm<2, Floats> }
-    Ldgmc { 0x9a4 => ldgmc<0> = "LDGMC", 0x9a5 => ldgmc_float<1> = "LDGMC" }
+    family Ldgmc<Floats: bool = false> {
+        LdgmcForm<Addressing::Uniform, Floats>,
+        LdgmcForm<Addressing::Descriptor, Floats>,
+    }
+    Ldgmc { 0x9a4 => ldgmc = "LDGMC", 0x9a5 => ldgmc_float<Floats = true> = "LDGMC" }
 
     // A pair holds the address in the cluster's shared memory, and that of the barrier to signal.
     format ClusterAddress<WideAt> {
-        use Op<Variable, 1>; use Offset;
+        use Op<WithUniform = true>; use Offset;
         24..32 ++ (WideAt) => base: read Index,
         /// Uniform registers that are added to the address.
         64..70 => uniform: read UReg<2> = URZ,
@@ -163,16 +174,16 @@ isa_core::part! { atomic {
 
     /// Stores to the shared memory of another block in the cluster, asynchronously.
     format Stas: 128 {
-        use ClusterAddress<90>; use Stored;
+        use ClusterAddress<WideAt = 90>; use Stored;
         /// How much each thread stores.
-        73..76 => size: Size only(B32, B64, B128) = 4,
+        73..76 => size: Size only(B32, B64, B128) = Size::B32,
         syntax head size " " address ", {data}";
     }
     Stas { 0xdbd => stas = "STAS" }
 
     /// Reduces into the shared memory of another block in the cluster, asynchronously.
     format Redas: 128 {
-        use ClusterAddress<72>; use IntegerAtomic<Reducing, AtomicType only(U32, S32, U64), none, Reg<_>>;
+        use ClusterAddress<WideAt = 72>; use IntegerAtomic<Reducing, AtomicType only(U32, S32, U64), Result = none>;
         syntax head ".{operation}" type " " address ", {data}";
     }
     Redas { 0xdbe => redas = "REDAS" }

@@ -4,7 +4,7 @@ isa_core::part! { control {
     /// One of the six counters that track instructions of variable latency.
     modifier Scoreboard: 3 { Sb0 "0", Sb1 "1", Sb2 "2", Sb3 "3", Sb4 "4", Sb5 "5", #[default] None = 7 "-" }
 
-    custom WaitMask: 6 = crate::masks::WaitMask accepts(integer);
+    custom WaitMask: 6 = crate::scoreboards::WaitMask accepts(integer);
 
     /// The control code, which schedules an instruction. The hardware checks no dependency by itself.
     layout Control: 17 {
@@ -26,58 +26,71 @@ isa_core::part! { control {
         case { 0..3 => value: P, 3 => not: bool, syntax not("!") "{value}"; }
     }
 
+    // `PT` and `!PT` as they are stored, or `UPT` and `!UPT`.
+    let Always = 7;
+    let Never = 15;
+
     // Where an instruction runs. Only units of fixed latency have a reuse cache; the others have `batch` there.
-    let Unit<P = Pred, U = 0, Reuse = none, Batch = none> = { Pred = P, uniform = U, Reuse = Reuse, Batch = Batch };
-    let Fixed = Unit<Reuse = bool>;
-    let Variable = Unit<Batch = u3>;
-    let Uniform = Unit<UPred, 1>;
-    let UniformVariable = Unit<UPred, 1, Batch = u3>;
+    let Fixed = { Pred = Pred, uniform = false, reuses = true, batches = false };
+    let Variable = { Pred = Pred, uniform = false, reuses = false, batches = true };
+    let Uniform = { Pred = UPred, uniform = true, reuses = false, batches = false };
+    let UniformVariable = { Pred = UPred, uniform = true, reuses = false, batches = true };
 
     // `Y:S00` lasts until the instruction is done, so `ptxas -O0` sets no barrier even on a load. The waits are for
     // the lines around it that do set one.
     let Drain = 0x1ffe0;
 
-    // `StandIn` is for text without a control code. Reuse flags belong to another schedule, so they are cleared;
-    // `More` is 1 where bit 50 is one too.
-    format Scheduled<StandIn = Drain, More = 0> {
+    // `StandIn` is for text without a control code. Reuse flags belong to another schedule, so they are cleared.
+    // The metadata of a sparse matrix has its own in bit 50.
+    format Scheduled<StandIn = Drain, HasMetadata: bool = false> {
         /// The control code.
         105..122 => control: Control named warn("no control code: one that is safe but slow stands in")
-            clears(122..126 ++ 50..(50 + More)) = StandIn,
+            clears(122..126 ++ 50..(50 + HasMetadata)) = StandIn,
     }
 
-    // `Writes` and `Reads` say which barriers the instruction may set.
-    format Common<On, Writes = 1, Reads = 1> {
+    // The flags say which barriers the instruction may set.
+    format Common<On, WriteBarrier: bool = true, ReadBarrier: bool = true> {
         /// Runs the instruction only in threads where this holds.
-        12..16 => guard: read Condition<On.Pred> = 7,
-        predicated if (guard != 7);
+        12..16 => guard: read Condition<On.Pred> = Always,
+        predicated if (guard != Always);
         use Scheduled;
-        /// A scheduling hint that nvdisasm does not print.
-        122..125 => batch: On.Batch = 0,
+        if (On.batches) {
+            /// A scheduling hint that nvdisasm does not print.
+            122..125 => batch: u3 = 0,
+        }
         /// The fourth reuse bit, which nvdisasm does not print.
         125 => reuse_fourth: bool,
         .. => reserved,
         when (control.yields == 1 || (control.stall >= 1 && control.stall <= 11)) "without `Y`, the stall is 1 to 11";
         // With `Y`, the reuse bits are a batch too.
         122..125 => hint: u3 view,
-        when (hint == 0 || (control.yields == 0 && On.Batch == 0) || (hint < 6 && control.stall != 0))
+        when (hint == 0 || (control.yields == 0 && !On.batches) || (hint < 6 && control.stall != 0))
             "a batch, or the reuse bits with `Y`, must be below 6 and have a stall";
-        if (Writes == 0) { when (control.write_barrier == 7) "this instruction cannot set a write barrier"; }
-        if (Reads == 0) { when (control.read_barrier == 7) "this instruction cannot set a read barrier"; }
+        if (!WriteBarrier) {
+            when (control.write_barrier == Scoreboard::None) "this instruction cannot set a write barrier";
+        }
+        if (!ReadBarrier) {
+            when (control.read_barrier == Scoreboard::None) "this instruction cannot set a read barrier";
+        }
         text head = exact("{control} " ["[batch:{batch}] "] reuse_fourth("[reuse:3] ")) ["@{guard} "] "{mnemonic}";
     }
 
-    // An instruction whose opcode takes all twelve bits. `Extended` is bit 91, which mostly marks uniform operands.
-    format Op<On = Variable, Extended = 0, Writes = 1, Reads = 1> {
-        use Common<On, Writes, Reads>;
+    // An instruction whose opcode takes all twelve bits. Bit 91 mostly, but not always, marks uniform operands.
+    format Op<On = Variable, WithUniform: bool = false, WriteBarrier: bool = true, ReadBarrier: bool = true> {
+        use Common<On, WriteBarrier, ReadBarrier>;
         0..12 => opcode,
-        91 => (Extended),
+        91 => (WithUniform),
+    }
+
+    format OpWithoutBarriers<WithUniform: bool = false> {
+        use Op<Variable, WithUniform, WriteBarrier = false, ReadBarrier = false>;
     }
 
     // A second condition beside the guard, which is printed unless it is `PT`.
     format SecondGuard {
         /// A further condition.
-        87..91 => condition: read Condition<Pred> = 7,
-        predicated if (condition != 7);
+        87..91 => condition: read Condition<Pred> = Always,
+        predicated if (condition != Always);
         text condition = [" {condition},"];
     }
 } }

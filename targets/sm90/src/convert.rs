@@ -1,7 +1,7 @@
 //! Conversions. A builder's name ends in its types, the result's first.
 
 isa_core::part! { convert {
-    let OneHalf<Imm> = Kind<Imm, Neg = bool, Abs = bool, High = bool, Spaced = 1>;
+    let OneHalf<Imm> = Kind<Imm, Neg = true, Abs = true, ByHalf = true, Spaced = true>;
 
     // A float type: its code, and what it is as a source.
     let Half = { code = 1, Source = OneHalf<Float16> };
@@ -18,8 +18,8 @@ isa_core::part! { convert {
     /// A float type of up to 32 bits.
     modifier FloatType: 3 { F16 = 1, #[default] F32, Bf16 = 4 "BF16" }
 
-    format FromFloat<From, N> {
-        use Db<From.Source, Variable, N>; use Ftz;
+    format FromFloat<From, Count> {
+        use Db<From.Source, Variable, Count>; use Ftz;
         84..87 => (From.code),
     }
 
@@ -69,9 +69,9 @@ isa_core::part! { convert {
     }
 
     /// Converts a float to an integer.
-    format F2i<From, N>: 128 {
-        use FromFloat<From, N>; use RoundedToInteger; use NanToZero<77>;
-        if (N == 2) {
+    format F2i<From, To64: bool = false>: 128 {
+        use FromFloat<From, Count = (1 + To64)>; use RoundedToInteger; use NanToZero<At = 77>;
+        if (To64) {
             /// Makes the result unsigned.
             !72 => unsigned: bool,
             75..77 => 3,
@@ -84,25 +84,34 @@ isa_core::part! { convert {
         syntax head ftz to from round ntz(".NTZ") " {d}, {b}";
     }
     F2i {
-        0x105 => f2i_f16<Half, 1> = "F2I" { text from = ".F16"; },
-        0x105 => f2i_f32<Single, 1> = "F2I" { text from = ""; },
-        0x105 => f2i_bf16<Brain, 1> = "F2I" { text from = ".BF16"; },
-        0x111 => f2i_f64<Double, 1> = "F2I" { text from = ".F64"; },
-        0x111 => f2i_64_f16<Half, 2> = "F2I" { text from = ".F16"; },
-        0x111 => f2i_64_f32<Single, 2> = "F2I" { text from = ""; },
-        0x111 => f2i_64_bf16<Brain, 2> = "F2I" { text from = ".BF16"; },
-        0x111 => f2i_64_f64<Double, 2> = "F2I" { text from = ".F64"; },
+        0x105 => f2i_f16<Half> = "F2I" { text from = ".F16"; },
+        0x105 => f2i_f32<Single> = "F2I" { text from = ""; },
+        0x105 => f2i_bf16<Brain> = "F2I" { text from = ".BF16"; },
+        0x111 => f2i_f64<Double> = "F2I" { text from = ".F64"; },
+        0x111 => f2i_64_f16<Half, To64 = true> = "F2I" { text from = ".F16"; },
+        0x111 => f2i_64_f32<Single, To64 = true> = "F2I" { text from = ""; },
+        0x111 => f2i_64_bf16<Brain, To64 = true> = "F2I" { text from = ".BF16"; },
+        0x111 => f2i_64_f64<Double, To64 = true> = "F2I" { text from = ".F64"; },
     }
 
-    let OneByte = Kind<never, Part = Byte, Spaced = 1>;
-    let OneShort = Kind<never, High = bool, Spaced = 1>;
+    // An integer type: its code, and what it is as a source.
+    let OneByte = Kind<never, ByByte = true, Spaced = true>;
+    let OneShort = Kind<never, ByHalf = true, Spaced = true>;
+    let FromU8 = { code = 0, Source = OneByte };
+    let FromS8 = { code = 1, Source = OneByte };
+    let FromU16 = { code = 2, Source = OneShort };
+    let FromS16 = { code = 3, Source = OneShort };
+    let FromU32 = { code = 4, Source = Kind<u32> };
+    let FromS32 = { code = 5, Source = Kind<i32> };
+    let FromU64 = { code = 6, Source = Kind<u32, Count = 2> };
+    let FromS64 = { code = 7, Source = Kind<i32, Count = 2> };
 
-    /// Converts an integer to a float. `From` counts U8, S8, U16 and so on.
-    format I2f<K, From, N>: 128 {
-        use Db<K, Variable, N>; use Rounded;
-        74 ++ 84..86 => (From),
-        if (N == 2) {
-            75..78 => 3,
+    /// Converts an integer to a float.
+    format I2f<From, To64: bool = false>: 128 {
+        use Db<From.Source, Variable, Count = (1 + To64)>; use Rounded;
+        74 ++ 84..86 => (From.code),
+        if (To64) {
+            75..78 => (Double.code),
             text to = ".F64";
         } else {
             /// The result's type.
@@ -112,22 +121,22 @@ isa_core::part! { convert {
         syntax head to from round " {d}, {b}";
     }
     I2f {
-        0x106 => i2f_u8<OneByte, 0, 1> = "I2F" { text from = ".U8"; },
-        0x106 => i2f_s8<OneByte, 1, 1> = "I2F" { text from = ".S8"; },
-        0x106 => i2f_u16<OneShort, 2, 1> = "I2F" { text from = ".U16"; },
-        0x106 => i2f_s16<OneShort, 3, 1> = "I2F" { text from = ".S16"; },
-        0x106 => i2f_u32<Kind<u32>, 4, 1> = "I2F" { text from = ".U32"; },
-        0x106 => i2f_s32<Kind<i32>, 5, 1> = "I2F" { text from = ""; },
-        0x112 => i2f_u64<Kind<u32, 2>, 6, 1> = "I2F" { text from = ".U64"; },
-        0x112 => i2f_s64<Kind<i32, 2>, 7, 1> = "I2F" { text from = ".S64"; },
-        0x112 => i2f_f64_u8<OneByte, 0, 2> = "I2F" { text from = ".U8"; },
-        0x112 => i2f_f64_s8<OneByte, 1, 2> = "I2F" { text from = ".S8"; },
-        0x112 => i2f_f64_u16<OneShort, 2, 2> = "I2F" { text from = ".U16"; },
-        0x112 => i2f_f64_s16<OneShort, 3, 2> = "I2F" { text from = ".S16"; },
-        0x112 => i2f_f64_u32<Kind<u32>, 4, 2> = "I2F" { text from = ".U32"; },
-        0x112 => i2f_f64_s32<Kind<i32>, 5, 2> = "I2F" { text from = ""; },
-        0x112 => i2f_f64_u64<Kind<u32, 2>, 6, 2> = "I2F" { text from = ".U64"; },
-        0x112 => i2f_f64_s64<Kind<i32, 2>, 7, 2> = "I2F" { text from = ".S64"; },
+        0x106 => i2f_u8<FromU8> = "I2F" { text from = ".U8"; },
+        0x106 => i2f_s8<FromS8> = "I2F" { text from = ".S8"; },
+        0x106 => i2f_u16<FromU16> = "I2F" { text from = ".U16"; },
+        0x106 => i2f_s16<FromS16> = "I2F" { text from = ".S16"; },
+        0x106 => i2f_u32<FromU32> = "I2F" { text from = ".U32"; },
+        0x106 => i2f_s32<FromS32> = "I2F" { text from = ""; },
+        0x112 => i2f_u64<FromU64> = "I2F" { text from = ".U64"; },
+        0x112 => i2f_s64<FromS64> = "I2F" { text from = ".S64"; },
+        0x112 => i2f_f64_u8<FromU8, To64 = true> = "I2F" { text from = ".U8"; },
+        0x112 => i2f_f64_s8<FromS8, To64 = true> = "I2F" { text from = ".S8"; },
+        0x112 => i2f_f64_u16<FromU16, To64 = true> = "I2F" { text from = ".U16"; },
+        0x112 => i2f_f64_s16<FromS16, To64 = true> = "I2F" { text from = ".S16"; },
+        0x112 => i2f_f64_u32<FromU32, To64 = true> = "I2F" { text from = ".U32"; },
+        0x112 => i2f_f64_s32<FromS32, To64 = true> = "I2F" { text from = ""; },
+        0x112 => i2f_f64_u64<FromU64, To64 = true> = "I2F" { text from = ".U64"; },
+        0x112 => i2f_f64_s64<FromS64, To64 = true> = "I2F" { text from = ".S64"; },
     }
 
     format NearestOrZero<At> {
@@ -137,16 +146,15 @@ isa_core::part! { convert {
     }
 
     /// Converts a 32-bit integer to a float, with fixed latency.
-    format I2fp<Imm, Signed>: 128 {
-        use Db<Kind<Imm>>; use NearestOrZero<78>;
-        74 => (Signed),
-        75..78 => 2,
-        84..86 => 2,
+    format I2fp<From>: 128 {
+        use Db<From.Source>; use NearestOrZero<At = 78>;
+        74 ++ 84..86 => (From.code),
+        75..78 => (Single.code),
         syntax head types round " {d}, {b}";
     }
     I2fp {
-        0x045 => i2fp_u32<u32, 0> = "I2FP" { text types = ".F32.U32"; },
-        0x045 => i2fp_s32<i32, 1> = "I2FP" { text types = ".F32.S32"; },
+        0x045 => i2fp_u32<FromU32> = "I2FP" { text types = ".F32.U32"; },
+        0x045 => i2fp_s32<FromS32> = "I2FP" { text types = ".F32.S32"; },
     }
 
     /// A narrow integer type.
@@ -169,22 +177,21 @@ isa_core::part! { convert {
     }
 
     /// Narrows `a` and `b`, and packs them below bits of `c`.
-    format I2ip<To, Kept>: 128 {
+    format I2ip<To>: 128 {
         use Dabc<Plain, SignedInt, Plain>;
         /// The clamping.
         74..76 => clamp: Clamp,
         76..79 => to_narrow: To,
-        if (Kept) { 72..74 => (Kept) } else { use HighOfC; text kept = high(".H1"); }
         syntax head ".{to_narrow}.S32" [".{clamp}"] " {d}, {a}, {b}, {c}" kept;
     }
     I2ip {
-        0x039 => i2ip<NarrowType only(U8, S8, U16, S16), 0> = "I2IP",
-        0x039 => i2ip_4<NarrowType only(U4, S4), 2> = "I2IP" { text kept = ".24"; },
-        0x039 => i2ip_2<NarrowType only(U2, S2), 3> = "I2IP" { text kept = ".28"; },
+        0x039 => i2ip<NarrowType only(U8, S8, U16, S16)> = "I2IP" { use HighOfC; text kept = high(".H1"); },
+        0x039 => i2ip_4<NarrowType only(U4, S4)> = "I2IP" { 72..74 => 2, text kept = ".24"; },
+        0x039 => i2ip_2<NarrowType only(U2, S2)> = "I2IP" { 72..74 => 3, text kept = ".28"; },
     }
 
-    let Unsigned = Kind<Float32>;
-    let Merged = Kind<Float32, Spaced = 1>;
+    let Unmarked = Kind<Float32>;
+    let Merged = Kind<Float32, Spaced = true>;
 
     format Relu {
         /// Clamps a negative result to zero.
@@ -192,13 +199,13 @@ isa_core::part! { convert {
     }
 
     /// Converts `a` and `b` to bytes, and packs them below a half of `c`.
-    format F2ipForm<Swapped>: 128 {
-        use Dabc<Plain, Unsigned, Merged, Fixed, Swapped>;
-        use HighOfC; use NanToZero<74>; use Relu; use RoundedToInteger<IntegerRound only(Nearest, Trunc)>;
+    format F2ipForm<Swapped: bool>: 128 {
+        use Dabc<Plain, Unmarked, Merged, Fixed, Swapped>;
+        use HighOfC; use NanToZero<At = 74>; use Relu; use RoundedToInteger<IntegerRound only(Nearest, Trunc)>;
         76 => to_byte: ByteType,
         syntax head ".{to_byte}.F32" round ntz(".NTZ") relu(".RELU") " {d}, {a}, {b}, {c}" high(".H1");
     }
-    family F2ip { F2ipForm<0>, F2ipForm<1> }
+    family F2ip { F2ipForm<Swapped = false>, F2ipForm<Swapped = true> }
     F2ip { 0x043 => f2ip = "F2IP" }
 
     /// The type of packed floats.
@@ -207,48 +214,58 @@ isa_core::part! { convert {
     /// An 8-bit float type.
     modifier Fp8Type: 1 { E5m2 "E5M2", E4m3 "E4M3" }
 
-    format Packing<Mode, Finite = bool> {
+    // The modes of `F2FP`: the code, and whether there is a choice of rounding and of `.SATFINITE`.
+    let PackAb = { code = 0, rounds = true, saturates = true };
+    let MergeC = { code = 1, rounds = true, saturates = true };
+    let UnpackB = { code = 2, rounds = false, saturates = false };
+    let PackB = { code = 3, rounds = true, saturates = false };
+    let UnpackBMergeC = { code = 4, rounds = false, saturates = true };
+    let PackAbMergeC = { code = 5, rounds = false, saturates = true };
+
+    format Packing<Mode> {
         use Relu;
-        if (Mode == 0 || Mode == 1 || Mode == 3) { use NearestOrZero<79>; }
-        /// Gives the largest finite value for infinity.
-        77 => sat_finite: Finite,
+        if (Mode.rounds) { use NearestOrZero<At = 79>; }
+        if (Mode.saturates) {
+            /// Gives the largest finite value for infinity.
+            77 => sat_finite: bool,
+        }
         76 ++ 86..88 => to_packed: PackedType,
-        78 ++ 89..91 => (Mode),
+        78 ++ 89..91 => (Mode.code),
         text start = head sat_finite(".SATFINITE") relu(".RELU") ".{to_packed}";
     }
 
     /// Converts two floats, and packs them.
     format F2fpPackAb: 128 {
-        use Dab<Plain, Unsigned>; use Packing<0>;
-        64..72 => 255,
+        use Dab<Plain, Unmarked>; use Packing<PackAb>;
+        64..72 => RZ,
         syntax start ".F32.PACK_AB" round " {d}, {a}, {b}";
     }
     F2fpPackAb { 0x03e => f2fp_pack_ab = "F2FP" }
 
     /// Converts one float or two, and packs that with a half of `c`.
-    format F2fpMergeForm<Both, Swapped>: 128 {
-        use Alu; use D; use Bc<Unsigned, Merged, Fixed, Swapped>; use HighOfC; use Packing<(1 + 4 * Both)>;
-        if (Both) { use A<Plain>; syntax start ".F32.PACK_AB_MERGE_C {d}, {a}, {b}, {c}" high(".H1"); }
-        else { 24..32 => 255, syntax start ".F32.MERGE_C" round " {d}, {b}, {c}" high(".H1"); }
+    format F2fpMergeForm<Mode, Swapped: bool>: 128 {
+        use Alu; use D; use Bc<Unmarked, Merged, Fixed, Swapped>; use HighOfC; use Packing<Mode>;
+        if (Mode == PackAbMergeC) { use A<Plain>; syntax start ".F32.PACK_AB_MERGE_C {d}, {a}, {b}, {c}" high(".H1"); }
+        else { 24..32 => RZ, syntax start ".F32.MERGE_C" round " {d}, {b}, {c}" high(".H1"); }
     }
-    family F2fpMerge<Both> { F2fpMergeForm<Both, 0>, F2fpMergeForm<Both, 1> }
-    F2fpMerge { 0x03e => f2fp_merge_c<0> = "F2FP", 0x03e => f2fp_pack_ab_merge_c<1> = "F2FP" }
+    family F2fpMerge<Mode> { F2fpMergeForm<Mode, Swapped = false>, F2fpMergeForm<Mode, Swapped = true> }
+    F2fpMerge { 0x03e => f2fp_merge_c<MergeC> = "F2FP", 0x03e => f2fp_pack_ab_merge_c<PackAbMergeC> = "F2FP" }
 
     /// Converts a float to TF32.
     format F2fpPackB: 128 {
-        use Db<Unsigned>; use Packing<3, none>;
+        use Db<Unmarked>; use Packing<PackB>;
         fix to_packed = PackedType::Tf32;
-        24..32 => 255,
-        64..72 => 255,
+        24..32 => RZ,
+        64..72 => RZ,
         syntax start ".F32.PACK_B" round " {d}, {b}";
     }
     F2fpPackB { 0x03e => f2fp_pack_b = "F2FP" }
 
     /// Widens two 8-bit floats.
     format F2fpUnpack: 128 {
-        use Db<Merged>; use Packing<2, none>;
-        24..32 => 255,
-        64..72 => 255,
+        use Db<Merged>; use Packing<UnpackB>;
+        24..32 => RZ,
+        64..72 => RZ,
         73 => from_fp8: Fp8Type,
         74 => 1,
         /// Takes the high half of `b`.
@@ -259,31 +276,31 @@ isa_core::part! { convert {
 
     /// Converts two halves, and packs them with a half of `c`.
     format F2fpUnpackMerge: 128 {
-        use Alu; use D; use Bc<Unsigned, Merged>; use HighOfC; use Packing<4>;
-        24..32 => 255,
+        use Alu; use D; use Bc<Unmarked, Merged>; use HighOfC; use Packing<UnpackBMergeC>;
+        24..32 => RZ,
         73 => 1,
         syntax start ".F16.UNPACK_B_MERGE_C {d}, {b}, {c}" high(".H1");
     }
     F2fpUnpackMerge { 0x03e => f2fp_unpack_b_merge_c = "F2FP" }
 
     /// Converts floats to halves and packs them, in the uniform datapath.
-    format Uf2fp<Merges, Swapped = 0>: 128 {
-        use Alu<Uniform>; use D<Uniform>; use NearestOrZero<79>;
+    format Uf2fp<Merges: bool = false, Swapped: bool = false>: 128 {
+        use Alu<Uniform>; use D<Uniform>; use NearestOrZero<At = 79>;
         75..77 => 1,
         78 => (Merges),
         84..86 => 2,
         if (Merges) {
-            use Bc<Unsigned, Unsigned, Uniform, Swapped>;
+            use Bc<Unmarked, Unmarked, Uniform, Swapped>;
             if (Swapped) { text part = ""; } else { use HighOfC; text part = high(".H1"); }
             syntax head ".MERGE_C" round " {d}, {b}, {c}" part;
         } else {
-            use A<Plain, Uniform>; use B<Unsigned, Uniform>;
+            use A<Plain, Uniform>; use B<Unmarked, Uniform>;
             syntax head ".PACK_AB" round " {d}, {a}, {b}";
         }
     }
     Uf2fp {
-        0x0ba => uf2fp_pack_ab<0> = "UF2FP",
-        0x0ba => uf2fp_merge_c<1> = "UF2FP",
-        0x0ba => uf2fp_merge_c<1, 1> = "UF2FP",
+        0x0ba => uf2fp_pack_ab = "UF2FP",
+        0x0ba => uf2fp_merge_c<Merges = true> = "UF2FP",
+        0x0ba => uf2fp_merge_c<Merges = true, Swapped = true> = "UF2FP",
     }
 } }

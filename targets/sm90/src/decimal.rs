@@ -1,34 +1,15 @@
 //! The twenty decimal digits that nvdisasm gives a float.
 
-use core::fmt::Write;
+use core::fmt::{self, Write};
 
+use arrayvec::ArrayString;
 use isa_core::Text;
 
-/// A short piece of text on the stack.
-pub(crate) struct Digits {
-    bytes: [u8; 32],
-    len: usize,
-}
+/// Every number that is formatted here has at most 28 characters.
+type Digits = ArrayString<32>;
 
-impl Write for Digits {
-    fn write_str(&mut self, text: &str) -> core::fmt::Result {
-        self.bytes.get_mut(self.len..self.len + text.len()).ok_or(core::fmt::Error)?.copy_from_slice(text.as_bytes());
-        self.len += text.len();
-        Ok(())
-    }
-}
-
-impl Digits {
-    pub(crate) fn of(arguments: core::fmt::Arguments<'_>) -> Self {
-        let mut digits = Self { bytes: [0; 32], len: 0 };
-        // Every number that is formatted here has at most 28 characters.
-        let _ = digits.write_fmt(arguments);
-        digits
-    }
-
-    pub(crate) fn as_str(&self) -> &str {
-        core::str::from_utf8(&self.bytes[..self.len]).unwrap_or_default()
-    }
+pub(crate) fn on_stack(text: fmt::Arguments<'_>) -> Digits {
+    text.try_into().unwrap_or_default()
 }
 
 /// `value * 10^power` for a positive, normal value, rounded to even. `None` if 128 bits are too few to work it out.
@@ -53,17 +34,17 @@ fn leading_digits(value: f64, more: u32) -> (Digits, i32) {
         let digits = scaled(value, more.checked_add_signed(-exponent)?)?;
         (10u128.pow(more)..10u128.pow(more + 1))
             .contains(&digits)
-            .then(|| (Digits::of(format_args!("{digits}")), exponent))
+            .then(|| (on_stack(format_args!("{digits}")), exponent))
     };
     with_exponent(least).or_else(|| with_exponent(least + 1)).unwrap_or_else(|| by_big_numbers(value, more))
 }
 
 /// As [`leading_digits`], for any value, and several times slower.
 fn by_big_numbers(value: f64, more: u32) -> (Digits, i32) {
-    let all = Digits::of(format_args!("{value:.*e}", more as usize));
-    let (mantissa, exponent) = all.as_str().split_once('e').unwrap_or_default();
+    let all = on_stack(format_args!("{value:.*e}", more as usize));
+    let (mantissa, exponent) = all.split_once('e').unwrap_or_default();
     let (first, rest) = mantissa.split_once('.').unwrap_or_default();
-    (Digits::of(format_args!("{first}{rest}")), exponent.parse().unwrap_or_default())
+    (on_stack(format_args!("{first}{rest}")), exponent.parse().unwrap_or_default())
 }
 
 /// C's `%.20g`, or `%.20e` from a billion up.
@@ -73,7 +54,7 @@ pub(crate) fn print_magnitude(value: f64, text: &mut Text) {
         return text.decimal(value as u64);
     }
     let (digits, exponent) = leading_digits(value, 19 + u32::from(is_large));
-    let (first, rest) = digits.as_str().split_at(1);
+    let (first, rest) = digits.split_at(1);
     let (whole, fraction) = rest.split_at(if is_large { 0 } else { exponent.max(0) as usize });
     let fraction = if is_large { fraction } else { fraction.trim_end_matches('0') };
     let _ = match exponent {
@@ -99,9 +80,7 @@ mod tests {
         });
         for value in singles.chain(short).chain(doubles).chain(near_tens) {
             for more in [19, 20] {
-                let own = leading_digits(value, more);
-                let standard = by_big_numbers(value, more);
-                assert_eq!((own.0.as_str(), own.1), (standard.0.as_str(), standard.1), "{value:e}");
+                assert_eq!(leading_digits(value, more), by_big_numbers(value, more), "{value:e}");
             }
         }
     }

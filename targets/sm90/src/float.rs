@@ -1,216 +1,155 @@
-//! Float immediates, as nvdisasm prints them.
+//! Single- and double-precision arithmetic.
 
-use core::marker::PhantomData;
+isa_core::part! { float {
+    /// How a result is rounded: to nearest, down, up, or toward zero.
+    modifier Round: 2 { #[default] Rn "RN", Rm "RM", Rp "RP", Rz "RZ" }
 
-use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
+    /// What a product does with denormals. `Fmz` also makes zero times anything zero; `Oob` is for `HFMA2` only.
+    modifier Denormals: 2 { #[default] Keep "NOFTZ", Fmz "FMZ", Ftz "FTZ", Oob "OOB" }
 
-use crate::decimal::{Digits, print_magnitude};
+    /// A factor for a product.
+    modifier Scale: 3 { D8 = 1, D4, D2, #[default] One "M1", M2, M4, M8 }
 
-/// A binary format that is a double with fewer bits.
-pub(crate) trait Format {
-    const EXPONENT: u32;
-    const FRACTION: u32;
-    const INEXACT: &'static str;
-}
-
-pub(crate) struct Half;
-pub(crate) struct Brain;
-pub(crate) struct Single;
-/// The high 32 bits of a double.
-pub(crate) struct DoubleHigh;
-
-impl Format for Half {
-    const EXPONENT: u32 = 5;
-    const FRACTION: u32 = 10;
-    const INEXACT: &'static str = "an f16 cannot hold it exactly";
-}
-
-impl Format for Brain {
-    const EXPONENT: u32 = 8;
-    const FRACTION: u32 = 7;
-    const INEXACT: &'static str = "a bf16 cannot hold it exactly";
-}
-
-impl Format for Single {
-    const EXPONENT: u32 = 8;
-    const FRACTION: u32 = 23;
-    const INEXACT: &'static str = "an f32 cannot hold it exactly";
-}
-
-impl Format for DoubleHigh {
-    const EXPONENT: u32 = 11;
-    const FRACTION: u32 = 20;
-    const INEXACT: &'static str = "an immediate holds only the high 32 bits of a double";
-}
-
-const DOUBLE_FRACTION: u32 = 52;
-const DOUBLE_BIAS: u64 = 1023;
-
-const fn ones(count: u32) -> u64 {
-    (1 << count) - 1
-}
-
-fn width<F: Format>() -> u32 {
-    1 + F::EXPONENT + F::FRACTION
-}
-
-/// The least value with an exponent of its own.
-fn least_normal<F: Format>() -> f64 {
-    f64::from_bits((DOUBLE_BIAS + 1 - ones(F::EXPONENT - 1)) << DOUBLE_FRACTION)
-}
-
-fn widen<F: Format>(bits: u64) -> f64 {
-    let exponent = bits >> F::FRACTION & ones(F::EXPONENT);
-    let fraction = bits & ones(F::FRACTION);
-    let with_exponent = |exponent: u64| exponent << DOUBLE_FRACTION | fraction << (DOUBLE_FRACTION - F::FRACTION);
-    let magnitude = match exponent {
-        0 => (fraction as f64 / (1u64 << F::FRACTION) as f64 * least_normal::<F>()).to_bits(),
-        _ if exponent == ones(F::EXPONENT) => with_exponent(2 * DOUBLE_BIAS + 1),
-        _ => with_exponent(exponent + DOUBLE_BIAS - ones(F::EXPONENT - 1)),
-    };
-    f64::from_bits(magnitude | (bits >> (width::<F>() - 1)) << 63)
-}
-
-/// The bits that widen to exactly this value.
-fn narrow<F: Format>(value: f64) -> Option<u64> {
-    let whole = value.to_bits();
-    let fraction = (whole & ones(DOUBLE_FRACTION)) >> (DOUBLE_FRACTION - F::FRACTION);
-    let magnitude = if !value.is_finite() {
-        ones(F::EXPONENT) << F::FRACTION | fraction
-    } else if value.abs() < least_normal::<F>() {
-        (value.abs() / least_normal::<F>() * (1u64 << F::FRACTION) as f64) as u64
-    } else {
-        let exponent = (whole >> DOUBLE_FRACTION & ones(11)) + ones(F::EXPONENT - 1) - DOUBLE_BIAS;
-        exponent.min(ones(F::EXPONENT)) << F::FRACTION | fraction
-    };
-    Some(magnitude | (whole >> 63) << (width::<F>() - 1)).filter(|&bits| widen::<F>(bits).to_bits() == whole)
-}
-
-/// The payload of a NaN whose text gives none.
-fn usual_payload(is_quiet: bool) -> u64 {
-    u64::from(!is_quiet)
-}
-
-/// nvdisasm puts a blank after what is not a plain number. The exact text adds a NaN's payload.
-fn print<F: Format>(bits: u64, text: &mut Text) {
-    let value = widen::<F>(bits);
-    if value.is_finite() {
-        text.push(if value.is_sign_negative() { "-" } else { "" });
-        return if value == 0.0 && bits != 0 { text.push("0.0 ") } else { print_magnitude(value.abs(), text) };
-    }
-    let is_quiet = bits >> (F::FRACTION - 1) & 1 != 0;
-    let payload = bits & ones(F::FRACTION - 1);
-    text.push(if value.is_sign_negative() { "-" } else { "+" });
-    text.push(if value.is_infinite() { "INF" } else { ["SNAN", "QNAN"][usize::from(is_quiet)] });
-    if text.is_exact() && value.is_nan() {
-        text.push("(");
-        text.hex(payload);
-        text.push(")");
-    } else {
-        text.push(" ");
-    }
-}
-
-fn parse_nan<F: Format>(cursor: &mut Cursor<'_>, is_quiet: bool) -> Option<u64> {
-    let start = cursor.position();
-    let payload = if cursor.eat("(") {
-        let payload = cursor.integer().filter(|_| cursor.eat(")"))?;
-        if payload >> (F::FRACTION - 1) != 0 || (payload == 0 && !is_quiet) {
-            return cursor.refuse(start, "such a NaN cannot have this payload");
-        }
-        payload as u64
-    } else {
-        cursor.warn("this NaN has no payload, as in `+QNAN(0x1)`, and gets the least one");
-        usual_payload(is_quiet)
-    };
-    Some(u64::from(is_quiet) << (F::FRACTION - 1) | payload)
-}
-
-fn parse_decimal<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
-    let start = cursor.position();
-    let digits = match cursor.float_text() {
-        // In `2.H1`, the point starts a suffix.
-        Some(digits) if digits.ends_with('.') => {
-            cursor.rewind(cursor.position() - 1);
-            digits
-        }
-        Some(digits) => digits,
-        None => cursor.word().filter(|word| word.bytes().all(|byte| byte.is_ascii_digit()))?,
-    };
-    let value = digits.parse().ok().filter(|_| !digits.starts_with(['+', '-']))?;
-    let is_zero = digits.bytes().take_while(|byte| byte | 0x20 != b'e').all(|byte| matches!(byte, b'0' | b'.'));
-    // `0.1` names an f32 as well as its twenty digits do.
-    let shortest = || {
-        let is_shortest: bool = Digits::of(format_args!("{:e}", value as f32)).as_str().parse() == Ok(value);
-        (F::FRACTION == Single::FRACTION && is_shortest).then(|| (value as f32).to_bits().into())
-    };
-    let bits = narrow::<F>(value).or_else(shortest);
-    bits.filter(|_| value.is_finite() && is_zero == (value == 0.0)).or_else(|| cursor.refuse(start, F::INEXACT))
-}
-
-fn parse<F: Format>(cursor: &mut Cursor<'_>) -> Option<u64> {
-    let is_negative = !cursor.eat("+") && cursor.eat("-");
-    let infinity = ones(F::EXPONENT) << F::FRACTION;
-    let magnitude = if cursor.eat("INF") {
-        infinity
-    } else if cursor.eat("QNAN") {
-        infinity | parse_nan::<F>(cursor, true)?
-    } else if cursor.eat("SNAN") {
-        infinity | parse_nan::<F>(cursor, false)?
-    } else {
-        parse_decimal::<F>(cursor)?
-    };
-    Some(magnitude | u64::from(is_negative) << (width::<F>() - 1))
-}
-
-/// One float, in the low bits of the field.
-pub(crate) struct Immediate<F>(PhantomData<F>);
-
-impl<F: Format> Custom for Immediate<F> {
-    fn used(bits: u64) -> Option<u64> {
-        (bits >> width::<F>() == 0).then_some(u64::MAX)
+    format Ftz {
+        /// Flushes denormals to zero.
+        80 => ftz: bool,
+        text ftz = ftz(".FTZ");
     }
 
-    fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        narrow::<F>(operand.as_float().ok_or("")?).ok_or(F::INEXACT)
+    format Rounded {
+        /// The rounding.
+        78..80 => round: Round,
+        text round = [".{round}"];
     }
 
-    fn decode(bits: u64) -> Operand {
-        widen::<F>(bits).into_operand()
+    format Saturated {
+        /// Clamps the result to between 0 and 1.
+        77 => sat: bool,
+        text sat = sat(".SAT");
     }
 
-    fn print(bits: u64, text: &mut Text) {
-        print::<F>(bits, text);
+    format Flushed<Modes = Denormals except(Oob)> {
+        /// What happens to denormals.
+        76 ++ 80 => denormals: Modes = 0,
+        text denormals = [".{denormals}"];
     }
 
-    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        parse::<F>(cursor)
+    /// `d = a + b`.
+    format Fadd: 128 {
+        use Alu; use D; use A<F32>; use B<F32, Late = true>; use Ftz; use Rounded; use Saturated;
+        syntax head ftz round sat " {d}, {a}, {b}";
     }
-}
+    Fadd { 0x021 => fadd = "FADD" }
 
-/// Two 16-bit floats, the high one first. Builders give their 32 bits, or one float for both.
-pub(crate) struct Pair<F>(PhantomData<F>);
+    /// `d = a * b`.
+    format Fmul: 128 {
+        use Dab<F32, F32>; use Flushed; use Rounded; use Saturated;
+        /// A factor for the result.
+        84..87 => scale: Scale,
+        syntax head denormals [".{scale}"] round sat " {d}, {a}, {b}";
+    }
+    Fmul { 0x020 => fmul = "FMUL" }
 
-impl<F: Format> Custom for Pair<F> {
-    fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        match operand.as_integer() {
-            Some(bits) => u32::try_from(bits).map(u64::from).map_err(|_| "two halves are 32 bits, as a `u32`"),
-            None => Immediate::<F>::encode(operand).map(|half| half << 16 | half),
-        }
+    /// `d = a * b + c`, rounded once.
+    format FfmaForm<Swapped: bool>: 128 {
+        use Dabc<F32, F32, F32, Fixed, Swapped>; use Flushed; use Rounded; use Saturated;
+        syntax head denormals round sat " {d}, {a}, {b}, {c}";
+    }
+    family Ffma { FfmaForm<Swapped = false>, FfmaForm<Swapped = true> }
+    Ffma { 0x023 => ffma = "FFMA" }
+
+    format FloatExtremum {
+        use Ftz;
+        /// Gives NaN if a source is one.
+        81 => nan: bool,
+        /// Compares magnitudes, and gives the result the product's sign.
+        82 => xor_sign: bool,
+        87..91 => minimum: read Condition<Pred>,
+        text kind = ftz nan(".NAN") xor_sign(".XORSIGN");
     }
 
-    fn decode(bits: u64) -> Operand {
-        bits.into_operand()
+    /// The minimum if `minimum` holds, else the maximum. One form also says whether that is `a`.
+    format Fmnmx<Reports: bool = false>: 128 {
+        use Dab<F32, F32>; use FloatExtremum;
+        65 => (Reports),
+        if (Reports) { 66..69 => p: write Pred, syntax head kind ".IS_A {d}, {p}, {a}, {b}, {minimum}"; }
+        else { syntax head kind " {d}, {a}, {b}, {minimum}"; }
+    }
+    Fmnmx { 0x009 => fmnmx = "FMNMX", 0x009 => fmnmx_is_a<Reports = true> = "FMNMX" }
+
+    /// The signs of the two sources in one thread of a quad: positive, negative or zero.
+    modifier QuadSigns: 2 { Pp "PP", Pn "PN", Np "NP", Zp "ZP" }
+
+    /// An addition whose signs differ among the threads of a quad.
+    format Fswzadd: 128 {
+        use Op<Fixed>; use D; use A<Plain>; use Ftz; use Rounded;
+        64..72 ++ 124 ++ 109 ++ 75 ++ 74 => b: read Slot<Plain, Fixed>,
+        38..40 => first: QuadSigns,
+        36..38 => second: QuadSigns,
+        34..36 => third: QuadSigns,
+        32..34 => fourth: QuadSigns,
+        /// Treats the quad as not divergent.
+        77 => ndv: bool,
+        syntax head ftz round ndv(".NDV") " {d}, {a}, {b}, " glued("{first}{second}{third}{fourth}");
+    }
+    Fswzadd { 0x822 => fswzadd = "FSWZADD" }
+
+    /// Whether `a / b` needs the slow path.
+    format Fchk: 128 {
+        use Alu<Variable>; use A<F32, Variable>; use B<F32, Variable>;
+        81..84 => p: write Pred,
+        syntax head " {p}, {a}, {b}";
+    }
+    Fchk { 0x102 => fchk = "FCHK" }
+
+    /// A function of the multi-function unit.
+    modifier Function: 4 {
+        Cos "COS", Sin "SIN", Ex2 "EX2", Lg2 "LG2", Rcp "RCP", Rsq "RSQ", Sqrt = 8 "SQRT", Tanh "TANH",
     }
 
-    fn print(bits: u64, text: &mut Text) {
-        print::<F>(bits >> 16, text);
-        text.push(", ");
-        print::<F>(bits & 0xffff, text);
+    /// Approximates a function.
+    format Mufu<K, TypeCode>: 128 {
+        use Db<K, Variable>;
+        72..74 => (TypeCode),
+        74..78 => function: Function,
+        text suffix = "";
+        syntax head ".{function}" suffix " {d}, {b}";
+    }
+    Mufu {
+        0x108 => mufu<F32, TypeCode = 0> = "MUFU",
+        0x108 => mufu_f16<OneHalf<Float16>, TypeCode = 1> = "MUFU" { text suffix = ".F16"; },
+        0x108 => mufu_bf16<OneHalf<BFloat16>, TypeCode = 2> = "MUFU" { text suffix = ".BF16"; },
     }
 
-    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
-        let high = parse::<F>(cursor).filter(|_| cursor.eat(", "))?;
-        Some(high << 16 | parse::<F>(cursor)?)
+    /// Approximates a function on the high half of a double.
+    format Mufu64: 128 {
+        use Db<Float<Float64>, Variable>;
+        syntax head function " {d}, {b}";
     }
-}
+    Mufu64 {
+        0x108 => mufu_rcp64h = "MUFU" { 74..78 => 6, text function = ".RCP64H"; },
+        0x108 => mufu_rsq64h = "MUFU" { 74..78 => 7, text function = ".RSQ64H"; },
+    }
+
+    /// `d = a + b`, for doubles.
+    format DaddForm<Swapped: bool>: 128 {
+        use Alu; use D<Count = 2>; use A<F64>; use Rounded;
+        if (Swapped) { 32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => b: read SwappedSource<F64> }
+        else { 9..12 => 1, 64..72 ++ 124 ++ 109 ++ 75 ++ 74 => b: read Slot<F64, Fixed> }
+        syntax head round " {d}, {a}, {b}";
+    }
+    family Dadd { DaddForm<Swapped = false>, DaddForm<Swapped = true> }
+    Dadd { 0x029 => dadd = "DADD" }
+
+    /// `d = a * b`, for doubles.
+    format Dmul: 128 { use Dab<F64, F64, Count = 2>; use Rounded; syntax head round " {d}, {a}, {b}"; }
+    Dmul { 0x028 => dmul = "DMUL" }
+
+    /// `d = a * b + c`, for doubles.
+    format DfmaForm<Swapped: bool>: 128 {
+        use Dabc<F64, F64, F64, Fixed, Swapped, Count = 2>; use Rounded;
+        syntax head round " {d}, {a}, {b}, {c}";
+    }
+    family Dfma { DfmaForm<Swapped = false>, DfmaForm<Swapped = true> }
+    Dfma { 0x02b => dfma = "DFMA" }
+} }

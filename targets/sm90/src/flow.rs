@@ -7,7 +7,7 @@ isa_core::part! { flow {
     /// When a branch is taken: if the warp has diverged, or if it is converged.
     modifier Divergence: 1 { Div "DIV", Conv "CONV" }
 
-    format Branching<Extended = 0> { use Op<Variable, Extended, 0, 0>; use SecondGuard; }
+    format Branching<WithUniform: bool = false> { use OpWithoutBarriers<WithUniform>; use SecondGuard; }
 
     format Deep {
         /// How the call depth changes.
@@ -15,11 +15,23 @@ isa_core::part! { flow {
         text depth = [".{depth}"];
     }
 
-    // Kind 0 is relative, 1 is absolute and 2 is in a constant bank.
-    format Destination<Kind> {
-        if (Kind == 0) { 16..24 ++ 34..82 => target: offset<56, 4, 16>, text target = "{target:@}"; }
-        if (Kind == 1) { 0b00 ++ 16..24 ++ 34..81 => target: u57, text target = "{target:#x}"; }
-        if (Kind == 2) { 0b00 ++ 40..59 => target: Constant, text target = "{target}"; }
+    /// How a branch or a call gives its target.
+    enum Place {
+        /// As a distance.
+        Relative,
+        /// As an address.
+        Absolute,
+        /// As an address in a constant bank.
+        InBank,
+    }
+
+    // It counts from the next instruction, in units of so many bytes.
+    let Distance<Width = 56, Unit = 4> = offset<Width, Unit, 16>;
+
+    format Destination<To: Place> {
+        if (To == Place::Relative) { 16..24 ++ 34..82 => target: Distance, text target = "{target:@}"; }
+        if (To == Place::Absolute) { 0b00 ++ 16..24 ++ 34..81 => target: u57, text target = "{target:#x}"; }
+        if (To == Place::InBank) { 0b00 ++ 40..59 => target: Constant, text target = "{target}"; }
     }
 
     format Displacement {
@@ -29,15 +41,15 @@ isa_core::part! { flow {
     }
 
     /// A branch. `ByUniform` adds a uniform predicate.
-    format Bra<Kind, ByUniform>: 128 {
-        use Branching<ByUniform>; use Destination<Kind>; use Deep;
+    format Bra<To: Place, ByUniform: bool = false>: 128 {
+        use Branching<ByUniform>; use Destination<To>; use Deep;
         /// With `.U`, branches if any thread does.
         84 => any_thread: bool,
         if (ByUniform) {
             32..34 => 1,
             /// A uniform condition, which implies `.U`.
             24..28 => uniform_condition: read Condition<UPred> named,
-            predicated if (uniform_condition != 7);
+            predicated if (uniform_condition != Always);
             syntax head depth ".U" any_thread(".ANY") condition " {uniform_condition}, " target;
         } else {
             /// Branches as a whole warp, or not at all.
@@ -48,14 +60,14 @@ isa_core::part! { flow {
         flow Jump;
     }
     Bra {
-        0x947 => bra<0, 0> = "BRA", 0x547 => bra<0, 1> = "BRA",
-        0x94a => jmp<1, 0> = "JMP", 0x54a => jmp<1, 1> = "JMP",
-        0xb4a => jmp<2, 0> = "JMP", 0x74a => jmp<2, 1> = "JMP",
+        0x947 => bra<Place::Relative> = "BRA", 0x547 => bra<Place::Relative, ByUniform = true> = "BRA",
+        0x94a => jmp<Place::Absolute> = "JMP", 0x54a => jmp<Place::Absolute, ByUniform = true> = "JMP",
+        0xb4a => jmp<Place::InBank> = "JMP", 0x74a => jmp<Place::InBank, ByUniform = true> = "JMP",
     }
 
     /// A branch on whether the warp is converged.
-    format BraDivergentForm<Kind, ByMask>: 128 {
-        use Branching<ByMask>; use Destination<Kind>; use Deep;
+    format BraDivergentForm<To: Place, ByMask: bool>: 128 {
+        use Branching<WithUniform = ByMask>; use Destination<To>; use Deep;
         32 => divergence: Divergence,
         33 => 1,
         if (ByMask) {
@@ -67,8 +79,12 @@ isa_core::part! { flow {
         }
         flow Branch;
     }
-    family BraDivergent<Kind> { BraDivergentForm<Kind, 0>, BraDivergentForm<Kind, 1> }
-    BraDivergent { 0x947 => bra_if<0> = "BRA", 0x94a => jmp_if<1> = "JMP", 0xb4a => jmp_if<2> = "JMP" }
+    family BraDivergent<To: Place> { BraDivergentForm<To, ByMask = false>, BraDivergentForm<To, ByMask = true> }
+    BraDivergent {
+        0x947 => bra_if<Place::Relative> = "BRA",
+        0x94a => jmp_if<Place::Absolute> = "JMP",
+        0xb4a => jmp_if<Place::InBank> = "JMP",
+    }
 
     /// A branch to an address in registers.
     format Brx: 128 {
@@ -84,7 +100,7 @@ isa_core::part! { flow {
 
     /// A branch to an address in uniform registers.
     format Brxu: 128 {
-        use Branching<1>; use Displacement; use Deep;
+        use Branching<WithUniform = true>; use Displacement; use Deep;
         24..30 => base: read UReg<2>,
         /// When it is taken.
         32..34 => branch_mode: BranchMode,
@@ -94,8 +110,8 @@ isa_core::part! { flow {
     }
     Brxu { 0x958 => brxu = "BRXU", 0x959 => jmxu = "JMXU" }
 
-    format Calling<Extended> {
-        use Branching<Extended>;
+    format Calling<ByUniform: bool = false> {
+        use Branching<ByUniform>;
         /// Leaves the call depth as it is.
         86 => no_inc: bool,
         text suffix = no_inc(".NOINC") condition;
@@ -103,16 +119,21 @@ isa_core::part! { flow {
     }
 
     /// A call.
-    format Call<Kind>: 128 {
-        use Calling<0>; use Destination<Kind>;
-        if (Kind == 0) { syntax head ".REL" suffix " " target; } else { syntax head ".ABS" suffix " " target; }
+    format Call<To: Place>: 128 {
+        use Calling; use Destination<To>;
+        if (To == Place::Relative) { syntax head ".REL" suffix " " target; }
+        else { syntax head ".ABS" suffix " " target; }
     }
-    Call { 0x944 => call_rel<0> = "CALL", 0x943 => call_abs<1> = "CALL", 0xb43 => call_abs<2> = "CALL" }
+    Call {
+        0x944 => call_rel<Place::Relative> = "CALL",
+        0x943 => call_abs<Place::Absolute> = "CALL",
+        0xb43 => call_abs<Place::InBank> = "CALL",
+    }
 
-    format Indirect<ByUniform, Relative> {
+    format Indirect<Relative: bool, ByUniform: bool> {
         if (ByUniform) { 24..30 => base: read UReg<2> } else { 24..32 => base: read Reg<2> }
         if (Relative) {
-            16..24 ++ 34..82 => origin: offset<56, 4, 16> address,
+            16..24 ++ 34..82 => origin: Distance address,
             syntax head ".REL" suffix " {base} {origin:@}";
         } else {
             use Displacement;
@@ -121,16 +142,20 @@ isa_core::part! { flow {
     }
 
     /// A call through registers. A relative one adds them to `origin`.
-    format CallIndirect<ByUniform, Relative>: 128 { use Calling<ByUniform>; use Indirect<ByUniform, Relative>; }
+    format CallIndirect<Relative: bool = false, ByUniform: bool = false>: 128 {
+        use Calling<ByUniform>; use Indirect<Relative, ByUniform>;
+    }
     CallIndirect {
-        0x344 => call_rel_indirect<0, 1> = "CALL", 0x944 => call_rel_indirect<1, 1> = "CALL",
-        0x343 => call_abs_indirect<0, 0> = "CALL", 0x943 => call_abs_indirect<1, 0> = "CALL",
+        0x344 => call_rel_indirect<Relative = true> = "CALL",
+        0x944 => call_rel_indirect<Relative = true, ByUniform = true> = "CALL",
+        0x343 => call_abs_indirect = "CALL",
+        0x943 => call_abs_indirect<ByUniform = true> = "CALL",
     }
 
     /// A return. A relative one adds its registers to `origin`.
-    format Ret<ByUniform, Relative>: 128 {
-        use Branching<ByUniform>; use Indirect<ByUniform, Relative>;
-        85 => (1 - Relative),
+    format Ret<Relative: bool = false, ByUniform: bool = false>: 128 {
+        use Branching<ByUniform>; use Indirect<Relative, ByUniform>;
+        85 => (!Relative),
         /// Leaves the call depth as it is.
         86 => no_dec: bool,
         text suffix = no_dec(".NODEC") condition;
@@ -138,8 +163,8 @@ isa_core::part! { flow {
         flow Return;
     }
     Ret {
-        0x950 => ret_rel<0, 1> = "RET", 0x950 => ret_rel<1, 1> = "RET",
-        0x950 => ret_abs<0, 0> = "RET", 0x950 => ret_abs<1, 0> = "RET",
+        0x950 => ret_rel<Relative = true> = "RET", 0x950 => ret_rel<Relative = true, ByUniform = true> = "RET",
+        0x950 => ret_abs = "RET", 0x950 => ret_abs<ByUniform = true> = "RET",
     }
 
     /// How a thread exits.
@@ -154,25 +179,26 @@ isa_core::part! { flow {
         86 => no_at_exit: bool,
         syntax head [".{exit_mode}"] no_at_exit(".NO_ATEXIT") [" {condition}"];
         flow End;
+        is exits;
     }
     Exit { 0x94d => exit = "EXIT" }
 
     /// An instruction with a condition and nothing else.
-    format Conditional<On, Barriers>: 128 {
-        use Op<On, 0, Barriers, Barriers>; use SecondGuard;
+    format Conditional<On, Barriers: bool = false>: 128 {
+        use Op<On, WriteBarrier = Barriers, ReadBarrier = Barriers>; use SecondGuard;
         syntax head [" {condition}"];
     }
     Conditional {
-        0x946 => yield_warp<Variable, 0> = "YIELD",
-        0x95b => kill<Variable, 0> = "KILL" { flow End; },
-        0x91b => endcollective<Fixed, 1> = "ENDCOLLECTIVE",
+        0x946 => yield_warp<Variable> = "YIELD",
+        0x95b => kill<Variable> = "KILL" { flow End; },
+        0x91b => endcollective<Fixed, Barriers = true> = "ENDCOLLECTIVE",
     }
 
     /// Records the active threads in a convergence barrier. They are to meet at `meeting`.
     format Bssy: 128 {
         use Branching;
         16..20 => barrier: write ConvergenceBarrier,
-        34..64 => meeting: offset<30, 4, 16> address,
+        34..64 => meeting: Distance<Width = 30> address,
         syntax head condition " {barrier}, {meeting:@}";
     }
     Bssy { 0x945 => bssy = "BSSY" }
@@ -184,26 +210,30 @@ isa_core::part! { flow {
     Bsync { 0x941 => bsync = "BSYNC", 0x942 => break_barrier = "BREAK" }
 
     /// Waits for the threads in a mask, or for all. A collective section ends at `end`.
-    format Warpsync<All, Collective>: 128 {
+    format Warpsync<All: bool = false, Collective: bool = false>: 128 {
         use Branching;
         86 => (Collective),
-        if (All == 0) { 24..32 => mask: read Reg<1> }
-        if (Collective) { 16..24 ++ 34..82 => end: offset<56, 4, 16> address }
+        if (!All) { 24..32 => mask: read Reg<1> }
+        if (Collective) { 16..24 ++ 34..82 => end: Distance address }
     }
     Warpsync {
-        0x348 => warpsync<0, 0> = "WARPSYNC" {
+        0x348 => warpsync = "WARPSYNC" {
             /// Lets no other thread of the warp run along.
             85 => exclusive: bool,
             syntax head exclusive(".EXCLUSIVE") condition " {mask}";
         },
-        0x348 => warpsync_collective<0, 1> = "WARPSYNC" { syntax head ".COLLECTIVE" condition " {mask}, {end:@}"; },
-        0x948 => warpsync_all<1, 0> = "WARPSYNC" { syntax head ".ALL" [" {condition}"]; },
-        0x948 => warpsync_collective_all<1, 1> = "WARPSYNC" { syntax head ".COLLECTIVE.ALL" condition " {end:@}"; },
+        0x348 => warpsync_collective<Collective = true> = "WARPSYNC" {
+            syntax head ".COLLECTIVE" condition " {mask}, {end:@}";
+        },
+        0x948 => warpsync_all<All = true> = "WARPSYNC" { syntax head ".ALL" [" {condition}"]; },
+        0x948 => warpsync_collective_all<All = true, Collective = true> = "WARPSYNC" {
+            syntax head ".COLLECTIVE.ALL" condition " {end:@}";
+        },
     }
 
     /// Sleeps for about `b` nanoseconds.
     format Nanosleep: 128 {
-        use Common<Variable, 0, 0>; use SecondGuard; use B<Amount, Variable>;
+        use Common<Variable, WriteBarrier = false, ReadBarrier = false>; use SecondGuard; use B<Amount, Variable>;
         0..9 => opcode,
         /// Wakes when a barrier object changes phase.
         84 => syncs: bool,
@@ -224,7 +254,7 @@ isa_core::part! { flow {
 
     /// A trap or an interrupt.
     format Bpt: 128 {
-        use Op<Variable, 0, 0, 0>;
+        use OpWithoutBarriers;
         84..87 => breakpoint: Breakpoint,
         /// The number that the handler gets.
         34..37 => number: u3 = 0,
@@ -235,16 +265,16 @@ isa_core::part! { flow {
     Bpt { 0x95c => bpt = "BPT" }
 
     /// Gives its own address, or that of `place`.
-    format Lepc<On, Place>: 128 {
-        use Op<On, On.uniform>; use D<On, 2>;
-        24..82 => place: Place address,
+    format Lepc<On, OfPlace: bool = false>: 128 {
+        use Op<On, WithUniform = On.uniform>; use D<On, Count = 2>;
+        if (OfPlace) { 24..82 => place: Distance<Width = 58, Unit = 1> address }
         syntax head " {d}" ", {place:@}";
     }
     Lepc {
-        0x34e => lepc<Fixed, none> = "LEPC",
-        0x94e => lepc_of<Fixed, offset<58, 1, 16>> = "LEPC",
-        0x3ce => ulepc<Uniform, none> = "ULEPC",
-        0x9ce => ulepc_of<Uniform, offset<58, 1, 16>> = "ULEPC",
+        0x34e => lepc<Fixed> = "LEPC",
+        0x94e => lepc_of<Fixed, OfPlace = true> = "LEPC",
+        0x3ce => ulepc<Uniform> = "ULEPC",
+        0x9ce => ulepc_of<Uniform, OfPlace = true> = "ULEPC",
     }
 
     format ReturnHalf {
@@ -262,17 +292,17 @@ isa_core::part! { flow {
     RpcWrite { 0x152 => rpcmov_write = "RPCMOV" }
 
     /// Writes all of the return address or of the exit handler's address.
-    format SetAddress<On, Registers>: 128 {
-        use Common<On, (1 - Registers)>;
+    format SetAddress<On, Registers: bool = false>: 128 {
+        use Common<On, WriteBarrier = (!Registers)>;
         0..9 => opcode,
-        32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<Plain<2>, On, 0, Registers>,
+        32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<Plain<2>, On, Registers = Registers>,
         syntax head ".64 " which ", {b}";
     }
     SetAddress {
-        0x154 => rpcmov_64<Fixed, 0> = "RPCMOV" { text which = "Rpc"; },
-        0x157 => bmov_64<Variable, 1> = "BMOV" {
+        0x154 => rpcmov_64<Fixed> = "RPCMOV" { text which = "Rpc"; },
+        0x157 => bmov_64<Variable, Registers = true> = "BMOV" {
             text which = "ATEXIT_PC";
-            when (control.read_barrier == 7 || b >> 32 & 15 == 1);
+            when (control.read_barrier == Scoreboard::None || b >> 32 & 15 == 1);
         },
     }
 
@@ -285,8 +315,8 @@ isa_core::part! { flow {
     }
 
     /// Reads a convergence barrier or the warp's state.
-    format BmovRead<ToBarrier, Clears = 0>: 128 {
-        use Op<Variable, 0, (1 - ToBarrier), 0>;
+    format BmovRead<ToBarrier: bool = false, Clears: bool = false>: 128 {
+        use Op<WriteBarrier = (!ToBarrier), ReadBarrier = false>;
         if (ToBarrier) {
             16..20 => d: write ConvergenceBarrier,
             24..30 => state: WarpState,
@@ -301,18 +331,22 @@ isa_core::part! { flow {
             syntax head ".32" clear(".CLEAR") " {d}, {state}";
         }
     }
-    BmovRead { 0x355 => bmov_read<0> = "BMOV", 0x355 => bmov_read<0, 1> = "BMOV", 0xf55 => bmov_read<1> = "BMOV" }
+    BmovRead {
+        0x355 => bmov_read = "BMOV",
+        0x355 => bmov_read<Clears = true> = "BMOV",
+        0xf55 => bmov_read<ToBarrier = true> = "BMOV",
+    }
 
     /// Writes a convergence barrier or the warp's state.
-    format BmovWrite<FromBarrier>: 128 {
-        use Common<Variable, 0, (1 - FromBarrier)>;
+    format BmovWrite<FromBarrier: bool = false>: 128 {
+        use Common<Variable, WriteBarrier = false, ReadBarrier = (!FromBarrier)>;
         0..9 => opcode,
         24..30 => state: write ConvergenceBarrier | WarpState,
         if (FromBarrier) { 9..12 => 7, 16..20 => b: read ConvergenceBarrier }
-        else { use B<Bits, Variable>; when (control.read_barrier == 7 || b >> 32 & 15 == 1); }
+        else { use B<Bits, Variable>; when (control.read_barrier == Scoreboard::None || b >> 32 & 15 == 1); }
         /// Widens the mask to whole quads.
         84 => whole_quads: bool,
         syntax head ".32" whole_quads(".PQUAD") " {state}, {b}";
     }
-    BmovWrite { 0x156 => bmov_write<0> = "BMOV", 0x156 => bmov_write<1> = "BMOV" }
+    BmovWrite { 0x156 => bmov_write = "BMOV", 0x156 => bmov_write<FromBarrier = true> = "BMOV" }
 } }

@@ -34,20 +34,25 @@ isa_core::part! { gmma {
         case { 0..8 => value: Reg<4>, 8 => neg: bool, syntax neg("-") "{value}"; }
     }
 
-    format Gmma<FromRegisters, Sparse, Negates = none, Selects = 0> {
-        use Op<Variable, 1, 0, 0>; use UniformCondition;
+    format Gmma<FromRegisters: bool, Sparse: bool = false, Negates: bool = false, ShowsSelector: bool = false> {
+        use OpWithoutBarriers<WithUniform = true>; use UniformCondition;
+        is isa_class = IsaClass::Specific;
         /// Closes a group.
         84..87 => group: GroupScoreboard,
-        /// Negates B.
-        63 => neg_b: Negates,
+        if (Negates) {
+            /// Negates B.
+            63 => neg_b: bool,
+        }
         if (FromRegisters) {
             if (Negates) { 24..32 ++ 72 => a: read MatrixA } else { 24..32 => a: read Reg<4> }
             32..38 => matrices: read UReg<4>,
             text sources = "{a}, gdesc[{matrices}]" neg_b(".negB");
         } else {
             24..30 => matrices: read UReg<4>,
-            /// Negates A.
-            72 => neg_a: Negates,
+            if (Negates) {
+                /// Negates A.
+                72 => neg_a: bool,
+            }
             text sources = "gdesc[{matrices}]" neg_a(".negA") neg_b(".negB");
         }
         73 => (Sparse),
@@ -56,7 +61,7 @@ isa_core::part! { gmma {
             /// Adds an offset to the metadata register.
             74 => register_offset: bool,
             text start = head ".SP" register_offset(".REGOFFSET") ".{shape}";
-            if (Selects) {
+            if (ShowsSelector) {
                 48..50 => selector: u2,
                 text sparsity = ", {metadata}, {selector:#x}";
             } else {
@@ -79,8 +84,9 @@ isa_core::part! { gmma {
     }
 
     /// A product of 16-bit floats or of TF32.
-    format Hgmma<FromRegisters, Sparse>: 128 {
-        use Gmma<FromRegisters, Sparse, bool, 1>; use FloatAccumulators;
+    format Hgmma<FromRegisters: bool = false, Sparse: bool = false>: 128 {
+        use Gmma<FromRegisters, Sparse, Negates = true, ShowsSelector = true>; use FloatAccumulators;
+        if (Sparse) { is sparse_product = SparseProduct::WarpgroupFloat; }
         53..60 => shape: HgmmaShape,
         when (shape / 32 != 2 - Sparse) "K is 8 or 16, or 16 or 32 if A is sparse";
         /// The type of A and B.
@@ -97,13 +103,16 @@ isa_core::part! { gmma {
         text types = ".{accumulator}" [".{input_type}"];
     }
     Hgmma {
-        0x9f0 => hgmma<0, 0> = "HGMMA", 0x9f0 => hgmma_sp<0, 1> = "HGMMA",
-        0xdf0 => hgmma_rs<1, 0> = "HGMMA", 0xdf0 => hgmma_sp_rs<1, 1> = "HGMMA",
+        0x9f0 => hgmma = "HGMMA",
+        0x9f0 => hgmma_sp<Sparse = true> = "HGMMA",
+        0xdf0 => hgmma_rs<FromRegisters = true> = "HGMMA",
+        0xdf0 => hgmma_sp_rs<FromRegisters = true, Sparse = true> = "HGMMA",
     }
 
     /// A product of 8-bit floats.
-    format Qgmma<FromRegisters, Sparse>: 128 {
-        use Gmma<FromRegisters, Sparse, bool>; use FloatAccumulators;
+    format Qgmma<FromRegisters: bool = false, Sparse: bool = false>: 128 {
+        use Gmma<FromRegisters, Sparse, Negates = true>; use FloatAccumulators;
+        if (Sparse) { is sparse_product = SparseProduct::WarpgroupFp8; }
         53..59 => shape: QgmmaShape,
         when (shape / 32 == Sparse) "K is 32, or 64 if A is sparse";
         !76 => a_type: Fp8Type,
@@ -111,8 +120,10 @@ isa_core::part! { gmma {
         text types = ".{accumulator}.{a_type}.{b_type}";
     }
     Qgmma {
-        0x9f3 => qgmma<0, 0> = "QGMMA", 0x9f3 => qgmma_sp<0, 1> = "QGMMA",
-        0xdf3 => qgmma_rs<1, 0> = "QGMMA", 0xdf3 => qgmma_sp_rs<1, 1> = "QGMMA",
+        0x9f3 => qgmma = "QGMMA",
+        0x9f3 => qgmma_sp<Sparse = true> = "QGMMA",
+        0xdf3 => qgmma_rs<FromRegisters = true> = "QGMMA",
+        0xdf3 => qgmma_sp_rs<FromRegisters = true, Sparse = true> = "QGMMA",
     }
 
     // `Step` is how far apart the codes of two values of N are.
@@ -122,8 +133,9 @@ isa_core::part! { gmma {
     }
 
     /// A product of bytes.
-    format Igmma<FromRegisters, Sparse>: 128 {
-        use Gmma<FromRegisters, Sparse>; use IntegerAccumulators<3>; use Saturating<75>;
+    format Igmma<FromRegisters: bool = false, Sparse: bool = false>: 128 {
+        use Gmma<FromRegisters, Sparse>; use IntegerAccumulators<Step = 3>; use Saturating<At = 75>;
+        if (Sparse) { is sparse_product = SparseProduct::WarpgroupInteger; }
         53..59 => shape: IgmmaShape,
         when (shape % 3 == Sparse) "K is 32, or 64 if A is sparse";
         76 => a_type: ByteType,
@@ -131,33 +143,35 @@ isa_core::part! { gmma {
         text types = ".{a_type}.{b_type}" sat(".SAT");
     }
     Igmma {
-        0x9f1 => igmma<0, 0> = "IGMMA", 0x9f1 => igmma_sp<0, 1> = "IGMMA",
-        0xdf1 => igmma_rs<1, 0> = "IGMMA", 0xdf1 => igmma_sp_rs<1, 1> = "IGMMA",
+        0x9f1 => igmma = "IGMMA",
+        0x9f1 => igmma_sp<Sparse = true> = "IGMMA",
+        0xdf1 => igmma_rs<FromRegisters = true> = "IGMMA",
+        0xdf1 => igmma_sp_rs<FromRegisters = true, Sparse = true> = "IGMMA",
     }
 
     /// A product of bits.
-    format Bgmma<FromRegisters>: 128 {
-        use Gmma<FromRegisters, 0>; use IntegerAccumulators<1>;
+    format Bgmma<FromRegisters: bool = false>: 128 {
+        use Gmma<FromRegisters>; use IntegerAccumulators<Step = 1>;
         53..59 => shape: BgmmaShape,
-        78 ++ 80 => 3,
+        78 ++ 80 => 0b11,
         text types = ".AND.POPC";
     }
-    Bgmma { 0x9f2 => bgmma<0> = "BGMMA", 0xdf2 => bgmma_rs<1> = "BGMMA" }
+    Bgmma { 0x9f2 => bgmma = "BGMMA", 0xdf2 => bgmma_rs<FromRegisters = true> = "BGMMA" }
 
     /// Synchronizes a warpgroup with its multiplications.
-    format Warpgroup<Mode>: 128 {
-        use Op<Variable, 0, 0, 0>;
-        79..81 => (Mode),
-        if (Mode > 0) {
+    format Warpgroup<Waits: bool = false>: 128 {
+        use OpWithoutBarriers;
+        if (Waits) {
             // `[B------:R-:W-:-:S02]`, which `ptxas -O0` gives to this wait alone.
-            use Scheduled<0x7f2>;
+            use Scheduled<StandIn = 0x7f2>;
             when (control.wait == 0) "this instruction cannot wait for a scoreboard";
         }
     }
     Warpgroup {
-        0x9c5 => warpgroup_arrive<0> = "WARPGROUP" { syntax head ".ARRIVE"; },
-        0x9c5 => warpgroup_wait<1> = "WARPGROUP" { syntax head ".WAIT"; },
-        0x9c5 => warpgroup_depbar<2> = "WARPGROUP" {
+        0x9c5 => warpgroup_arrive = "WARPGROUP" { 79..81 => 0, syntax head ".ARRIVE"; },
+        0x9c5 => warpgroup_wait<Waits = true> = "WARPGROUP" { 79..81 => 1, syntax head ".WAIT"; },
+        0x9c5 => warpgroup_depbar<Waits = true> = "WARPGROUP" {
+            79..81 => 2,
             47 => 1,
             72..75 => pending: u3,
             syntax head ".DEPBAR.LE gsb0, {pending:#x}";
@@ -165,11 +179,11 @@ isa_core::part! { gmma {
     }
 
     /// Sets a counter of the warpgroup.
-    format Warpgroupset<Group>: 128 {
-        use Op<Fixed, 1>;
+    format Warpgroupset<Group: bool = false>: 128 {
+        use Op<Fixed, WithUniform = true>;
         32..38 => b: read UReg<1>,
         79 => (Group),
         if (Group) { syntax head ".SB {b}, gsb0"; } else { syntax head ".AC {b}"; }
     }
-    Warpgroupset { 0xd5e => warpgroupset_ac<0> = "WARPGROUPSET", 0xd5e => warpgroupset_sb<1> = "WARPGROUPSET" }
+    Warpgroupset { 0xd5e => warpgroupset_ac = "WARPGROUPSET", 0xd5e => warpgroupset_sb<Group = true> = "WARPGROUPSET" }
 } }

@@ -1,84 +1,83 @@
 //! Arithmetic on pairs of 16-bit floats.
 
 isa_core::part! { half {
-    custom Float16Pair: 32 = crate::float::Pair<crate::float::Half> accepts(integer, float);
-    custom BFloat16Pair: 32 = crate::float::Pair<crate::float::Brain> accepts(integer, float);
+    custom Float16Pair: 32 = crate::immediates::Pair<crate::immediates::Half> accepts(integer, float);
+    custom BFloat16Pair: 32 = crate::immediates::Pair<crate::immediates::Brain> accepts(integer, float);
 
     // A format: its immediate, and its bits for `.F32` and `.BF16_V2`.
-    let Halves = { Imm = Float16Pair, wide = 0, brain = 0 };
-    let Brains = { Imm = BFloat16Pair, wide = 0, brain = 1 };
-    let Widened<Imm> = { Imm = Imm, wide = 1, brain = 0 };
+    let Halves = { Imm = Float16Pair, wide = false, brain = false };
+    let Brains = { Imm = BFloat16Pair, wide = false, brain = true };
+    let Widened<Imm> = { Imm = Imm, wide = true, brain = false };
 
-    format HalfType<T, BrainAt = 85> {
-        (BrainAt) => (T.brain),
-        if (BrainAt == 85) { 78 => (T.wide) }
-        if (T.brain) { text format = ".BF16_V2"; }
-        else { if (T.wide) { text format = ".F32"; } else { text format = ""; } }
+    format HalfType<T, Compares: bool = false> {
+        if (Compares) { 65 => (T.brain) } else { 85 => (T.brain), 78 => (T.wide) }
+        if (T.brain) { text format = ".BF16_V2"; } else if (T.wide) { text format = ".F32"; } else { text format = ""; }
     }
 
     // Only the `b` of `HFMA2` has all swizzles.
-    format Swizzled<All, At, ThirdAt> {
-        if (All) { (At)..(At + 2) ++ (ThirdAt) => swizzle: Swizzle }
+    format Swizzled<AllSwizzles: bool, At, ThirdAt> {
+        if (AllSwizzles) { (At)..(At + 2) ++ (ThirdAt) => swizzle: Swizzle }
         else { (At)..(At + 2) ++ 0b0 => swizzle: Swizzle except(F32) }
         text part = [".{swizzle}"];
     }
 
     /// A pair of halves that can only be a register. Without `Abs` it cannot be reused either.
-    layout HalfSlot<All = 0, Abs = bool>: 15 {
+    layout HalfSlot<AllSwizzles: bool = false, Abs: bool = true>: 15 {
         case {
             0..8 => value: Reg<1>,
-            use ReuseFlag<Abs, 8>;
-            use Signs<Kind<never, Neg = bool, Abs = Abs>, 10, 11>;
-            use Swizzled<All, 12, 14>;
+            use ReuseFlag<Reuses = Abs, At = 8>;
+            use Signs<Kind<never, Neg = true, Abs = Abs>, NegAt = 10, AbsAt = 11>;
+            use Swizzled<AllSwizzles, At = 12, ThirdAt = 14>;
             .. => ignored,
             text bare = "{value}";
             syntax signed reuse part;
         }
     }
 
-    format HalfMarks<All> {
-        use Signs<F32, 31, 30>;
-        use Swizzled<All, 28, 38>;
+    format HalfMarks<AllSwizzles: bool> {
+        use Signs<F32, NegAt = 31, AbsAt = 30>;
+        use Swizzled<AllSwizzles, At = 28, ThirdAt = 38>;
         .. => ignored,
         text bare = "{value}" part;
         syntax signed;
     }
 
     /// A pair of halves in the wide source.
-    layout HalfSource<Imm, Swapped = 0, Registers = 1, All = 0>: 39 {
+    layout HalfSource<Imm, Swapped: bool = false, Registers: bool = true, AllSwizzles: bool = false>: 39 {
         case {
-            use HalfMarks<All>;
-            if (Registers) { 0..8 => value: Reg<1> } else { 0..8 => value: never }
-            use ReuseFlag<bool, 36>;
+            require (Registers);
+            use HalfMarks<AllSwizzles>;
+            0..8 => value: Reg<1>,
+            use ReuseFlag<Reuses = true, At = 36>;
             32..36 => 1,
             text bare = "{value}";
             syntax signed reuse part;
         }
-        case { use Uncached; 0..32 => value: Imm, 32..36 => (4 - 2 * Swapped) }
-        case { use Uncached; use HalfMarks<All>; 0..6 => value: UReg<1>, 32..36 => (14 + Swapped) }
-        case { use Uncached; use HalfMarks<All>; use InBank<Kind<never, Spaced = 1>, Swapped>; }
-        case { use Uncached; use HalfMarks<All>; use InBuffer<Kind<never, Spaced = 1>, Swapped>; }
+        case { use Uncached; use Immediate<Imm, Swapped>; 35 => 0 }
+        case { use Uncached; use HalfMarks<AllSwizzles>; use InUniform<Count = 1, Swapped = Swapped>; }
+        case { use Uncached; use HalfMarks<AllSwizzles>; use InBank<PlainSpaced, Swapped>; }
+        case { use Uncached; use HalfMarks<AllSwizzles>; use InBuffer<PlainSpaced, Swapped>; }
     }
 
-    format HalfA<Abs = bool> {
+    format HalfA<Abs: bool = true> {
         use Alu;
-        24..32 ++ 122 ++ 109 ++ 72..76 ++ 86 => a: read HalfSlot<0, Abs>,
+        24..32 ++ 122 ++ 109 ++ 72..76 ++ 86 => a: read HalfSlot<Abs = Abs>,
     }
 
-    format HalfAb<T, Late = 0, Abs = bool> {
+    format HalfAb<T, Late: bool = false, Abs: bool = true> {
         use HalfA<Abs>;
-        32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 ++ 86 => b: read HalfSource<T.Imm, Late>,
+        32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 ++ 86 => b: read HalfSource<T.Imm, Swapped = Late>,
     }
 
     /// `d = a + b`. With `.F32` it adds one half of each, and gives a float.
-    format Hadd2<T, Abs = bool>: 128 {
-        use HalfAb<T, 1, Abs>; use D; use HalfType<T>; use Ftz; use Saturated;
+    format Hadd2<T>: 128 {
+        use HalfAb<T, Late = true, Abs = (!T.wide)>; use D; use HalfType<T>; use Ftz; use Saturated;
         syntax head format ftz sat " {d}, {a}, {b}";
     }
     Hadd2 {
         0x030 => hadd2<Halves> = "HADD2",
         0x030 => hadd2_bf16<Brains> = "HADD2",
-        0x030 => hadd2_f32<Widened<Float16>, none> = "HADD2",
+        0x030 => hadd2_f32<Widened<Float16>> = "HADD2",
     }
 
     /// `d = a * b`.
@@ -88,11 +87,11 @@ isa_core::part! { half {
     }
     Hmul2 { 0x032 => hmul2<Halves> = "HMUL2", 0x032 => hmul2_bf16<Brains> = "HMUL2" }
 
-    format Clamped<Relu> {
+    format Clamped<Relu: bool> {
         79 => (Relu),
         if (Relu) {
             /// A condition that nvdisasm shows only with `.RELU`.
-            87..91 => condition: read Condition<Pred> = 7,
+            87..91 => condition: read Condition<Pred> = Always,
             builder "_relu";
             text rest = ".RELU {d}, {a}, {b}, {c}" [", {condition}"];
         } else {
@@ -102,18 +101,21 @@ isa_core::part! { half {
     }
 
     /// `d = a * b + c`.
-    format Hfma2Form<T, Relu, Swapped>: 128 {
+    format Hfma2Form<T, Relu: bool, Swapped: bool>: 128 {
         use HalfA; use D; use HalfType<T>; use Flushed<Denormals>; use Clamped<Relu>;
         if (Swapped) {
-            64..72 ++ 123 ++ 109 ++ 84 ++ 83 ++ 81..83 ++ 86 => b: read HalfSlot<1>,
-            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 ++ 86 => c: read HalfSource<T.Imm, 1, 0>,
+            64..72 ++ 123 ++ 109 ++ 84 ++ 83 ++ 81..83 ++ 86 => b: read HalfSlot<AllSwizzles = true>,
+            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 ++ 86 => c: read HalfSource<T.Imm, Swapped = true, Registers = false>,
         } else {
-            32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 ++ 86 => b: read HalfSource<T.Imm, 0, 1, 1>,
+            32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 ++ 86 => b: read HalfSource<T.Imm, AllSwizzles = true>,
             64..72 ++ 124 ++ 109 ++ 84 ++ 83 ++ 81..83 ++ 86 => c: read HalfSlot,
         }
         syntax head format denormals rest;
     }
-    family Hfma2<T> { Hfma2Form<T, 0, 0>, Hfma2Form<T, 0, 1>, Hfma2Form<T, 1, 0>, Hfma2Form<T, 1, 1> }
+    family Hfma2<T> {
+        Hfma2Form<T, Relu = false, Swapped = false>, Hfma2Form<T, Relu = false, Swapped = true>,
+        Hfma2Form<T, Relu = true, Swapped = false>, Hfma2Form<T, Relu = true, Swapped = true>,
+    }
     Hfma2 {
         0x031 => hfma2<Halves> = "HFMA2",
         0x031 => hfma2_bf16<Brains> = "HFMA2",
@@ -121,23 +123,26 @@ isa_core::part! { half {
     }
 
     /// `d = a * b + c`, on the tensor cores' pipe. It has no swizzles.
-    format Hfma2MmaForm<T, Relu, Swapped>: 128 {
+    format Hfma2MmaForm<T, Relu: bool, Swapped: bool>: 128 {
         use Alu; use D; use A<F32>; use HalfType<T>; use Flushed; use Clamped<Relu>;
         if (Swapped) {
             64..72 ++ 123 ++ 109 ++ 84 ++ 83 => b: read Slot<F32, Fixed>,
-            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read Source<Kind<T.Imm, Neg = bool, Abs = bool>, Fixed, 1, 0>,
+            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read SwappedSource<Float<T.Imm>>,
         } else {
-            use B<Kind<T.Imm, Neg = bool, Abs = bool>>;
+            use B<Float<T.Imm>>;
             64..72 ++ 124 ++ 109 ++ 84 ++ 83 => c: read Slot<F32, Fixed>,
         }
         syntax head ".MMA" format denormals rest;
     }
-    family Hfma2Mma<T> { Hfma2MmaForm<T, 0, 0>, Hfma2MmaForm<T, 0, 1>, Hfma2MmaForm<T, 1, 0>, Hfma2MmaForm<T, 1, 1> }
+    family Hfma2Mma<T> {
+        Hfma2MmaForm<T, Relu = false, Swapped = false>, Hfma2MmaForm<T, Relu = false, Swapped = true>,
+        Hfma2MmaForm<T, Relu = true, Swapped = false>, Hfma2MmaForm<T, Relu = true, Swapped = true>,
+    }
     Hfma2Mma { 0x035 => hfma2_mma<Halves> = "HFMA2", 0x035 => hfma2_mma_bf16<Brains> = "HFMA2" }
 
     format HalfComparison<T> {
-        use HalfAb<T, 1>; use HalfType<T, 65>; use Ftz; use Combined<Pred, 69>;
-        76..80 => compare: FloatCompare given(0),
+        use HalfAb<T, Late = true>; use HalfType<T, Compares = true>; use Ftz; use Combined<At = 69>;
+        76..80 => compare: FloatCompare given(UsualComparisons),
     }
 
     /// Compares pairs, and gives a mask for each.
@@ -159,7 +164,7 @@ isa_core::part! { half {
     Hsetp2 { 0x034 => hsetp2<Halves> = "HSETP2", 0x034 => hsetp2_bf16<Brains> = "HSETP2" }
 
     /// The minima if `minimum` holds, else the maxima. One form also says whether each is from `a`.
-    format Hmnmx2<T, Reports>: 128 {
+    format Hmnmx2<T, Reports: bool = false>: 128 {
         use HalfAb<T>; use D; use HalfType<T>; use FloatExtremum;
         65 => (Reports),
         if (Reports) {
@@ -171,10 +176,10 @@ isa_core::part! { half {
         }
     }
     Hmnmx2 {
-        0x040 => hmnmx2<Halves, 0> = "HMNMX2",
-        0x040 => hmnmx2_bf16<Brains, 0> = "HMNMX2",
-        0x040 => hmnmx2_is_a<Halves, 1> = "HMNMX2",
-        0x040 => hmnmx2_bf16_is_a<Brains, 1> = "HMNMX2",
+        0x040 => hmnmx2<Halves> = "HMNMX2",
+        0x040 => hmnmx2_bf16<Brains> = "HMNMX2",
+        0x040 => hmnmx2_is_a<Halves, Reports = true> = "HMNMX2",
+        0x040 => hmnmx2_bf16_is_a<Brains, Reports = true> = "HMNMX2",
     }
 
     /// The minima or maxima of three pairs.

@@ -3,8 +3,11 @@
 //! Fields that a form does not use hold what ptxas puts there: `RZ`, `PT`, or `!PT` for a carry.
 
 isa_core::part! { integer {
-    let Negatable<Imm = Signed32, N = 1> = Kind<Imm, N, Neg = bool>;
-    let Invertible<Imm = Signed32, N = 1> = Kind<Imm, N, Not = bool>;
+    let Negatable<Imm = Signed32, Count = 1> = Kind<Imm, Count, Neg = true>;
+    let Invertible<Imm = Signed32, Count = 1> = Kind<Imm, Count, Not = true>;
+
+    // The `.X` forms add a carry, and so they invert a source where the others negate it.
+    let Addend<Imm, Extended: bool, Count = 1> = Kind<Imm, Count, Neg = (!Extended), Not = Extended>;
 
     format Signedness {
         /// Treats the sources as unsigned.
@@ -14,49 +17,49 @@ isa_core::part! { integer {
 
     format CarryOut<On> {
         /// The predicate that gets the carry.
-        81..84 => carry_out: write On.Pred = 7,
+        81..84 => carry_out: write On.Pred = Always,
         text carry_out = [", {carry_out}"];
     }
 
-    format CarryIn<On, Extended> {
+    format CarryIn<On, Extended: bool> {
         74 => (Extended),
         if (Extended) {
             87..91 => carry_in: read Condition<On.Pred>,
             text extended = ".X";
             text carry_in = ", {carry_in}";
         } else {
-            87..91 => 15,
+            87..91 => Never,
             text extended = "";
             text carry_in = "";
         }
     }
 
     /// `d = a + b + c`.
-    format Iadd3<On, K, Extended = 0>: 128 {
-        use Dabc<K, K, K, On, 0, K.count>;
+    format Iadd3<On, Extended: bool = false, Imm = Signed32, Count = 1, K = Addend<Imm, Extended, Count>>: 128 {
+        use Dabc<K, K, K, On, Count = Count>;
         use CarryOut<On>;
         use CarryIn<On, Extended>;
         /// The predicate that gets the second carry.
-        84..87 => second_carry_out: write On.Pred = 7,
+        84..87 => second_carry_out: write On.Pred = Always,
         if (Extended) {
             /// The second carry.
-            77..81 => second_carry_in: read Condition<On.Pred> = 15,
+            77..81 => second_carry_in: read Condition<On.Pred> = Never,
             text carry_in = ", {carry_in}, {second_carry_in}";
         } else {
-            77..81 => 15,
+            77..81 => Never,
         }
-        if (K.count == 2) { text size = ".64"; } else { text size = ""; }
-        text carries = (exact if (second_carry_out != 7) => ", {carry_out}, {second_carry_out}"
+        if (Count == 2) { text size = ".64"; } else { text size = ""; }
+        text carries = (exact if (second_carry_out != PT) => ", {carry_out}, {second_carry_out}"
             | carry_out [", {second_carry_out}"]);
         syntax head size extended " {d}" carries ", {a}, {b}, {c}" carry_in;
     }
     Iadd3 {
-        0x010 => iadd3<Fixed, Negatable> = "IADD3",
-        0x010 => iadd3_x<Fixed, Invertible, 1> = "IADD3",
-        0x090 => uiadd3<Uniform, Negatable> = "UIADD3",
-        0x090 => uiadd3_x<Uniform, Invertible, 1> = "UIADD3",
-        0x097 => uiadd3_64<Uniform, Negatable<i32, 2>> = "UIADD3",
-        0x097 => uiadd3_64_x<Uniform, Invertible<i32, 2>, 1> = "UIADD3",
+        0x010 => iadd3<Fixed> = "IADD3",
+        0x010 => iadd3_x<Fixed, Extended = true> = "IADD3",
+        0x090 => uiadd3<Uniform> = "UIADD3",
+        0x090 => uiadd3_x<Uniform, Extended = true> = "UIADD3",
+        0x097 => uiadd3_64<Uniform, Imm = i32, Count = 2> = "UIADD3",
+        0x097 => uiadd3_64_x<Uniform, Extended = true, Imm = i32, Count = 2> = "UIADD3",
     }
 
     /// `d = a + b`, whole or in two halves.
@@ -68,9 +71,19 @@ isa_core::part! { integer {
     }
     Viadd { 0x036 => viadd = "VIADD" }
 
+    /// Which half of which shifted value `LEA` adds to `b`.
+    enum Shifted {
+        /// The low half of `a`.
+        Low,
+        /// The high half of `c:a`.
+        High,
+        /// The high half of `a` with its sign extended.
+        SignExtended,
+    }
+
     /// `d = (a << shift) + b`. The high forms shift `c:a`, or `a` with its sign extended, and take the high half.
-    format Lea<On, K, Extended, High = 0, SignExtends = 0, Swapped = 0>: 128 {
-        if (High && SignExtends == 0) {
+    format Lea<On, Part: Shifted, Extended: bool = false, Swapped: bool = false, K = Addend<b32, Extended>>: 128 {
+        if (Part == Shifted::High) {
             if (Swapped) {
                 use Alu<On>; use D<On>; use A<K, On>;
                 9..12 => 2,
@@ -82,54 +95,57 @@ isa_core::part! { integer {
             text sources = ", {a}, {b}, {c:#x}";
         } else {
             use Dab<K, K, On>;
-            if (On.uniform) { 64..70 => 63 } else { 64..72 => 255 }
+            if (On.uniform) { 64..70 => URZ } else { 64..72 => RZ }
             text sources = ", {a}, {b}";
         }
         use CarryOut<On>;
         use CarryIn<On, Extended>;
-        73 => (SignExtends),
+        73 => (Part == Shifted::SignExtended),
         75..80 => shift: u5,
-        80 => (High),
-        if (SignExtends) { text kind = ".HI" extended ".SX32"; }
-        else { if (High) { text kind = ".HI" extended; } else { text kind = extended; } }
+        80 => (Part != Shifted::Low),
+        if (Part == Shifted::Low) { text kind = extended; }
+        if (Part == Shifted::High) { text kind = ".HI" extended; }
+        if (Part == Shifted::SignExtended) { text kind = ".HI" extended ".SX32"; }
         syntax head kind " {d}" carry_out sources ", {shift:#x}" carry_in;
     }
-    family LeaHigh<On, K, Extended> { Lea<On, K, Extended, 1>, Lea<On, K, Extended, 1, 0, 1> }
+    family LeaHigh<On, Extended: bool = false> {
+        Lea<On, Shifted::High, Extended>, Lea<On, Shifted::High, Extended, Swapped = true>,
+    }
     Lea {
-        0x011 => lea<Fixed, Negatable<b32>, 0> = "LEA",
-        0x011 => lea_x<Fixed, Invertible<b32>, 1> = "LEA",
-        0x011 => lea_hi_sx32<Fixed, Negatable<b32>, 0, 1, 1> = "LEA",
-        0x011 => lea_hi_x_sx32<Fixed, Invertible<b32>, 1, 1, 1> = "LEA",
-        0x091 => ulea<Uniform, Negatable<b32>, 0> = "ULEA",
-        0x091 => ulea_x<Uniform, Invertible<b32>, 1> = "ULEA",
-        0x091 => ulea_hi_sx32<Uniform, Negatable<b32>, 0, 1, 1> = "ULEA",
-        0x091 => ulea_hi_x_sx32<Uniform, Invertible<b32>, 1, 1, 1> = "ULEA",
+        0x011 => lea<Fixed, Shifted::Low> = "LEA",
+        0x011 => lea_x<Fixed, Shifted::Low, Extended = true> = "LEA",
+        0x011 => lea_hi_sx32<Fixed, Shifted::SignExtended> = "LEA",
+        0x011 => lea_hi_x_sx32<Fixed, Shifted::SignExtended, Extended = true> = "LEA",
+        0x091 => ulea<Uniform, Shifted::Low> = "ULEA",
+        0x091 => ulea_x<Uniform, Shifted::Low, Extended = true> = "ULEA",
+        0x091 => ulea_hi_sx32<Uniform, Shifted::SignExtended> = "ULEA",
+        0x091 => ulea_hi_x_sx32<Uniform, Shifted::SignExtended, Extended = true> = "ULEA",
     }
     LeaHigh {
-        0x011 => lea_hi<Fixed, Negatable<b32>, 0> = "LEA",
-        0x011 => lea_hi_x<Fixed, Invertible<b32>, 1> = "LEA",
-        0x091 => ulea_hi<Uniform, Negatable<b32>, 0> = "ULEA",
-        0x091 => ulea_hi_x<Uniform, Invertible<b32>, 1> = "ULEA",
+        0x011 => lea_hi<Fixed> = "LEA",
+        0x011 => lea_hi_x<Fixed, Extended = true> = "LEA",
+        0x091 => ulea_hi<Uniform> = "ULEA",
+        0x091 => ulea_hi_x<Uniform, Extended = true> = "ULEA",
     }
 
     /// Computes an address in a constant bank.
     format Uclea: 128 {
         use Alu<Uniform>;
-        use D<Uniform, 2>;
+        use D<Uniform, Count = 2>;
         use CarryOut<Uniform>;
         24..30 => a: read UReg<2>,
-        32..64 ++ 9..12 => b: read UniformSource<Kind<u16>, 0, 6>,
+        32..64 ++ 9..12 => b: read UniformSource<Kind<u16>, RegisterCode = 6>,
         73..77 => shift: u4,
         syntax head " {d}, {carry_out}, {a}, {b}, {shift:#x}";
     }
     Uclea { 0x0bc => uclea = "UCLEA" }
 
     /// `d = a * b + c`.
-    format ImadForm<On, KC, Extended, Swapped>: 128 {
-        use Dabc<Plain, Int, KC, On, Swapped>;
+    format ImadForm<On, Extended: bool, Swapped: bool>: 128 {
+        use Dabc<Plain, Int, Addend<Signed32, Extended>, On, Swapped>;
         use Signedness;
         use CarryIn<On, Extended>;
-        81..84 => 7,
+        81..84 => PT,
         if (Extended || On.uniform) {
             text idiom = "";
         } else {
@@ -143,36 +159,38 @@ isa_core::part! { integer {
         }
         syntax head idiom unsigned extended " {d}, {a}, {b}, {c}" carry_in;
     }
-    family Imad<On, KC, Extended> { ImadForm<On, KC, Extended, 0>, ImadForm<On, KC, Extended, 1> }
+    family Imad<On, Extended: bool = false> {
+        ImadForm<On, Extended, Swapped = false>, ImadForm<On, Extended, Swapped = true>,
+    }
     Imad {
-        0x024 => imad<Fixed, Negatable, 0> = "IMAD",
-        0x024 => imad_x<Fixed, Invertible, 1> = "IMAD",
-        0x0a4 => uimad<Uniform, Negatable, 0> = "UIMAD",
-        0x0a4 => uimad_x<Uniform, Invertible, 1> = "UIMAD",
+        0x024 => imad<Fixed> = "IMAD",
+        0x024 => imad_x<Fixed, Extended = true> = "IMAD",
+        0x0a4 => uimad<Uniform> = "UIMAD",
+        0x0a4 => uimad_x<Uniform, Extended = true> = "UIMAD",
     }
 
     /// `a * b + c` in 64 bits: all of it, or its high half.
-    format ImadWideForm<On, KC, Extended, N, Swapped = 0>: 128 {
-        use Dabc<Plain, Int, KC, On, Swapped, N>;
+    format ImadWideForm<On, Extended: bool = false, High: bool = false, Swapped: bool = false>: 128 {
+        use Dabc<Plain, Int, Addend<never, Extended, Count = 2>, On, Swapped, Count = (2 - High)>;
         use Signedness;
-        if (Swapped == 0) { use SignedB<On>; }
+        if (!Swapped) { use SignedB<On>; }
         use CarryOut<On>;
         use CarryIn<On, Extended>;
-        if (N == 2) { text size = ".WIDE"; } else { text size = ".HI"; }
+        if (High) { text size = ".HI"; } else { text size = ".WIDE"; }
         syntax head size unsigned extended " {d}" carry_out ", {a}, {b}, {c}" carry_in;
     }
-    family ImadWide<KC, Extended, N> {
-        ImadWideForm<Fixed, KC, Extended, N>, ImadWideForm<Fixed, KC, Extended, N, 1>,
+    family ImadWide<Extended: bool = false, High: bool = false> {
+        ImadWideForm<Fixed, Extended, High>, ImadWideForm<Fixed, Extended, High, Swapped = true>,
     }
     ImadWide {
-        0x025 => imad_wide<Negatable<never, 2>, 0, 2> = "IMAD",
-        0x025 => imad_wide_x<Invertible<never, 2>, 1, 2> = "IMAD",
-        0x027 => imad_hi<Negatable<never, 2>, 0, 1> = "IMAD",
-        0x027 => imad_hi_x<Invertible<never, 2>, 1, 1> = "IMAD",
+        0x025 => imad_wide = "IMAD",
+        0x025 => imad_wide_x<Extended = true> = "IMAD",
+        0x027 => imad_hi<High = true> = "IMAD",
+        0x027 => imad_hi_x<Extended = true, High = true> = "IMAD",
     }
     ImadWideForm {
-        0x0a5 => uimad_wide<Uniform, Negatable<never, 2>, 0, 2> = "UIMAD",
-        0x0a5 => uimad_wide_x<Uniform, Invertible<never, 2>, 1, 2> = "UIMAD",
+        0x0a5 => uimad_wide<Uniform> = "UIMAD",
+        0x0a5 => uimad_wide_x<Uniform, Extended = true> = "UIMAD",
     }
 
     /// The elements of a dot product's first source, and which bytes of the second they meet.
@@ -193,17 +211,17 @@ isa_core::part! { integer {
     Idp { 0x026 => idp = "IDP" }
 
     /// A half of the carry-less product of `a` and `b`, plus `c`.
-    format ClmadForm<Swapped>: 128 {
-        use Dabc<Plain<2>, Plain<2>, Plain<2>, Fixed, Swapped, 2>;
+    format ClmadForm<Swapped: bool>: 128 {
+        use Dabc<Plain<2>, Plain<2>, Plain<2>, Fixed, Swapped, Count = 2>;
         /// Takes the high half.
         77 => high: bool,
         syntax head (high = 1 => ".HI" | ".LO") " {d}, {a}, {b}, {c}";
     }
-    family Clmad { ClmadForm<0>, ClmadForm<1> }
+    family Clmad { ClmadForm<Swapped = false>, ClmadForm<Swapped = true> }
     Clmad { 0x02c => clmad = "CLMAD" }
 
     /// `d = |a - b| + c`, whole or by bytes.
-    format VabsdiffForm<Bytes, Swapped>: 128 {
+    format VabsdiffForm<Bytes: bool, Swapped: bool>: 128 {
         use Dabc<Plain, Bits, Bits, Fixed, Swapped>;
         use Signedness;
         use CarryOut<Fixed>;
@@ -211,13 +229,13 @@ isa_core::part! { integer {
             /// Sums the four differences.
             75 => accumulate: bool,
             text unsigned = unsigned(".U8") accumulate(".ACC");
-        } else {
-            if (Swapped == 0) { use SignedB<Fixed, BySign<b32>>; }
+        } else if (!Swapped) {
+            use SignedB<Fixed, BySign<b32>>;
         }
         syntax head unsigned " {d}" carry_out ", {a}, {b}, {c}";
     }
-    family Vabsdiff<Bytes> { VabsdiffForm<Bytes, 0>, VabsdiffForm<Bytes, 1> }
-    Vabsdiff { 0x014 => vabsdiff<0> = "VABSDIFF", 0x015 => vabsdiff4<1> = "VABSDIFF4" }
+    family Vabsdiff<Bytes: bool = false> { VabsdiffForm<Bytes, Swapped = false>, VabsdiffForm<Bytes, Swapped = true> }
+    Vabsdiff { 0x014 => vabsdiff = "VABSDIFF", 0x015 => vabsdiff4<Bytes = true> = "VABSDIFF4" }
 
     /// The minimum if `minimum` holds, else the maximum.
     format Imnmx: 128 {
@@ -241,11 +259,11 @@ isa_core::part! { integer {
     }
 
     // The wide source, where it is compared. Two halves are given as their 32 bits, which are unsigned.
-    format Compared<K, Swapped = 0> {
+    format Compared<K, Swapped: bool = false> {
         if (Swapped) {
-            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read Source<K, Fixed, 1, 0> given((lanes != Lanes::S32) as i64),
+            32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read SwappedSource<K> given(lanes != Lanes::S32),
         } else {
-            32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<K, Fixed> given((lanes != Lanes::S32) as i64),
+            32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<K, Fixed> given(lanes != Lanes::S32),
         }
     }
 
@@ -254,16 +272,16 @@ isa_core::part! { integer {
         use Alu; use D; use A<Plain>; use Compared<BySign>;
         use Extremum;
         /// Gets whether `a` was chosen.
-        81..84 => p: write Pred = 7,
+        81..84 => p: write Pred = PT,
         /// The same for the other half. It goes with `p`.
-        84..87 => q: write Pred = 7,
-        when ((p == 7) == (q == 7)) "`p` and `q` are given together";
+        84..87 => q: write Pred = PT,
+        when ((p == PT) == (q == PT)) "`p` and `q` are given together";
         syntax head kind " {d}" [", {p}, {q}"] ", {a}, {b}, {minimum}";
     }
     Vimnmx { 0x048 => vimnmx = "VIMNMX" }
 
     /// The minimum or maximum of three values, or of `a + b` and `c`.
-    format Vimnmx3<KB, Swapped = 0>: 128 {
+    format Vimnmx3<KB, Swapped: bool = false>: 128 {
         use Dabc<Plain, KB, Bits, Fixed, Swapped>;
         use Extremum;
         syntax head kind " {d}, {a}, {b}, {c}, {minimum}";
@@ -271,7 +289,7 @@ isa_core::part! { integer {
     Vimnmx3 {
         0x00f => vimnmx3<Bits> = "VIMNMX3" { use Compared<BySign<b32>>; },
         0x046 => viaddmnmx<Negatable<b32>> = "VIADDMNMX",
-        0x046 => viaddmnmx<Negatable<b32>, 1> = "VIADDMNMX" { use Compared<BySign<b32>, 1>; },
+        0x046 => viaddmnmx<Negatable<b32>, Swapped = true> = "VIADDMNMX" { use Compared<BySign<b32>, Swapped = true>; },
     }
 
     /// An operation on one integer.
@@ -291,7 +309,7 @@ isa_core::part! { integer {
         /// Gives the shift that would make it the top bit.
         74 => shift_amount: bool,
         /// Gets whether there is one.
-        81..84 => p: write On.Pred = 7,
+        81..84 => p: write On.Pred = Always,
         syntax head unsigned shift_amount(".SH") " {d}" [", {p}"] ", {b}";
     }
     Flo { 0x100 => flo<Variable> = "FLO", 0x0bd => uflo<Uniform> = "UFLO" }
@@ -303,9 +321,9 @@ isa_core::part! { integer {
         /// Combines `p` with `condition` by and, not or.
         80 => predicate_and: bool,
         /// Gets whether the result is not zero.
-        81..84 => p: write On.Pred = 7,
+        81..84 => p: write On.Pred = Always,
         /// What `p` is combined with.
-        87..91 => condition: read Condition<On.Pred> = 15,
+        87..91 => condition: read Condition<On.Pred> = Never,
         syntax head ".LUT" predicate_and(".PAND") " " ["{p}, "] "{d}, {a}, {b}, {c}, {table:#x}, {condition}";
     }
     Lop3 { 0x012 => lop3<Fixed> = "LOP3", 0x092 => ulop3<Uniform> = "ULOP3" }
@@ -322,7 +340,7 @@ isa_core::part! { integer {
     }
 
     /// Shifts `c:a` by `b`.
-    format ShfForm<On, Swapped>: 128 {
+    format ShfForm<On, Swapped: bool>: 128 {
         use Dabc<Plain, Amount, Bits, On, Swapped>;
         use Wrap;
         76 => direction: Direction,
@@ -331,7 +349,7 @@ isa_core::part! { integer {
         80 => high: bool,
         syntax head ".{direction}" wrap(".W") ".{shift_type}" high(".HI") " {d}, {a}, {b}, {c}";
     }
-    family Shf<On> { ShfForm<On, 0>, ShfForm<On, 1> }
+    family Shf<On> { ShfForm<On, Swapped = false>, ShfForm<On, Swapped = true> }
     Shf { 0x019 => shf<Fixed> = "SHF", 0x099 => ushf<Uniform> = "USHF" }
 
     /// Extends the low `b` bits of `a`.
@@ -353,7 +371,7 @@ isa_core::part! { integer {
     }
 
     /// Picks bytes of `c:a` by the selector `b`.
-    format Prmt<On, Mode, Swapped = 0>: 128 {
+    format Prmt<On, Mode, Swapped: bool = false>: 128 {
         use Dabc<Plain, Bits, Bits, On, Swapped>;
         /// How the selector is read.
         72..75 => mode: Mode,
@@ -361,7 +379,7 @@ isa_core::part! { integer {
     }
     Prmt {
         0x016 => prmt<Fixed, PermuteMode> = "PRMT",
-        0x016 => prmt<Fixed, PermuteMode, 1> = "PRMT",
-        0x096 => uprmt<Uniform, none> = "UPRMT",
+        0x016 => prmt<Fixed, PermuteMode, Swapped = true> = "PRMT",
+        0x096 => uprmt<Uniform, Mode = none> = "UPRMT",
     }
 } }

@@ -26,18 +26,19 @@ pub mod cubin;
 mod decimal;
 mod dialect;
 mod float;
-mod floating;
 mod flow;
 mod gmma;
 mod half;
 mod idioms;
+mod immediates;
 mod integer;
-mod masks;
 mod memory;
 mod mma;
 mod moves;
 mod predicate;
+mod properties;
 mod registers;
+mod scoreboards;
 mod sources;
 mod surface;
 mod sync;
@@ -47,8 +48,9 @@ mod widths;
 
 isa_core::isa! {
     include registers::registers, control::control, sources::sources, integer::integer, predicate::predicate,
-        floating::floating, half::half, convert::convert, moves::moves, address::address, memory::memory,
-        atomic::atomic, flow::flow, sync::sync, tma::tma, mma::mma, gmma::gmma, texture::texture, surface::surface;
+        float::float, half::half, convert::convert, moves::moves, address::address, memory::memory,
+        atomic::atomic, flow::flow, sync::sync, tma::tma, mma::mma, gmma::gmma, texture::texture, surface::surface,
+        properties::properties;
 
     /// NVIDIA Hopper, with the instructions that only it has.
     target Sm90a = "sm_90a" padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);

@@ -10,60 +10,78 @@ isa_core::part! { memory {
     }
 
     /// Loads from a generic or a global address.
-    format Load<Form, Generic>: 128 {
-        use Op<Variable, (Form > 0)>; use Global<Form, 32, 90, 76, Generic>;
-        use Loaded; use Evicted; use Ordered<0>; use Prefetched<68>;
+    format Load<By: Addressing, Generic: bool = false>: 128 {
+        use Access<By>; use Global<By, LoadBits, Generic>;
+        use Loaded; use Evicted; use Ordered<Writes = false>; use Prefetched<At = 68>;
         /// A further condition. Unlike the guard, it does not keep the old value of `d`.
-        !64..67 ++ 67 => condition: read Condition<Pred> = 7,
+        !64..67 ++ 67 => condition: read Condition<Pred> = Always,
         if (Generic) {
             text status = "";
         } else {
             /// Gets the status of the access.
-            81..84 => p: write Pred = 7,
+            81..84 => p: write Pred = PT,
             text status = ["{p}, "];
         }
         syntax head extended eviction [".{prefetch}"] size order " " status "{d}, " address [", {condition}"];
     }
     Load {
-        0x980 => ld<0, 1> = "LD", 0x980 => ld<1, 1> = "LD", 0x980 => ld<2, 1> = "LD",
-        0x381 => ldg<0, 0> = "LDG", 0x981 => ldg<1, 0> = "LDG", 0x981 => ldg<2, 0> = "LDG",
+        0x980 => ld<Addressing::Register, Generic = true> = "LD",
+        0x980 => ld<Addressing::Uniform, Generic = true> = "LD",
+        0x980 => ld<Addressing::Descriptor, Generic = true> = "LD",
+        0x381 => ldg<Addressing::Register> = "LDG",
+        0x981 => ldg<Addressing::Uniform> = "LDG",
+        0x981 => ldg<Addressing::Descriptor> = "LDG",
     }
 
     /// Stores to a generic or a global address.
-    format StoreForm<Form, Generic>: 128 {
-        use Op<Variable, (Form > 0), 0>; use Global<Form, 64, 90, 76, Generic>;
-        use Stored<(32 + 32 * (Generic && Form == 0))>; use Evicted; use Ordered;
+    format StoreForm<By: Addressing, Generic: bool = false>: 128 {
+        use Access<By, HasResult = false>; use Global<By, StoreBits, Generic>;
+        // A 32-bit offset leaves no room for the data.
+        if (Generic && By == Addressing::Register) { use Stored<At = 64>; } else { use Stored; }
+        use Evicted; use Ordered;
         syntax head extended eviction size order " " address ", {data}";
     }
-    family Store<Generic> { StoreForm<0, Generic>, StoreForm<1, Generic> + 0x600, StoreForm<2, Generic> + 0x600 }
-    Store { 0x385 => st<1> = "ST", 0x386 => stg<0> = "STG" }
+    family Store<Generic: bool = false> {
+        StoreForm<Addressing::Register, Generic>,
+        StoreForm<Addressing::Uniform, Generic> + 0x600,
+        StoreForm<Addressing::Descriptor, Generic> + 0x600,
+    }
+    Store { 0x385 => st<Generic = true> = "ST", 0x386 => stg = "STG" }
 
     /// Loads from local memory.
-    format Ldl<Form>: 128 {
-        use Op<Variable, (Form > 0)>; use Window<Form, 32>; use Loaded; use Evicted;
+    format Ldl<By: Addressing>: 128 {
+        use Access<By>; use Window<By, UniformAt = 32>; use Loaded; use Evicted;
         syntax head eviction size " {d}, " address;
     }
-    Ldl { 0x983 => ldl<0> = "LDL", 0x983 => ldl<1> = "LDL", 0x983 => ldl<2> = "LDL" }
+    Ldl {
+        0x983 => ldl<Addressing::Register> = "LDL",
+        0x983 => ldl<Addressing::Uniform> = "LDL",
+        0x983 => ldl<Addressing::Descriptor> = "LDL",
+    }
 
     /// Stores to local memory.
-    format Stl<Form>: 128 {
-        use Op<Variable, (Form > 0), 0>; use Window<Form, 64>; use Stored; use Evicted;
+    format Stl<By: Addressing>: 128 {
+        use Access<By, HasResult = false>; use Window<By, UniformAt = 64>; use Stored; use Evicted;
         syntax head eviction size " " address ", {data}";
     }
-    Stl { 0x387 => stl<0> = "STL", 0x987 => stl<1> = "STL", 0x987 => stl<2> = "STL" }
+    Stl {
+        0x387 => stl<Addressing::Register> = "STL",
+        0x987 => stl<Addressing::Uniform> = "STL",
+        0x987 => stl<Addressing::Descriptor> = "STL",
+    }
 
     /// Loads from shared memory.
-    format Lds<Form>: 128 {
-        use Op<Variable, Form>; use Shared<Form, 32>; use Loaded; syntax head size " {d}, " address;
+    format Lds<By: Addressing>: 128 {
+        use Access<By>; use Shared<By, UniformAt = 32>; use Loaded; syntax head size " {d}, " address;
     }
-    Lds { 0x984 => lds<0> = "LDS", 0x984 => lds<1> = "LDS" }
+    Lds { 0x984 => lds<Addressing::Register> = "LDS", 0x984 => lds<Addressing::Uniform> = "LDS" }
 
     /// Stores to shared memory.
-    format Sts<Form>: 128 {
-        use Op<Variable, Form, 0>; use Shared<Form, 64>; use Stored;
+    format Sts<By: Addressing>: 128 {
+        use Access<By, HasResult = false>; use Shared<By, UniformAt = 64>; use Stored;
         syntax head size " " address ", {data}";
     }
-    Sts { 0x388 => sts<0> = "STS", 0x988 => sts<1> = "STS" }
+    Sts { 0x388 => sts<Addressing::Register> = "STS", 0x988 => sts<Addressing::Uniform> = "STS" }
 
     /// The shape of a matrix in shared memory. `Mt88` is transposed.
     modifier MatrixLayout: 2 { M88, Mt88 "MT88", M816, M832 }
@@ -79,22 +97,22 @@ isa_core::part! { memory {
     }
 
     /// Loads matrices from shared memory, a row for each thread's address.
-    format Ldsm<Form>: 128 {
-        use Op<Variable, Form>; use Window<Form, 32>; use MatrixCount;
+    format Ldsm<By: Addressing>: 128 {
+        use Access<By>; use Window<By, UniformAt = 32>; use MatrixCount;
         78..80 => matrix_layout: MatrixLayout,
         16..24 => d: write Reg<_> given(1 << matrices),
         syntax start " {d}, " address;
     }
-    Ldsm { 0x83b => ldsm<0> = "LDSM", 0x83b => ldsm<1> = "LDSM" }
+    Ldsm { 0x83b => ldsm<Addressing::Register> = "LDSM", 0x83b => ldsm<Addressing::Uniform> = "LDSM" }
 
     /// Stores matrices to shared memory.
-    format Stsm<Form>: 128 {
-        use Op<Variable, Form, 0>; use Window<Form, 64>; use MatrixCount;
+    format Stsm<By: Addressing>: 128 {
+        use Access<By, HasResult = false>; use Window<By, UniformAt = 64>; use MatrixCount;
         78 ++ 0b0 => matrix_layout: MatrixLayout,
         32..40 => data: read Reg<_> given(1 << matrices),
         syntax start " " address ", {data}";
     }
-    Stsm { 0x844 => stsm<0> = "STSM", 0x844 => stsm<1> = "STSM" }
+    Stsm { 0x844 => stsm<Addressing::Register> = "STSM", 0x844 => stsm<Addressing::Uniform> = "STSM" }
 
     /// The ordering and scope of an asynchronous copy.
     modifier CopyOrder: 4 {
@@ -105,16 +123,26 @@ isa_core::part! { memory {
         ConstantVcPrivate "CONSTANT.VC.PRIVATE", ConstantGpu "CONSTANT.GPU",
     }
 
-    /// Copies from global to shared memory, asynchronously. Form 0 adds its uniform register to the shared address.
-    format Ldgsts<Form>: 128 {
-        use Op<Variable, 1>; use Evicted; use Prefetched<71>;
+    /// What the uniform registers of an asynchronous copy are for.
+    enum CopyAddressing {
+        /// They are added to the shared address.
+        SharedUniform,
+        /// They are added to the global address.
+        GlobalUniform,
+        /// They hold the descriptor of the global address.
+        Descriptor,
+    }
+
+    /// Copies from global to shared memory, asynchronously.
+    format Ldgsts<By: CopyAddressing>: 128 {
+        use Op<WithUniform = true>; use Evicted; use Prefetched<At = 71>;
         16..24 => destination: read Reg<1>,
         /// Bytes that are added to the shared address.
         44..64 => destination_offset: i20 = 0,
         /// Bytes that are added to the global address.
         32..44 => offset: i12 = 0,
         /// How much each thread copies.
-        73..76 => size: Size only(B32, B64, B128) = 4,
+        73..76 => size: Size only(B32, B64, B128) = Size::B32,
         /// The ordering and scope.
         77..81 => copy_order: CopyOrder,
         /// Bypasses the L1 cache.
@@ -122,11 +150,11 @@ isa_core::part! { memory {
         /// Fills the rest with zeros; the low bits of the global address say how much.
         82 => zero_fill: bool,
         /// Copies zeros where this does not hold.
-        87..91 => condition: read Condition<Pred> = 7,
+        87..91 => condition: read Condition<Pred> = Always,
         text plus = ["+{destination_offset:#x}"] "]";
         text to = (destination = RZ, destination_offset = 0 => "[RZ]"
             | destination = RZ => "[{destination_offset:#x}]" | "[{destination}" plus);
-        if (Form == 0) {
+        if (By == CopyAddressing::SharedUniform) {
             /// A uniform register that is added to the shared address.
             64..70 => destination_uniform: read UReg<1> named,
             24..32 => base: read Reg<2>,
@@ -134,34 +162,38 @@ isa_core::part! { memory {
             text to = (destination = RZ => "[{destination_uniform}" plus | "[{destination}+{destination_uniform}" plus);
             text from = "[{base}.64";
         }
-        if (Form == 1) {
+        if (By == CopyAddressing::GlobalUniform) {
             24..32 ++ 70 => base: read Index<Reg<2>>,
             /// Uniform registers that are added to the global address.
             64..70 => uniform: read UReg<2> = URZ,
             text from = "[{base}" ["+{uniform}"];
         }
-        if (Form == 2) {
-            use Descriptor<64>;
+        if (By == CopyAddressing::Descriptor) {
+            use Descriptor<At = 64>;
             24..32 => base: read Reg<2>,
-            70 ++ 76 => 3,
+            70 ++ 76 => 0b11,
             text from = "desc[{descriptor}][{base}.64";
         }
         syntax head ".E" bypass(".BYPASS") eviction [".{prefetch}"] [".{size}"] zero_fill(".ZFILL") [".{copy_order}"]
             " " to ", " from ["+{offset:#x}"] "]" [", {condition}"];
     }
-    Ldgsts { 0xfae => ldgsts<1> = "LDGSTS", 0xfae => ldgsts<2> = "LDGSTS", 0xdae => ldgsts<0> = "LDGSTS" }
+    Ldgsts {
+        0xfae => ldgsts<CopyAddressing::GlobalUniform> = "LDGSTS",
+        0xfae => ldgsts<CopyAddressing::Descriptor> = "LDGSTS",
+        0xdae => ldgsts<CopyAddressing::SharedUniform> = "LDGSTS",
+    }
 
     /// An address space: global, local, shared, or distributed shared.
     modifier Space: 2 { Global "G", Local "L", Shared "S", Distributed "D" }
 
     /// Whether a generic address lies in a space.
-    format Qspc<Form>: 128 {
-        use Op<Variable, Form>; use Global<Form, 32, 90, 76>; use D;
+    format Qspc<By: Addressing>: 128 {
+        use Access<By>; use Global<By, LoadBits>; use D;
         73..75 => space: Space,
         81..84 => p: write Pred,
         syntax head extended ".{space} {p}, {d}, " address;
     }
-    Qspc { 0x3aa => qspc<0> = "QSPC", 0x9aa => qspc<1> = "QSPC" }
+    Qspc { 0x3aa => qspc<Addressing::Register> = "QSPC", 0x9aa => qspc<Addressing::Uniform> = "QSPC" }
 
     /// A cache: data, uniform, constant or instruction.
     modifier Cache: 2 { #[default] Data "D", Uniform "U", Constant "C", Instruction "I" }
@@ -180,35 +212,35 @@ isa_core::part! { memory {
     }
 
     /// Acts on the cache line of an address.
-    format Cctl<Form>: 128 {
-        use Op<Variable, Form, 0>; use Offset<Offset32, 1>; use Narrow; use WhichCache;
+    format Cctl<By: Addressing>: 128 {
+        use Access<By, HasResult = false>; use Offset<Numbers32, Alone = true>; use Narrow; use WhichCache;
         87..91 => line_operation: LineOperation,
         24..32 => base: read Reg<_> given(2 - narrow),
-        if (Form) {
+        if (By == Addressing::Uniform) {
             /// Uniform registers that are added to the address.
             32..38 => uniform: read UReg<_> given(2 - narrow) named,
-            32..64 => offset: none,
+            absent offset;
             text address = by_uniform;
         } else {
             text address = by_register;
         }
         syntax head extended [".{cache}"] ".{line_operation} " address;
     }
-    Cctl { 0x98f => cctl<0> = "CCTL", 0xd8f => cctl<1> = "CCTL" }
+    Cctl { 0x98f => cctl<Addressing::Register> = "CCTL", 0xd8f => cctl<Addressing::Uniform> = "CCTL" }
 
     /// Acts on the cache line of a local address.
-    format Cctll<Form>: 128 {
-        use Op<Variable, Form, 0>; use Window<Form, 32>;
-        if (Form) { 40..64 => offset: none }
+    format Cctll<By: Addressing>: 128 {
+        use Access<By, HasResult = false>; use Window<By, UniformAt = 32>;
+        if (By == Addressing::Uniform) { absent offset; }
         87..91 => line_operation: LineOperation only(Pf1, Pf2, Wb, Iv, Rs),
         syntax head ".{line_operation} " address;
     }
-    Cctll { 0x990 => cctll<0> = "CCTLL", 0xd90 => cctll<1> = "CCTLL" }
+    Cctll { 0x990 => cctll<Addressing::Register> = "CCTLL", 0xd90 => cctll<Addressing::Uniform> = "CCTLL" }
 
     /// Acts on a whole cache.
     format CctlAll<Operations>: 128 {
-        use Op<Variable, 0, 0, 0>;
-        24..32 => 255,
+        use OpWithoutBarriers;
+        24..32 => RZ,
         87..91 => cache_operation: Operations,
         syntax head which ".{cache_operation}";
     }

@@ -22,11 +22,11 @@ isa_core::part! { mma {
     modifier InputType: 2 { #[default] F16, Bf16 "BF16", Tf32 "TF32" }
 
     /// A thread's part of a matrix.
-    layout Fragment<K, Reuse = bool>: 12 {
+    layout Fragment<K, Reuses: bool = true>: 12 {
         case {
             0..8 => value: Reg<_>,
-            use ReuseFlag<Reuse, 8>;
-            use Signs<K, 10, 11>;
+            use ReuseFlag<Reuses, At = 8>;
+            use Signs<K, NegAt = 10, AbsAt = 11>;
             .. => ignored,
             text bare = "{value}";
             syntax signed reuse;
@@ -40,15 +40,15 @@ isa_core::part! { mma {
 
     format UniformCondition {
         /// A uniform condition. For a warpgroup, `c` is added only if it holds.
-        !87..90 ++ 90 => uniform_condition: read Condition<UPred> = 7,
+        !87..90 ++ 90 => uniform_condition: read Condition<UPred> = Always,
         text rest = [", {uniform_condition}"];
     }
 
-    format WarpSparsity<Sparse, At> {
+    format WarpSparsity<Sparse: bool, At> {
         use Op<Fixed>; use UniformCondition;
         (At) => (Sparse),
         if (Sparse) {
-            use Scheduled<Drain, 1>;
+            use Scheduled<HasMetadata = true>;
             40..48 ++ 50 => metadata: read Metadata,
             48..50 => selector: u2,
             text start = head ".SP";
@@ -59,8 +59,9 @@ isa_core::part! { mma {
     }
 
     /// A product of 16-bit floats or of TF32.
-    format Hmma<Sparse, Shapes>: 128 {
-        use WarpSparsity<Sparse, 73>;
+    format Hmma<Shapes, Sparse: bool = false>: 128 {
+        use WarpSparsity<Sparse, At = 73>;
+        if (Sparse) { is sparse_product = SparseProduct::WarpFloat; }
         75 ++ 78 => shape: Shapes,
         76 => accumulator: Accumulator,
         /// The type of `a` and `b`.
@@ -74,8 +75,8 @@ isa_core::part! { mma {
         syntax start ".{shape}.{accumulator}" [".{input_type}"] " {d}, {a}, {b}, {c}" rest;
     }
     Hmma {
-        0x23c => hmma<0, HmmaShape except(M16N8K32)> = "HMMA",
-        0x23c => hmma_sp<1, HmmaShape except(M16N8K4)> = "HMMA",
+        0x23c => hmma<HmmaShape except(M16N8K32)> = "HMMA",
+        0x23c => hmma_sp<HmmaShape except(M16N8K4), Sparse = true> = "HMMA",
     }
 
     format Saturating<At> {
@@ -84,8 +85,9 @@ isa_core::part! { mma {
     }
 
     /// A product of bytes.
-    format Imma<Sparse, Shapes>: 128 {
-        use WarpSparsity<Sparse, 72>; use Saturating<82>;
+    format Imma<Shapes, Sparse: bool = false>: 128 {
+        use WarpSparsity<Sparse, At = 72>; use Saturating<At = 82>;
+        if (Sparse) { is sparse_product = SparseProduct::WarpInteger; }
         75 ++ 85..87 => shape: Shapes,
         76 => a_type: ByteType,
         78 => b_type: ByteType,
@@ -97,15 +99,16 @@ isa_core::part! { mma {
         syntax start ".{shape}.{a_type}.{b_type}" sat(".SAT") " {d}, {a}.ROW, {b}.COL, {c}" rest;
     }
     Imma {
-        0x237 => imma<0, ImmaShape only(M8N8K16, M16N8K16, M16N8K32)> = "IMMA",
-        0x237 => imma_sp<1, ImmaShape only(M8N8K32, M16N8K32, M16N8K64)> = "IMMA",
+        0x237 => imma<ImmaShape only(M8N8K16, M16N8K16, M16N8K32)> = "IMMA",
+        0x237 => imma_sp<ImmaShape only(M8N8K32, M16N8K32, M16N8K64), Sparse = true> = "IMMA",
     }
 
     /// A product of bits.
     format Bmma: 128 {
         use Op<Fixed>; use UniformCondition;
         75..77 => shape: BmmaShape,
-        74 ++ 78 ++ 80 => 7,
+        74 ++ 78 ++ 80 => 0b111,
+        is isa_class = IsaClass::Specific;
         16..24 => d: write Reg<_> given(crate::widths::small_or_large(shape)),
         24..32 ++ 122 ++ 109 ++ 72 ++ 73 => a: read Fragment<Plain> given(1 << shape),
         32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<Plain> given(1 + shape / 2),
@@ -121,7 +124,8 @@ isa_core::part! { mma {
         16..24 => d: write Reg<_> given(2 * crate::widths::small_or_large(shape)),
         24..32 ++ 122 ++ 109 ++ 72 ++ 73 => a: read Fragment<F32> given(2 << shape),
         32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<F32> given(crate::widths::dmma_b(shape)),
-        64..72 ++ 124 ++ 109 ++ 75 ++ 74 => c: read Fragment<F32, none> given(2 * crate::widths::small_or_large(shape)),
+        64..72 ++ 124 ++ 109 ++ 75 ++ 74 => c: read Fragment<F32, Reuses = false>
+            given(2 * crate::widths::small_or_large(shape)),
         syntax head ".{shape}" round " {d}, {a}, {b}, {c}" rest;
     }
     Dmma { 0x23f => dmma = "DMMA" }

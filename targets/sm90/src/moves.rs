@@ -12,18 +12,18 @@ isa_core::part! { moves {
     Mov { 0x002 => mov = "MOV" }
 
     /// Copies a value to a uniform register.
-    format Umov<B, Extended>: 128 {
-        use Op<Uniform, Extended>; use D<Uniform>;
+    format Umov<B, WithUniform: bool = false>: 128 {
+        use Op<Uniform, WithUniform>; use D<Uniform>;
         32..64 => b: read B,
         syntax head " {d}, {b:#x}";
     }
-    Umov { 0xc82 => umov<UReg<1>, 1> = "UMOV", 0x882 => umov<b32, 0> = "UMOV" }
+    Umov { 0xc82 => umov<UReg<1>, WithUniform = true> = "UMOV", 0x882 => umov<b32> = "UMOV" }
 
     /// Copies a register of one thread to a uniform register.
     format R2ur: 128 {
         use Op<Fixed>; use D<Uniform>; use A<Plain>;
         /// Gets whether the threads disagree.
-        81..84 => p: write Pred = 7,
+        81..84 => p: write Pred = PT,
         /// Combines the threads' values by or.
         84 => or: bool,
         syntax head (or = 1 => ".OR {p}, " | " " ["{p}, "]) "{d}, {a}";
@@ -31,17 +31,17 @@ isa_core::part! { moves {
     R2ur { 0x2ca => r2ur = "R2UR" }
 
     /// Reads a special register.
-    format S2r<On, N = 1>: 128 {
-        use Op<On>; use D<On, N>;
+    format S2r<On, Count = 1>: 128 {
+        use Op<On>; use D<On, Count>;
         72..80 => special: SpecialSource,
-        80 => (N - 1),
+        80 => (Count == 2),
         text size = "";
         syntax head size " {d}, {special}";
     }
     S2r {
         0x919 => s2r<Variable> = "S2R",
         0x9c3 => s2ur<UniformVariable> = "S2UR",
-        0x805 => cs2r<Fixed, 2> = "CS2R",
+        0x805 => cs2r<Fixed, Count = 2> = "CS2R",
         0x805 => cs2r_32<Fixed> = "CS2R" { text size = ".32"; },
     }
 
@@ -50,13 +50,13 @@ isa_core::part! { moves {
 
     format ConstantResult<R> {
         /// How much is loaded.
-        73..76 => size: Size except(B128) = 4,
+        73..76 => size: Size except(B128) = Size::B32,
         16..24 => d: write R given(crate::widths::access(size)),
     }
 
     /// Loads from a constant bank.
-    format Ldc<Bindless>: 128 {
-        use Op<Variable, Bindless>; use ConstantResult<Reg<_>>;
+    format Ldc<Bindless: bool = false>: 128 {
+        use Op<WithUniform = Bindless>; use ConstantResult<Reg<_>>;
         /// How the index chooses the bank.
         78..80 => constant_mode: ConstantMode,
         if (Bindless) {
@@ -64,7 +64,7 @@ isa_core::part! { moves {
             /// A register that is added to the offset.
             64..72 => index: read Reg<1> = RZ,
             /// Bytes that are added to the address.
-            38..54 => offset: Number<Numbers<16, u15, i16, u16>, i16> given((index == RZ) as i64) = 0,
+            38..54 => offset: Number<Numbers16, i16> given(index == RZ) = 0,
             text place = "cx[{buffer}][" (index = RZ => "{offset:u#x}" | "{index}" ["+{offset:#x}"]) "]";
         } else {
             38..59 => constant: Constant,
@@ -76,11 +76,11 @@ isa_core::part! { moves {
         }
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
     }
-    Ldc { 0xb82 => ldc<0> = "LDC", 0x582 => ldc_bindless<1> = "LDC" }
+    Ldc { 0xb82 => ldc = "LDC", 0x582 => ldc_bindless<Bindless = true> = "LDC" }
 
     /// Loads from a constant bank into uniform registers.
-    format Uldc<Bindless, Indexed>: 128 {
-        use Op<Uniform, (Bindless + Indexed)>; use ConstantResult<UReg<_>>;
+    format Uldc<Bindless: bool = false, Indexed: bool = false>: 128 {
+        use Op<Uniform, WithUniform = (Bindless || Indexed)>; use ConstantResult<UReg<_>>;
         if (Bindless) { 38..54 ++ 24..30 => constant: read BindlessConstant } else { 38..59 => constant: Constant }
         if (Indexed) {
             /// A register that is added to the offset.
@@ -91,16 +91,16 @@ isa_core::part! { moves {
         }
         syntax head [".{size}"] " {d}, " place;
     }
-    Uldc { 0xab9 => uldc<0, 0> = "ULDC", 0xab9 => uldc<1, 0> = "ULDC", 0xabb => uldc<0, 1> = "ULDC" }
+    Uldc { 0xab9 => uldc = "ULDC", 0xab9 => uldc<Bindless = true> = "ULDC", 0xabb => uldc<Indexed = true> = "ULDC" }
 
     /// Loads a constant from a global address.
     format UldcAddress: 128 {
-        use Op<Uniform, 1>; use ConstantResult<UReg<_>>;
+        use Op<Uniform, WithUniform = true>; use ConstantResult<UReg<_>>;
         24..30 => base: read UReg<2> except(URZ),
         /// Bytes that are added to the address.
         38..70 => offset: i32 = 0,
         /// A further condition.
-        87..91 => condition: read Condition<UPred> = 7,
+        87..91 => condition: read Condition<UPred> = Always,
         syntax head [".{size}"] " {d}, [{base}" ["+{offset:#x}"] "], {condition}";
     }
     UldcAddress { 0x8b8 => uldc_address = "ULDC" }
@@ -109,21 +109,21 @@ isa_core::part! { moves {
     modifier Shuffle: 2 { Idx "IDX", Up "UP", Down "DOWN", Bfly "BFLY" }
 
     /// Reads `a` of the thread that `b` names. `c` holds the segment mask and the clamp.
-    format Shfl<BIsNumber, CIsNumber>: 128 {
+    format Shfl<BIsNumber: bool = false, CIsNumber: bool = false>: 128 {
         use Op; use D;
         58..60 => shuffle: Shuffle,
         /// Gets whether that thread is in range.
-        81..84 => p: write Pred = 7,
+        81..84 => p: write Pred = PT,
         24..32 => a: read Reg<1>,
         if (BIsNumber) { 53..58 => b: u5 } else { 32..40 => b: read Reg<1> }
         if (CIsNumber) { 40..53 => c: u13 } else { 64..72 => c: read Reg<1> }
         syntax head ".{shuffle} {p}, {d}, {a}, {b:#x}, {c:#x}";
     }
     Shfl {
-        0x389 => shfl<0, 0> = "SHFL",
-        0x589 => shfl<0, 1> = "SHFL",
-        0x989 => shfl<1, 0> = "SHFL",
-        0xf89 => shfl<1, 1> = "SHFL",
+        0x389 => shfl = "SHFL",
+        0x589 => shfl<CIsNumber = true> = "SHFL",
+        0x989 => shfl<BIsNumber = true> = "SHFL",
+        0xf89 => shfl<BIsNumber = true, CIsNumber = true> = "SHFL",
     }
 
     /// What a vote asks.
@@ -138,19 +138,19 @@ isa_core::part! { moves {
         87..91 => condition: read Condition<Pred>,
         syntax head ".{ballot} " (input "{d}, " | d = (Zero) => "" | "{d}, ") "{p}, {condition}";
     }
-    Vote { 0x806 => vote<Reg<1>, Pred, 255> = "VOTE", 0x886 => voteu<UReg<1>, UPred, 63> = "VOTEU" }
+    Vote { 0x806 => vote<Reg<1>, Pred, RZ> = "VOTE", 0x886 => voteu<UReg<1>, UPred, URZ> = "VOTEU" }
 
     /// The mask of the threads that have the same `a`.
-    format Match<Any>: 128 {
+    format Match<Any: bool = false>: 128 {
         use Op; use D;
         /// Compares 64 bits.
         73 => wide: bool,
         24..32 => a: read Reg<_> given(1 + wide),
         79 => (Any),
-        if (Any) { 81..84 => 7, syntax head ".ANY" wide(".U64") " {d}, {a}"; }
+        if (Any) { 81..84 => PT, syntax head ".ANY" wide(".U64") " {d}, {a}"; }
         else { 81..84 => p: write Pred, syntax head ".ALL" wide(".U64") " {p}, {d}, {a}"; }
     }
-    Match { 0x3a1 => match_all<0> = "MATCH", 0x3a1 => match_any<1> = "MATCH" }
+    Match { 0x3a1 => match_all = "MATCH", 0x3a1 => match_any<Any = true> = "MATCH" }
 
     /// A reduction across a warp.
     modifier Reduction: 3 { And "AND", Or "OR", Xor "XOR", Sum "SUM", Min "MIN", Max "MAX" }
@@ -172,13 +172,13 @@ isa_core::part! { moves {
     }
 
     /// Elects one thread among `candidates`.
-    format Elect<ByMask>: 128 {
-        use Op<Fixed, ByMask>; use D<Uniform>;
+    format Elect<ByMask: bool = false>: 128 {
+        use Op<Fixed, WithUniform = ByMask>; use D<Uniform>;
         81..84 => p: write Pred,
         /// Counts killed threads too.
         85 => ignore_kill: bool,
         if (ByMask) { 24..30 ++ 72 => candidates: read UniformMask } else { 87..91 => candidates: read Condition<Pred> }
         syntax head ignore_kill(".IGNOREKILL") " {p}, {d}, {candidates}";
     }
-    Elect { 0x82f => elect<0> = "ELECT", 0x82f => elect<1> = "ELECT" }
+    Elect { 0x82f => elect = "ELECT", 0x82f => elect<ByMask = true> = "ELECT" }
 } }

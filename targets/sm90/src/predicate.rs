@@ -6,10 +6,15 @@ isa_core::part! { predicate {
 
     /// A comparison of floats. Those that end in `u` also hold for a NaN. Only `DSETP` has `Min` and `Max`.
     modifier FloatCompare: 4 {
-        False "F" given 0, Min = 0 "MIN" given 1, Lt "LT", Eq "EQ", Le "LE", Gt "GT", Ne "NE", Ge "GE", Num "NUM",
+        False "F" given UsualComparisons, Min = 0 "MIN" given WithMinAndMax,
+        Lt "LT", Eq "EQ", Le "LE", Gt "GT", Ne "NE", Ge "GE", Num "NUM",
         Nan "NAN", Ltu "LTU", Equ "EQU", Leu "LEU", Gtu "GTU", Neu "NEU", Geu "GEU",
-        True "T" given 0, Max = 15 "MAX" given 1,
+        True "T" given UsualComparisons, Max = 15 "MAX" given WithMinAndMax,
     }
+
+    // The contexts of `FloatCompare`.
+    let UsualComparisons = 0;
+    let WithMinAndMax = 1;
 
     /// How a comparison's result is combined with a predicate.
     modifier Combine: 2 { #[default] And "AND", Or "OR", Xor "XOR" }
@@ -18,17 +23,17 @@ isa_core::part! { predicate {
         /// How the result is combined with `condition`.
         (At)..(At + 2) => combine: Combine,
         /// What the result is combined with.
-        87..91 => condition: read Condition<P> = 7,
+        87..91 => condition: read Condition<P> = Always,
     }
 
     format TwoResults<P = Pred> {
         81..84 => p: write P,
         /// The second result.
-        84..87 => q: write P = 7,
+        84..87 => q: write P = Always,
     }
 
     /// Compares integers. The extended form compares high halves, given the result for the low ones.
-    format Isetp<On, Extended>: 128 {
+    format Isetp<On, Extended: bool = false>: 128 {
         use Alu<On>; use A<Plain, On>; use SignedB<On>;
         use Signedness;
         use TwoResults<On.Pred>;
@@ -40,21 +45,21 @@ isa_core::part! { predicate {
             68..72 => low: read Condition<On.Pred>,
             syntax start ".EX {p}, {q}, {a}, {b}, {condition}, {low}";
         } else {
-            68..72 => 7,
+            68..72 => Always,
             syntax start " {p}, {q}, {a}, {b}, {condition}";
         }
     }
     Isetp {
-        0x00c => isetp<Fixed, 0> = "ISETP",
-        0x00c => isetp_ex<Fixed, 1> = "ISETP",
-        0x08c => uisetp<Uniform, 0> = "UISETP",
-        0x08c => uisetp_ex<Uniform, 1> = "UISETP",
+        0x00c => isetp<Fixed> = "ISETP",
+        0x00c => isetp_ex<Fixed, Extended = true> = "ISETP",
+        0x08c => uisetp<Uniform> = "UISETP",
+        0x08c => uisetp_ex<Uniform, Extended = true> = "UISETP",
     }
 
     /// Compares floats.
     format Fsetp: 128 {
         use Alu; use A<F32>; use B<F32>; use Ftz; use TwoResults; use Combined;
-        76..80 => compare: FloatCompare given(0),
+        76..80 => compare: FloatCompare given(UsualComparisons),
         syntax head ".{compare}" ftz ".{combine} {p}, {q}, {a}, {b}, {condition}";
     }
     Fsetp { 0x00b => fsetp = "FSETP" }
@@ -62,15 +67,15 @@ isa_core::part! { predicate {
     /// Compares floats, and gives 1.0 or 0.0.
     format Fset: 128 {
         use Dab<F32, F32>; use Ftz; use Combined;
-        76..80 => compare: FloatCompare given(0),
+        76..80 => compare: FloatCompare given(UsualComparisons),
         syntax head ".BF.{compare}" ftz ".{combine} {d}, {a}, {b}, {condition}";
     }
     Fset { 0x00a => fset = "FSET" }
 
     /// Compares doubles.
     format Dsetp: 128 {
-        use Alu; use A<F64>; use B<F64, Fixed, 1>; use TwoResults; use Combined;
-        76..80 => compare: FloatCompare given(1),
+        use Alu; use A<F64>; use B<F64, Late = true>; use TwoResults; use Combined;
+        76..80 => compare: FloatCompare given(WithMinAndMax),
         syntax head ".{compare}.{combine} {p}, {q}, {a}, {b}, {condition}";
     }
     Dsetp { 0x02a => dsetp = "DSETP" }
@@ -116,24 +121,24 @@ isa_core::part! { predicate {
     }
     Plop3 { 0x81c => plop3<Fixed> = "PLOP3", 0x89c => uplop3<Uniform> = "UPLOP3" }
 
-    /// Any function of three predicates, of which `Count` are the sign bits of registers.
-    format Plop3Sign<On, Count>: 128 {
+    /// Any function of three predicates, of which `Signs` are the sign bits of registers.
+    format Plop3Sign<On, Signs>: 128 {
         use Alu<On>;
         use SecondTable<On.Pred>;
-        use B<Kind<never, Spaced = 1>, On>;
+        use B<PlainSpaced, On>;
         72..80 => table: u8,
-        if (Count == 3) { use A<Plain, On>; text first = "{a}.SIGN"; }
+        if (Signs == 3) { use A<Plain, On>; text first = "{a}.SIGN"; }
         else { 87..91 => a: read Condition<On.Pred>, text first = "{a}"; }
-        if (Count == 1) { 68..72 => c: read Condition<On.Pred>, text last = "{c}"; }
-        else { use Bc<Kind<never, Spaced = 1>, Plain, On>; text last = "{c}.SIGN"; }
+        if (Signs == 1) { 68..72 => c: read Condition<On.Pred>, text last = "{c}"; }
+        else { use Bc<PlainSpaced, Plain, On>; text last = "{c}.SIGN"; }
         text sources = first ", {b}.SIGN, " last;
     }
-    family Plop3Signs<On> { Plop3Sign<On, 1>, Plop3Sign<On, 2> + 1, Plop3Sign<On, 3> + 2 }
+    family Plop3Signs<On> { Plop3Sign<On, Signs = 1>, Plop3Sign<On, Signs = 2> + 1, Plop3Sign<On, Signs = 3> + 2 }
     Plop3Signs { 0x01d => plop3_sign<Fixed> = "PLOP3", 0x09d => uplop3_sign<Uniform> = "UPLOP3" }
 
     format PredicateMask<On> {
         use Alu<On>; use A<Plain, On>;
-        if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<Bits, 0, 6>, text file = "UPR"; }
+        if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<Bits, RegisterCode = 6>, text file = "UPR"; }
         else { use B<Bits>; text file = "PR"; }
         /// The byte of the register that holds the predicates.
         76..78 => byte: Byte,
@@ -141,17 +146,17 @@ isa_core::part! { predicate {
     }
 
     /// Copies the predicates in the mask `b` into a byte of `a`.
-    format P2r<On, All>: 128 {
+    format P2r<On, File>: 128 {
         use PredicateMask<On>; use D<On>;
-        0b000 => predicates: read All,
+        0b000 => predicates: read File,
         syntax head [".{byte}"] " {d}, " file ", {a}, {b}";
     }
     P2r { 0x003 => p2r<Fixed, Pred<7>> = "P2R", 0x083 => up2ur<Uniform, UPred<7>> = "UP2UR" }
 
     /// Sets the predicates in the mask `b` from a byte of `a`.
-    format R2p<On, All>: 128 {
+    format R2p<On, File>: 128 {
         use PredicateMask<On>;
-        0b000 => predicates: write All,
+        0b000 => predicates: write File,
         // All are replaced only if `b` is an immediate with the seven low bits set.
         keeps predicates if (b >> 32 & 7 != 4 || b & 0x7f != 0x7f);
         // The second choice is the immediate 0xff.

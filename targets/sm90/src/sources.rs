@@ -11,19 +11,19 @@ isa_core::part! { sources {
     modifier Swizzle: 3 { #[default] H1H0 "H1_H0", F32, H0H0 "H0_H0", H1H1 "H1_H1", H0NegH1 "H0_NH1" }
 
     /// Takes one byte.
-    mark byte: Byte;
+    mark byte: Byte "{}.";
     /// Takes the high half.
-    mark high;
+    mark high "{}.H1";
     /// Chooses the halves.
-    mark swizzle: Swizzle;
+    mark swizzle: Swizzle "{}.";
     /// Takes the absolute value.
-    mark abs;
+    mark abs "|{}|";
     /// Negates.
     mark neg;
     /// Inverts.
     mark not;
     /// Keeps the register in the reuse cache, for the same operand of the next instruction.
-    mark reuse;
+    mark reuse "{}.reuse";
 
     /// A place in a constant bank: `c[bank][offset]`.
     layout Constant: 21 {
@@ -39,43 +39,51 @@ isa_core::part! { sources {
         syntax "cx[{buffer}][{offset:#x}]";
     }
 
-    custom Float32: 32 = crate::float::Immediate<crate::float::Single> accepts(float);
-    custom Float64: 32 = crate::float::Immediate<crate::float::DoubleHigh> accepts(float);
-    custom Float16: 32 = crate::float::Immediate<crate::float::Half> accepts(float);
-    custom BFloat16: 32 = crate::float::Immediate<crate::float::Brain> accepts(float);
+    custom Float32: 32 = crate::immediates::Immediate<crate::immediates::Single> accepts(float);
+    custom Float64: 32 = crate::immediates::Immediate<crate::immediates::DoubleHigh> accepts(float);
+    custom Float16: 32 = crate::immediates::Immediate<crate::immediates::Half> accepts(float);
+    custom BFloat16: 32 = crate::immediates::Immediate<crate::immediates::Brain> accepts(float);
 
     // The numbers of a width: those that mean the same with either sign, the signed ones and the unsigned ones.
-    let Numbers<Width, Small, Signed, Unsigned> = { width = Width, Small = Small, Signed = Signed, Unsigned = Unsigned };
+    let Numbers16 = { width = 16, Small = u15, Signed = i16, Unsigned = u16 };
+    let Numbers24 = { width = 24, Small = u23, Signed = i24, Unsigned = u24 };
+    let Numbers32 = { width = 32, Small = u31, Signed = i32, Unsigned = u32 };
 
-    /// A number that is signed in context 0 and unsigned in context 1. nvdisasm's text does not follow that, so it is
-    /// read and printed as `Text`.
+    /// A number whose context says whether it is unsigned. nvdisasm's text does not follow that, so it is read and
+    /// printed as `Text`.
     layout Number<N, Text>: (N.width) {
         #[input] case { 0..(N.width) => value: Text }
         case { 0..(N.width - 1) => value: N.Small, (N.width - 1) => 0 }
-        case given 0 { 0..(N.width) => value: N.Signed, use Shown<N, Text>; }
-        case given 1 { 0..(N.width) => value: N.Unsigned, use Shown<N, Text>; }
+        case given false { 0..(N.width) => value: N.Signed, use Shown<N, Text>; }
+        case given true { 0..(N.width) => value: N.Unsigned, use Shown<N, Text>; }
     }
     format Shown<N, Text> { 0..(N.width) => shown: Text view, syntax "{shown}"; }
 
     // What a source is: its immediate, its registers, and its marks. nvdisasm puts a blank inside a constant that
     // could have a suffix.
-    let Kind<Imm, N = 1, Neg = none, Not = none, Abs = none, High = none, Part = none, Spaced = 0> =
-        { Imm = Imm, count = N, Neg = Neg, Not = Not, Abs = Abs, High = High, Part = Part, spaced = Spaced };
+    let Kind<
+        Imm, Count = 1, Neg: bool = false, Not: bool = false, Abs: bool = false, ByHalf: bool = false,
+        ByByte: bool = false, Spaced: bool = false,
+    > = {
+        Imm = Imm, count = Count, neg = Neg, not = Not, abs = Abs, by_half = ByHalf, by_byte = ByByte, spaced = Spaced,
+    };
     // Where the sign does not matter, the immediate is a pattern of bits, printed as signed or as unsigned.
     let Signed32 = i32 | same(u32);
     let Int = Kind<Signed32>;
     let Bits = Kind<b32>;
     // Where it does, a builder takes only the numbers that the instruction sees.
-    let BySign<Text = Signed32> = Kind<Number<Numbers<32, u31, i32, u32>, Text>>;
+    let BySign<Text = Signed32> = Kind<Number<Numbers32, Text>>;
     let SignedInt = Kind<i32 | input(u32)>;
     let Amount = Kind<u32 | input(i32)>;
-    let Plain<N = 1> = Kind<never, N>;
-    let F32 = Kind<Float32, Neg = bool, Abs = bool>;
-    let F64 = Kind<Float64, 2, Neg = bool, Abs = bool>;
+    let Plain<Count = 1> = Kind<never, Count>;
+    let PlainSpaced = Kind<never, Spaced = true>;
+    let Float<Imm, Count = 1> = Kind<Imm, Count, Neg = true, Abs = true>;
+    let F32 = Float<Float32>;
+    let F64 = Float<Float64, Count = 2>;
 
     // With `Y`, nvdisasm leaves `.reuse` out.
-    format ReuseFlag<Reuse, At> {
-        if (Reuse) {
+    format ReuseFlag<Reuses: bool, At> {
+        if (Reuses) {
             (At) => reuse: bool,
             (At + 1) => stays: bool view,
             text reuse = (exact reuse = 1 => ".reuse" | if (reuse + stays == 2) => ".reuse" | "");
@@ -86,10 +94,9 @@ isa_core::part! { sources {
 
     // Wraps the piece `bare`.
     format Signs<K, NegAt, AbsAt> {
-        (NegAt) => neg: K.Neg,
-        (NegAt) => not: K.Not,
-        (AbsAt) => abs: K.Abs,
-        if (K.Abs) { text signed = neg("-") (abs = 1 => "|" bare "|" | bare); }
+        if (K.neg) { (NegAt) => neg: bool }
+        if (K.not) { (NegAt) => not: bool }
+        if (K.abs) { (AbsAt) => abs: bool, text signed = neg("-") (abs = 1 => "|" bare "|" | bare); }
         else { text signed = neg("-") not("~") bare; }
     }
 
@@ -97,8 +104,8 @@ isa_core::part! { sources {
     layout Slot<K, On>: 12 {
         case {
             if (On.uniform) { 0..8 => value: UReg<K.count> } else { 0..8 => value: Reg<K.count> }
-            use ReuseFlag<On.Reuse, 8>;
-            use Signs<K, 10, 11>;
+            use ReuseFlag<On.reuses, At = 8>;
+            use Signs<K, NegAt = 10, AbsAt = 11>;
             .. => ignored,
             text bare = "{value}";
             syntax signed reuse;
@@ -106,10 +113,9 @@ isa_core::part! { sources {
     }
 
     format Selected<K> {
-        use Signs<K, 31, 30>;
-        28 => high: K.High,
-        if (K.High) { 29 => 0 }
-        28..30 => byte: K.Part,
+        use Signs<K, NegAt = 31, AbsAt = 30>;
+        if (K.by_half) { 28 => high: bool, 29 => 0 }
+        if (K.by_byte) { 28..30 => byte: Byte }
         text part = high(".H1") [".{byte}"];
         text bare = "{value}" part;
         syntax signed;
@@ -117,47 +123,62 @@ isa_core::part! { sources {
 
     // Only a register can be reused.
     format Uncached<On = Fixed> {
-        if (On.Reuse) { 36 => 0 }
+        if (On.reuses) { 36 => 0 }
         .. => ignored,
     }
 
-    format InBank<K, Swapped> {
+    format Immediate<Imm, Swapped: bool> {
+        0..32 => value: Imm,
+        if (Swapped) { 32..35 => 2 } else { 32..35 => 4 }
+    }
+
+    format InUniform<Count, Swapped: bool> {
+        0..6 => value: UReg<Count>,
+        if (Swapped) { 32..36 => 15 } else { 32..36 => 14 }
+    }
+
+    format InBank<K, Swapped: bool> {
         0b00 ++ 8..27 => value: Constant,
-        32..36 => (5 - 2 * Swapped),
+        if (Swapped) { 32..36 => 3 } else { 32..36 => 5 }
         if (K.spaced) { text bare = "c[{value.bank:#x}] [{value.offset:#x}]" part; }
     }
 
-    format InBuffer<K, Swapped> {
+    format InBuffer<K, Swapped: bool> {
         0b00 ++ 8..22 ++ 0..6 => value: BindlessConstant,
-        32..36 => (13 - 2 * Swapped),
+        if (Swapped) { 32..36 => 11 } else { 32..36 => 13 }
         if (K.spaced) { text bare = "cx[{value.buffer}] [{value.offset:#x}]" part; }
     }
 
-    /// The wide source. `Registers` is 0 where another form holds a register.
-    layout Source<K, On, Swapped = 0, Registers = 1>: 38 {
+    /// The wide source. It is without `Registers` where another form holds a register.
+    layout Source<K, On, Swapped: bool = false, Registers: bool = true>: 38 {
         case {
-            if (Registers) { 0..8 => value: Reg<K.count> } else { 0..8 => value: never }
+            require (Registers);
+            0..8 => value: Reg<K.count>,
             use Selected<K>;
-            use ReuseFlag<On.Reuse, 36>;
+            use ReuseFlag<On.reuses, At = 36>;
             32..36 => 1,
             .. => ignored,
             syntax signed reuse;
         }
-        case { use Uncached<On>; 0..32 => value: K.Imm, 32..36 => (4 - 2 * Swapped), syntax "{value:#x}"; }
-        case { use Uncached<On>; use Selected<K>; 0..6 => value: UReg<K.count>, 32..36 => (14 + Swapped) }
+        case { use Uncached<On>; use Immediate<K.Imm, Swapped>; 35 => 0, syntax "{value:#x}"; }
+        case { use Uncached<On>; use Selected<K>; use InUniform<K.count, Swapped>; }
         case { use Uncached<On>; use Selected<K>; use InBank<K, Swapped>; }
         case { use Uncached<On>; use Selected<K>; use InBuffer<K, Swapped>; }
     }
 
-    /// The wide source of the uniform datapath. `Form` is what marks a register.
-    layout UniformSource<K, Swapped = 0, Form = 1>: 35 {
+    // The wide source as `c`. Three registers have the form that is not swapped.
+    let SwappedSource<K, On = Fixed> = Source<K, On, Swapped = true, Registers = false>;
+
+    /// The wide source of the uniform datapath.
+    layout UniformSource<K, Swapped: bool = false, RegisterCode = 1>: 35 {
         case {
-            if (Swapped) { 0..6 => value: never } else { 0..6 => value: UReg<K.count> }
+            require (!Swapped);
+            0..6 => value: UReg<K.count>,
             use Selected<K>;
-            32..35 => (Form),
+            32..35 => (RegisterCode),
             .. => ignored,
         }
-        case { 0..32 => value: K.Imm, 32..35 => (4 - 2 * Swapped), syntax "{value:#x}"; }
+        case { use Immediate<K.Imm, Swapped>; syntax "{value:#x}"; }
     }
 
     // An instruction with a wide source.
@@ -167,16 +188,16 @@ isa_core::part! { sources {
         if (On.uniform) { 91 => 1 }
     }
 
-    format D<On = Fixed, N = 1> {
-        if (On.uniform) { 16..22 => d: write UReg<N> } else { 16..24 => d: write Reg<N> }
+    format D<On = Fixed, Count = 1> {
+        if (On.uniform) { 16..22 => d: write UReg<Count> } else { 16..24 => d: write Reg<Count> }
     }
 
     format A<K, On = Fixed> { 24..32 ++ 122 ++ 109 ++ 72 ++ 73 => a: read Slot<K, On> }
 
     // Additions and comparisons of floats have their `b` where others have `c`, which `Late` says.
-    format B<K, On = Fixed, Late = 0> {
+    format B<K, On = Fixed, Late: bool = false> {
         if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<K> }
-        else { 32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 => b: read Source<K, On, Late> }
+        else { 32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 => b: read Source<K, On, Swapped = Late> }
     }
 
     // A `b` whose sign the field `unsigned` gives.
@@ -185,11 +206,11 @@ isa_core::part! { sources {
         else { 32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<K, On> given(unsigned) }
     }
 
-    format Bc<KB, KC, On = Fixed, Swapped = 0> {
+    format Bc<KB, KC, On = Fixed, Swapped: bool = false> {
         if (Swapped) {
             64..72 ++ 123 ++ 109 ++ 75 ++ 74 => b: read Slot<KB, On>,
-            if (On.uniform) { 32..64 ++ 9..12 => c: read UniformSource<KC, 1> }
-            else { 32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read Source<KC, On, 1, 0> }
+            if (On.uniform) { 32..64 ++ 9..12 => c: read UniformSource<KC, Swapped = true> }
+            else { 32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => c: read SwappedSource<KC, On> }
         } else {
             use B<KB, On>;
             64..72 ++ 124 ++ 109 ++ 75 ++ 74 => c: read Slot<KC, On>,
@@ -197,9 +218,9 @@ isa_core::part! { sources {
     }
 
     // The usual operands: a result, and one, two or three sources.
-    format Db<K, On = Fixed, N = 1> { use Alu<On>; use D<On, N>; use B<K, On>; }
-    format Dab<KA, KB, On = Fixed, N = 1> { use Db<KB, On, N>; use A<KA, On>; }
-    format Dabc<KA, KB, KC, On = Fixed, Swapped = 0, N = 1> {
-        use Alu<On>; use D<On, N>; use A<KA, On>; use Bc<KB, KC, On, Swapped>;
+    format Db<K, On = Fixed, Count = 1> { use Alu<On>; use D<On, Count>; use B<K, On>; }
+    format Dab<KA, KB, On = Fixed, Count = 1> { use Db<KB, On, Count>; use A<KA, On>; }
+    format Dabc<KA, KB, KC, On = Fixed, Swapped: bool = false, Count = 1> {
+        use Alu<On>; use D<On, Count>; use A<KA, On>; use Bc<KB, KC, On, Swapped>;
     }
 } }

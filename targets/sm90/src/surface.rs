@@ -17,15 +17,15 @@ isa_core::part! { surface {
         #[default] U32, S32, U64, F32 "F32.FTZ.RN", F16x2 "F16x2.RN", S64, Sd32 "SD32", Sd64 "SD64",
     }
 
-    format SurfacePlace<Form> {
-        use Handle<Form, UReg<1>>;
-        if (Form == 3) { 64..72 => handle: read Reg<1> except(RZ), text handle = ", {handle}"; }
+    format SurfacePlace<By: HandleKind, HasResult: bool = true> {
+        use Handle<By, UReg<1>, HasResult>;
+        if (By == HandleKind::Bindless) { 64..72 => handle: read Reg<1> except(RZ), text handle = ", {handle}"; }
         61..64 => dimension: SurfaceDimension,
         24..32 => coordinates: read Reg<_> except(RZ) given(crate::widths::coordinates(dimension)),
     }
 
-    format Surface<Form, Results, Writes> {
-        use Op<Variable, (Form == 1), Results>; use SurfacePlace<Form>; use Evicted; use Ordered<Writes>;
+    format Surface<By: HandleKind, HasResult: bool = true, Writes: bool = true> {
+        use SurfacePlace<By, HasResult>; use Evicted; use Ordered<Writes>;
         /// What an access outside the surface does.
         59..61 => out_of_bounds: OutOfBounds,
         text bounds = [".{out_of_bounds}"] " ";
@@ -38,7 +38,7 @@ isa_core::part! { surface {
     }
 
     // `Result` and `Data` are `Reg<_>` or `none`.
-    format Texels<Formatted, Result, Data> {
+    format Texels<Formatted: bool, Result = none, Data = none> {
         if (Formatted) {
             /// The channels.
             72..76 => surface_channels: SurfaceChannels,
@@ -54,35 +54,39 @@ isa_core::part! { surface {
     }
 
     /// Loads from a surface: converted texels, or raw data.
-    format SuldForm<Form, Formatted>: 128 {
-        use Surface<Form, 1, 0>; use Resident; use Texels<Formatted, Reg<_>, none>;
+    format SuldForm<By: HandleKind, Formatted: bool>: 128 {
+        use Surface<By, Writes = false>; use Resident; use Texels<Formatted, Result = Reg<_>>;
         syntax kind status "{d}, [{coordinates}]" handle;
     }
-    family Suld<Formatted> {
-        SuldForm<0, Formatted> + 0x400, SuldForm<1, Formatted> + 0x800, SuldForm<2, Formatted>,
-        SuldForm<3, Formatted> + 0x201,
+    family Suld<Formatted: bool = false> {
+        SuldForm<HandleKind::Bound, Formatted> + 0x400,
+        SuldForm<HandleKind::Uniform, Formatted> + 0x800,
+        SuldForm<HandleKind::Split, Formatted>,
+        SuldForm<HandleKind::Bindless, Formatted> + 0x201,
     }
-    Suld { 0x797 => suld_p<1> = "SULD", 0x799 => suld_d<0> = "SULD" }
+    Suld { 0x797 => suld_p<Formatted = true> = "SULD", 0x799 => suld_d = "SULD" }
 
     /// Stores to a surface: converted texels, or raw data.
-    format SustForm<Form, Formatted>: 128 {
-        use Surface<Form, 0, 1>; use Texels<Formatted, none, Reg<_>>;
+    format SustForm<By: HandleKind, Formatted: bool>: 128 {
+        use Surface<By, HasResult = false>; use Texels<Formatted, Data = Reg<_>>;
         syntax kind "[{coordinates}], {data}" handle;
     }
-    family Sust<Formatted> {
-        SustForm<0, Formatted> + 0x400, SustForm<1, Formatted> + 0x800, SustForm<2, Formatted>,
-        SustForm<3, Formatted> + 0x201,
+    family Sust<Formatted: bool = false> {
+        SustForm<HandleKind::Bound, Formatted> + 0x400,
+        SustForm<HandleKind::Uniform, Formatted> + 0x800,
+        SustForm<HandleKind::Split, Formatted>,
+        SustForm<HandleKind::Bindless, Formatted> + 0x201,
     }
-    Sust { 0x79b => sust_p<1> = "SUST", 0x79d => sust_d<0> = "SUST" }
+    Sust { 0x79b => sust_p<Formatted = true> = "SUST", 0x79d => sust_d = "SUST" }
 
     /// An atomic operation on a surface, with or without a result.
-    format SuatomForm<Form, Operations, Results>: 128 {
-        use Surface<Form, Results, 1>; use ByteAddressed;
+    format SuatomForm<By: HandleKind, Operations, HasResult: bool>: 128 {
+        use Surface<By, HasResult>; use ByteAddressed;
         87..91 => operation: Operations,
         /// The type.
         73..76 => surface_type: SurfaceAtomicType,
         32..40 => data: read Reg<_> given(crate::widths::surface_atomic(surface_type)),
-        if (Results) {
+        if (HasResult) {
             use Resident;
             16..24 => d: write Reg<_> given(crate::widths::surface_atomic(surface_type)),
             text result = status "{d}, ";
@@ -91,15 +95,17 @@ isa_core::part! { surface {
         }
         syntax start ".{operation}" eviction [".{surface_type}"] order bounds result "[{coordinates}], {data}" handle;
     }
-    family Suatom<Operations, Results> {
-        SuatomForm<0, Operations, Results> + 0x200, SuatomForm<1, Operations, Results> + 0xc00,
-        SuatomForm<2, Operations, Results> + 0x400, SuatomForm<3, Operations, Results> + 1,
+    family Suatom<Operations, HasResult: bool = true> {
+        SuatomForm<HandleKind::Bound, Operations, HasResult> + 0x200,
+        SuatomForm<HandleKind::Uniform, Operations, HasResult> + 0xc00,
+        SuatomForm<HandleKind::Split, Operations, HasResult> + 0x400,
+        SuatomForm<HandleKind::Bindless, Operations, HasResult> + 1,
     }
-    Suatom { 0x393 => suatom<Atomic except(SafeAdd), 1> = "SUATOM", 0x39f => sured<Reducing, 0> = "SURED" }
+    Suatom { 0x393 => suatom<Atomic except(SafeAdd)> = "SUATOM", 0x39f => sured<Reducing, HasResult = false> = "SURED" }
 
     /// Compare and swap on a surface. `data` is the expected value, and then the new one.
-    format SuatomCasForm<Form>: 128 {
-        use Surface<Form, 1, 1>; use ByteAddressed; use Resident;
+    format SuatomCasForm<By: HandleKind>: 128 {
+        use Surface<By>; use ByteAddressed; use Resident;
         /// The type.
         73..76 => atomic_type: AtomicType only(U32, S32, U64) = 0,
         16..24 => d: write Reg<_> given(crate::widths::atomic(atomic_type)),
@@ -107,15 +113,23 @@ isa_core::part! { surface {
         syntax start ".CAS" eviction [".{atomic_type}"] order bounds status "{d}, [{coordinates}], {data}" handle;
     }
     family SuatomCas {
-        SuatomCasForm<0> + 0x200, SuatomCasForm<1> + 0xc00, SuatomCasForm<2> + 0x400, SuatomCasForm<3> + 1,
+        SuatomCasForm<HandleKind::Bound> + 0x200,
+        SuatomCasForm<HandleKind::Uniform> + 0xc00,
+        SuatomCasForm<HandleKind::Split> + 0x400,
+        SuatomCasForm<HandleKind::Bindless> + 1,
     }
     SuatomCas { 0x395 => suatom_cas = "SUATOM" }
 
     /// Whether a place in a surface is compressed.
-    format SuqueryForm<Form>: 128 {
-        use Op<Variable, (Form == 1)>; use SurfacePlace<Form>; use ByteAddressed; use Resident; use D;
+    format SuqueryForm<By: HandleKind>: 128 {
+        use SurfacePlace<By>; use ByteAddressed; use Resident; use D;
         syntax head byte_address(".BA") ".{dimension} " status "{d}, [{coordinates}], COMP_STATUS" handle;
     }
-    family Suquery { SuqueryForm<0> + 0x400, SuqueryForm<1> + 0x800, SuqueryForm<2>, SuqueryForm<3> + 0x200 }
+    family Suquery {
+        SuqueryForm<HandleKind::Bound> + 0x400,
+        SuqueryForm<HandleKind::Uniform> + 0x800,
+        SuqueryForm<HandleKind::Split>,
+        SuqueryForm<HandleKind::Bindless> + 0x200,
+    }
     Suquery { 0x7b3 => suquery = "SUQUERY" }
 } }

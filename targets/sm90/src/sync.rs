@@ -2,34 +2,42 @@
 
 isa_core::part! { sync {
     /// An instruction without operands.
-    format Bare<On = Variable, Extended = 0>: 128 { use Op<On, Extended>; text suffix = ""; syntax head suffix; }
+    format Bare<On = Variable, WithUniform: bool = false>: 128 {
+        use Op<On, WithUniform>; text suffix = ""; syntax head suffix;
+    }
     Bare {
-        0x918 => nop<Fixed> = "NOP",
-        0x82d => preexit = "PREEXIT",
+        0x918 => nop<Fixed> = "NOP" { is idles; },
+        0x82d => preexit = "PREEXIT" { is exits_early; },
         0x82e => acqbulk<Fixed> = "ACQBULK",
         0x9ab => errbar<Fixed> = "ERRBAR",
         0x5ab => cgaerrbar = "CGAERRBAR",
         0x9af => ldgdepbar = "LDGDEPBAR",
-        0x9c7 => ucgabar_arv<UniformVariable, 1> = "UCGABAR_ARV",
-        0xdc7 => ucgabar_wait<Uniform, 1> = "UCGABAR_WAIT",
+        0x9c7 => ucgabar_arv<UniformVariable, WithUniform = true> = "UCGABAR_ARV",
+        0xdc7 => ucgabar_wait<Uniform, WithUniform = true> = "UCGABAR_WAIT",
         0x9b7 => utmacmdflush<UniformVariable> = "UTMACMDFLUSH",
         0x9b9 => utmacctl_ivall<UniformVariable> = "UTMACCTL" { 83 => 1, text suffix = ".IVALL"; },
         0x9b1 => syncs_cctl_ivall = "SYNCS" { text suffix = ".CCTL.IVALL"; },
         0x9b1 => syncs_cctl_wball = "SYNCS" { 72 => 1, text suffix = ".CCTL.WBALL"; },
-        0x9c9 => usetshmsz_flush<UniformVariable, 1> = "USETSHMSZ" { 72 => 1, text suffix = ".FLUSH"; },
+        0x9c9 => usetshmsz_flush<UniformVariable, WithUniform = true> = "USETSHMSZ" {
+            72 => 1, text suffix = ".FLUSH";
+        },
     }
 
-    custom ScoreboardSet: 6 = crate::masks::ScoreboardSet accepts(integer);
+    custom ScoreboardSet: 6 = crate::scoreboards::ScoreboardSet accepts(integer);
+
+    format Drained<At> {
+        /// The scoreboards to wait for in full, one bit each.
+        (At)..(At + 6) => drained: ScoreboardSet = 0,
+    }
 
     /// Waits for scoreboards: until `scoreboard` has fallen to `count`, and those in `drained` to zero.
-    format Depbar<Count, ByUniform = 0>: 128 {
-        use Op<Variable, ByUniform, 0, 0>;
-        /// The scoreboards to wait for in full, one bit each.
-        (32 + 6 * ByUniform)..(38 + 6 * ByUniform) => drained: ScoreboardSet = 0,
+    format Depbar<Count = none, ByUniform: bool = false>: 128 {
+        use OpWithoutBarriers<ByUniform>;
+        if (ByUniform) { use Drained<At = 38>; } else { use Drained<At = 32>; }
         when (batch == 0 || (control.yields == 1 && batch != 3));
         if (Count) {
             44..47 => scoreboard: Scoreboard except(None),
-            (38 - 6 * ByUniform)..(44 - 6 * ByUniform) => count: read Count,
+            if (ByUniform) { 32..38 => count: read Count } else { 38..44 => count: read Count }
             47 => 1,
             syntax head ".LE " glued("SB{scoreboard}") ", {count:#x}" [", {drained}"];
         } else {
@@ -37,71 +45,85 @@ isa_core::part! { sync {
         }
     }
     Depbar {
-        0x91a => depbar<none> = "DEPBAR",
+        0x91a => depbar = "DEPBAR",
         0x91a => depbar_le<u6> = "DEPBAR",
-        0xd1a => depbar_le<UReg<1>, 1> = "DEPBAR",
+        0xd1a => depbar_le<UReg<1>, ByUniform = true> = "DEPBAR",
     }
 
     /// What a barrier computes from the threads' predicates.
     modifier BarrierReduction: 2 { Popc "POPC", And "AND", Or "OR" }
 
-    /// A barrier of the block. `Mode` is sync, arrive, reduce or scan. One register can hold both operands.
-    format BarForm<Mode, IdIsNumber, CountIsNumber>: 128 {
-        use Op<Variable, 0, 0>;
-        77..79 => (Mode),
+    /// What a thread does at a barrier of the block.
+    enum BarrierMode {
+        /// Arrives and waits.
+        Sync,
+        /// Arrives and goes on.
+        Arrive,
+        /// Waits, and reduces the threads' predicates.
+        Reduce,
+        /// Scans the threads' predicates.
+        Scan,
+    }
+
+    /// A barrier of the block. One register can hold both operands.
+    format BarForm<Mode: BarrierMode, IdIsNumber: bool = false, CountIsNumber: bool = false>: 128 {
+        use Op<WriteBarrier = false>;
         if (IdIsNumber) { 54..58 => id: u4 } else { 32..40 => id: read Reg<1> }
         if (CountIsNumber) {
             /// How many threads take part; zero is all.
             42..54 => threads: u12 = 0,
         } else {
-            if (IdIsNumber) {
-                /// How many threads take part.
-                32..40 => threads: read Reg<1> named,
-            } else {
-                shared 32..40 "one register holds the barrier and the number of threads";
-                /// How many threads take part.
-                32..40 => threads: read Reg<1> named,
-            }
+            if (!IdIsNumber) { shared 32..40 "one register holds the barrier and the number of threads"; }
+            /// How many threads take part.
+            32..40 => threads: read Reg<1> named,
         }
-        if (Mode == 0 || Mode == 2) {
+        is uses_block_barrier;
+        text threads = ", {threads:#x}";
+        if (Mode == BarrierMode::Sync || Mode == BarrierMode::Reduce) {
             /// Blocks at the next instruction, not at this one.
             80 => defer_blocking: bool,
             text deferred = defer_blocking(".DEFER_BLOCKING");
-        }
-        text threads = ", {threads:#x}";
-        if (Mode == 0 || Mode == 2) {
             if (CountIsNumber) { text threads = [", {threads:#x}"]; }
-            else { if (IdIsNumber) { text threads = (exact ", {threads}" | threads = RZ => "" | ", {threads}"); } }
+            else if (IdIsNumber) { text threads = (exact ", {threads}" | threads = RZ => "" | ", {threads}"); }
         }
-        if (Mode > 1) { 87..91 => condition: read Condition<Pred> }
-        if (Mode == 0) { syntax head ".SYNC" deferred " {id:#x}" threads; }
-        if (Mode == 1) { syntax head ".ARV {id:#x}" threads; }
-        if (Mode == 2) {
+        if (Mode == BarrierMode::Sync) { 77..79 => 0, syntax head ".SYNC" deferred " {id:#x}" threads; }
+        if (Mode == BarrierMode::Arrive) { 77..79 => 1, syntax head ".ARV {id:#x}" threads; }
+        if (Mode == BarrierMode::Reduce) {
+            77..79 => 2,
+            87..91 => condition: read Condition<Pred>,
             74..76 => barrier_reduction: BarrierReduction,
             syntax head ".RED.{barrier_reduction}" deferred " {id:#x}" threads ", {condition}";
         }
-        if (Mode == 3) { syntax head ".SCAN {id:#x}" threads ", {condition}"; }
+        if (Mode == BarrierMode::Scan) {
+            77..79 => 3,
+            87..91 => condition: read Condition<Pred>,
+            syntax head ".SCAN {id:#x}" threads ", {condition}";
+        }
     }
-    family Bar<Mode> {
-        BarForm<Mode, 1, 1> + 0x800, BarForm<Mode, 0, 1> + 0x200, BarForm<Mode, 1, 0> + 0x600, BarForm<Mode, 0, 0>,
+    family Bar<Mode: BarrierMode> {
+        BarForm<Mode, IdIsNumber = true, CountIsNumber = true> + 0x800,
+        BarForm<Mode, CountIsNumber = true> + 0x200,
+        BarForm<Mode, IdIsNumber = true> + 0x600,
+        BarForm<Mode>,
     }
     Bar {
-        0x31d => bar_sync<0> = "BAR",
-        0x31d => bar_arv<1> = "BAR",
-        0x31d => bar_red<2> = "BAR",
-        0x31d => bar_scan<3> = "BAR",
+        0x31d => bar_sync<BarrierMode::Sync> = "BAR",
+        0x31d => bar_arv<BarrierMode::Arrive> = "BAR",
+        0x31d => bar_red<BarrierMode::Reduce> = "BAR",
+        0x31d => bar_scan<BarrierMode::Scan> = "BAR",
     }
 
     /// Reads the state or the result of a barrier.
-    format B2r<Mode>: 128 { use Op; use D; 78..80 => (Mode) }
+    format B2r: 128 { use Op; use D; }
     B2r {
-        0x31c => b2r<0> = "B2R" { 54..58 => id: u4, syntax head " {d}, {id:#x}"; },
-        0x31c => b2r_result<1> = "B2R" {
+        0x31c => b2r = "B2R" { 78..80 => 0, 54..58 => id: u4, syntax head " {d}, {id:#x}"; },
+        0x31c => b2r_result = "B2R" {
+            78..80 => 1,
             /// Gets the result of an and or an or.
-            81..84 => p: write Pred = 7,
+            81..84 => p: write Pred = PT,
             syntax head ".RESULT {d}" [", {p}"];
         },
-        0x31c => b2r_warp<2> = "B2R" { syntax head ".WARP {d}"; },
+        0x31c => b2r_warp = "B2R" { 78..80 => 2, syntax head ".WARP {d}"; },
     }
 
     /// The strength of a memory barrier.
@@ -111,7 +133,7 @@ isa_core::part! { sync {
     modifier FenceScope: 3 { Cta "CTA", Sm "SM", Gpu "GPU", Sys "SYS", Vc = 5 "VC", CtaPartial "CTA.PARTIAL" }
 
     /// A memory barrier.
-    format Membar: 128 { use Op<Variable, 0, 0>; }
+    format Membar: 128 { use Op<WriteBarrier = false>; }
     Membar {
         0x992 => membar = "MEMBAR" {
             76..79 => fence_scope: FenceScope,
@@ -119,19 +141,19 @@ isa_core::part! { sync {
             79..81 => fence_kind: FenceKind,
             syntax head (input ".{fence_kind}" | fence_kind = FenceKind::None => "" | ".{fence_kind}") ".{fence_scope}";
         },
-        0x992 => membar_async = "MEMBAR" { 73 => 1, 76..79 => 5, syntax head ".VC.ASYNC"; },
+        0x992 => membar_async = "MEMBAR" { 73 => 1, 76..79 => FenceScope::Vc, syntax head ".VC.ASYNC"; },
     }
 
     /// Shared or global memory.
     modifier Memory: 1 { Global "G", Shared "S" }
 
     /// Orders ordinary accesses with those of the asynchronous units.
-    format Fence: 128 { use Op<Variable, 0, 1, 0>; !72 => memory: Memory, syntax head ".VIEW.ASYNC.{memory}"; }
+    format Fence: 128 { use Op<ReadBarrier = false>; !72 => memory: Memory, syntax head ".VIEW.ASYNC.{memory}"; }
     Fence { 0x3c6 => fence_view_async = "FENCE" }
 
     // The address of a barrier object.
-    format BarrierObject<Writes = 1> {
-        use Op<Variable, 1, Writes>; use Window<1, 64>;
+    format BarrierObject<HasResult: bool = true> {
+        use Access<Addressing::Uniform, HasResult>; use Window<Addressing::Uniform, UniformAt = 64>;
         /// A uniform register that is added to the address.
         64..70 => uniform: read UReg<1> = URZ,
     }
@@ -144,6 +166,8 @@ isa_core::part! { sync {
         70 => 1,
         /// Waits for a while first.
         72 => try_wait: bool,
+        is mbarrier = Mbarrier::TestWait;
+        is mbarrier = Mbarrier::TryWait if (try_wait);
         syntax head ".PHASECHK.TRANS64" try_wait(".TRYWAIT") " {p}, " address ", {data}";
     }
     SyncsPhase { 0x5a7 => syncs_phasechk = "SYNCS" }
@@ -156,7 +180,7 @@ isa_core::part! { sync {
 
     /// Arrives at a barrier object.
     format SyncsArrive: 128 {
-        use BarrierObject; use D<Fixed, 2>;
+        use BarrierObject; use D<Count = 2>;
         32..40 => data: read Reg<1>,
         /// What it returns.
         73..75 => arrival_result: ArrivalResult,
@@ -164,6 +188,10 @@ isa_core::part! { sync {
         75 => opt_out: bool,
         /// What is added to the counts.
         84..87 => arrival: Arrival,
+        // ptxas has no record of `arrive.expect_tx`, which is `A1TR`, and `A0T1` is a part of `CopyArrive`.
+        is mbarrier = Mbarrier::Arrive if (arrival == Arrival::A1T0 || arrival == Arrival::ArT0);
+        is mbarrier = Mbarrier::ExpectTransactions if (arrival == Arrival::A0Tr);
+        is mbarrier = Mbarrier::CompleteTransactions if (arrival == Arrival::A0Tx);
         syntax head ".ARRIVE.TRANS64" [".{arrival_result}"] opt_out(".OPTOUT") [".{arrival}"]
             " {d}, " address ", {data}";
     }
@@ -171,7 +199,7 @@ isa_core::part! { sync {
 
     /// Reads a barrier object.
     format SyncsLoad: 128 {
-        use BarrierObject; use D<Fixed, 2>;
+        use BarrierObject; use D<Count = 2>;
         73 => 1,
         /// Watches it for changes.
         74 => watch: bool,
@@ -180,23 +208,28 @@ isa_core::part! { sync {
     SyncsLoad { 0x5b1 => syncs_ld = "SYNCS" }
 
     /// Invalidates or writes back a cached barrier object.
-    format SyncsCache<WritesBack>: 128 {
+    format SyncsCache<WritesBack: bool = false>: 128 {
         use BarrierObject;
         72 => (WritesBack),
-        if (WritesBack) { syntax head ".CCTL.WB " address; } else { syntax head ".CCTL.IV " address; }
+        if (WritesBack) { syntax head ".CCTL.WB " address; }
+        else { is mbarrier = Mbarrier::Invalidate; syntax head ".CCTL.IV " address; }
     }
-    SyncsCache { 0x9b1 => syncs_cctl_iv<0> = "SYNCS", 0x9b1 => syncs_cctl_wb<1> = "SYNCS" }
+    SyncsCache { 0x9b1 => syncs_cctl_iv = "SYNCS", 0x9b1 => syncs_cctl_wb<WritesBack = true> = "SYNCS" }
 
     /// Reads or replaces a barrier object, in the uniform datapath.
-    format SyncsUniform<Mode>: 128 {
-        use Op<UniformVariable, 1>; use D<Uniform, 2>; use Offset;
+    format SyncsUniform: 128 {
+        use Op<UniformVariable, WithUniform = true>; use D<Uniform, Count = 2>; use Offset;
         24..30 => base: read UReg<1>,
-        72..74 => (Mode),
         text place = " {d}, [{base}" plus "]";
     }
     SyncsUniform {
-        0x9b2 => syncs_ld_uniform<0> = "SYNCS" { syntax head ".LD.64" place; },
-        0x5b2 => syncs_exch<1> = "SYNCS" { 32..38 => data: read UReg<2>, syntax head ".EXCH.64" place ", {data}"; },
+        0x9b2 => syncs_ld_uniform = "SYNCS" { 72..74 => 0, syntax head ".LD.64" place; },
+        0x5b2 => syncs_exch = "SYNCS" {
+            72..74 => 1,
+            32..38 => data: read UReg<2>,
+            is mbarrier = Mbarrier::Init;
+            syntax head ".EXCH.64" place ", {data}";
+        },
     }
 
     /// Which count of a barrier object a finished copy changes.
@@ -204,29 +237,38 @@ isa_core::part! { sync {
 
     /// Arrives at a barrier object once this thread's `LDGSTS` copies are done.
     format Arrives: 128 {
-        use BarrierObject<0>;
+        use BarrierObject<HasResult = false>;
         /// Which count changes.
         70..72 => copy_arrival: CopyArrival,
         72..76 => 10,
+        is mbarrier = Mbarrier::CopyArrive;
         syntax head ".LDGSTSBAR.64" [".{copy_arrival}"] " " address;
     }
     Arrives { 0x9b0 => arrives = "ARRIVES" }
 
     /// Changes how many registers each thread of the warp has.
-    format Usetmaxreg<Count, Grows>: 128 {
-        use Op<UniformVariable, 1>;
+    format Usetmaxreg<Count, Change: RegisterChange>: 128 {
+        use Op<UniformVariable, WithUniform = true>;
         32..42 => count: read Count,
-        72..75 => (5 + Grows),
-        if (Grows) { 81..84 => p: write UPred, syntax head ".TRY_ALLOC.CTAPOOL {p}, {count:#x}"; }
-        else { 81..84 => 7, syntax head ".DEALLOC.CTAPOOL {count:#x}"; }
+        is register_change = Change;
+        is isa_class = IsaClass::Specific;
+        if (Change == RegisterChange::Grows) {
+            72..75 => 6, 81..84 => p: write UPred, syntax head ".TRY_ALLOC.CTAPOOL {p}, {count:#x}";
+        } else {
+            72..75 => 5, 81..84 => UPT, syntax head ".DEALLOC.CTAPOOL {count:#x}";
+        }
     }
     Usetmaxreg {
-        0x9c8 => usetmaxreg_try_alloc<u10, 1> = "USETMAXREG", 0x3c8 => usetmaxreg_try_alloc<UReg<1>, 1> = "USETMAXREG",
-        0x9c8 => usetmaxreg_dealloc<u10, 0> = "USETMAXREG", 0x3c8 => usetmaxreg_dealloc<UReg<1>, 0> = "USETMAXREG",
+        0x9c8 => usetmaxreg_try_alloc<u10, RegisterChange::Grows> = "USETMAXREG",
+        0x3c8 => usetmaxreg_try_alloc<UReg<1>, RegisterChange::Grows> = "USETMAXREG",
+        0x9c8 => usetmaxreg_dealloc<u10, RegisterChange::Shrinks> = "USETMAXREG",
+        0x3c8 => usetmaxreg_dealloc<UReg<1>, RegisterChange::Shrinks> = "USETMAXREG",
     }
 
     /// Shrinks the block's shared memory.
-    format Usetshmsz<Count>: 128 { use Op<UniformVariable, 1>; 32..52 => count: read Count, syntax head " {count:#x}"; }
+    format Usetshmsz<Count>: 128 {
+        use Op<UniformVariable, WithUniform = true>; 32..52 => count: read Count, syntax head " {count:#x}";
+    }
     Usetshmsz { 0x9c9 => usetshmsz<u20> = "USETSHMSZ", 0x3c9 => usetshmsz<UReg<1>> = "USETSHMSZ" }
 
     /// Signals performance monitor events.
@@ -234,11 +276,11 @@ isa_core::part! { sync {
     Pmtrig { 0x801 => pmtrig = "PMTRIG" }
 
     /// Reads or sets the base of local memory.
-    format LocalBase<Reads>: 128 {
-        use Op<Variable, 0, Reads>;
-        if (Reads) { use D<Fixed, 2>; syntax head " {d}"; } else { 24..32 => a: read Reg<2>, syntax head " {a}"; }
+    format LocalBase<Reads: bool = false>: 128 {
+        use Op<WriteBarrier = Reads>;
+        if (Reads) { use D<Count = 2>; syntax head " {d}"; } else { 24..32 => a: read Reg<2>, syntax head " {a}"; }
     }
-    LocalBase { 0x3c0 => getlmembase<1> = "GETLMEMBASE", 0x3c1 => setlmembase<0> = "SETLMEMBASE" }
+    LocalBase { 0x3c0 => getlmembase<Reads = true> = "GETLMEMBASE", 0x3c1 => setlmembase = "SETLMEMBASE" }
 
     /// A coordinate of a block's index.
     modifier Axis: 2 { X, Y, Z, #[default] All "ALL" }
@@ -248,7 +290,7 @@ isa_core::part! { sync {
         use Op;
         /// The coordinate.
         78..80 => axis: Axis,
-        24..32 => a: read Reg<_> given(1 + axis / 3),
+        24..32 => a: read Reg<_> given(1 + (axis == Axis::All)),
         syntax head [".{axis}"] " {a}";
     }
     Setctaid { 0x31f => setctaid = "SETCTAID" }

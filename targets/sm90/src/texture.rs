@@ -26,43 +26,59 @@ isa_core::part! { texture {
         syntax "{bank:#x}, {first:#x}, {second:#x}";
     }
 
-    // Form 0 is bound, 1 is in uniform registers, 2 is split, and 3 is in the thread's registers.
-    format Handle<Form, Uniforms> {
-        if (Form == 0) { 40..59 => handle: BoundHandle, text handle = ", {handle}"; }
-        if (Form == 1) {
+    /// Where an instruction finds the handle of its texture or surface.
+    enum HandleKind {
+        /// In a constant bank, at a `BoundHandle`.
+        Bound,
+        /// In uniform registers.
+        Uniform,
+        /// In a constant bank, at a `SplitHandle`.
+        Split,
+        /// In the thread's registers.
+        Bindless,
+    }
+
+    format Handle<By: HandleKind, Uniforms, HasResult: bool = true> {
+        use Op<WithUniform = (By == HandleKind::Uniform), WriteBarrier = HasResult>;
+        is isa_class = IsaClass::Descriptors;
+        if (By == HandleKind::Bound) { 40..59 => handle: BoundHandle, text handle = ", {handle}"; }
+        if (By == HandleKind::Uniform) {
             40..46 => handle: read Uniforms,
             /// An offset from the handle.
             46..54 => handle_offset: u8 = 0,
             text handle = ", {handle}, {handle_offset:#x}";
         }
-        if (Form == 2) { 40..59 => handle: SplitHandle, text handle = ", {handle}"; }
+        if (By == HandleKind::Split) { 40..59 => handle: SplitHandle, text handle = ", {handle}"; }
     }
 
-    format Texture<Form> {
-        use Op<Variable, (Form == 1)>; use Handle<Form, UReg<2> except(URZ)>;
-        64..72 => d_high: write Reg<_> given(crate::widths::texels(channels, texel_type, 2)),
-        16..24 => d: write Reg<_> given(crate::widths::texels(channels, texel_type, 0)),
-        79..81 => texel_type: none,
+    format Texture<By: HandleKind> {
+        use Handle<By, UReg<2> except(URZ)>;
+        64..72 => d_high: write Reg<_> given(crate::widths::high_texels(channels, texel_type)),
+        16..24 => d: write Reg<_> given(crate::widths::low_texels(channels, texel_type)),
+        absent texel_type;
         59 => has_handle: bool view,
         /// The channels that are wanted.
         72..76 => channels: u4 = 15,
         keeps d_high if (channels.count_ones() <= 2);
         /// Lets helper threads go on.
         90 => no_dependency: bool,
-        if (Form == 0) {
+        if (By == HandleKind::Bound) {
             /// Sets `.B`.
             59 => bindless: bool,
             text bindless = bindless(".B");
+        } else if (By == HandleKind::Uniform) {
+            text bindless = "";
+        } else {
+            59 => 1,
+            text bindless = ".B";
         }
-        if (Form == 1) { text bindless = ""; }
-        if (Form > 1) { 59 => 1, text bindless = ".B"; }
-        if (Form == 3) { builder "_bindless"; text handle = ""; }
+        if (By == HandleKind::Bindless) { builder "_bindless"; text handle = ""; }
         text nodep = no_dependency(".NODEP");
     }
 
-    format Sampled<Form, Dimensions, HandleInB = 1> {
-        use Texture<Form>;
-        60 => scalar: none, 76 => texel_offset: none, 77 => per_texel_offsets: none, 87..90 => lod: none,
+    format Sampled<By: HandleKind, Dimensions, HandleInB: bool = true> {
+        use Texture<By>;
+        absent scalar, texel_offset, per_texel_offsets, lod;
         78 => last: bool view,
         24..32 => a: read Reg<_> except(RZ) given(crate::widths::texture_sources(
             dimension, lod, has_handle + texel_offset + 2 * per_texel_offsets + last, scalar).0),
@@ -70,20 +86,20 @@ isa_core::part! { texture {
             dimension, lod, has_handle + texel_offset + 2 * per_texel_offsets + last, scalar).1),
         61..64 => dimension: Dimensions,
         text b = (input ", {b}" | b = RZ => "" | ", {b}");
-        if (HandleInB && Form == 0) { when (bindless == 0 || b != RZ) "with `.B`, `b` cannot be `RZ`"; }
-        if (HandleInB && Form > 1) { when (b != RZ) "with `.B`, `b` cannot be `RZ`"; }
+        if (HandleInB && By == HandleKind::Bound) { when (bindless == 0 || b != RZ) "with `.B`, `b` cannot be `RZ`"; }
+        else if (HandleInB && By != HandleKind::Uniform) { when (b != RZ) "with `.B`, `b` cannot be `RZ`"; }
         text status = "";
         text rest = nodep " " status "{d_high}, {d}, {a}" b handle ", {dimension}" [", {channels:#x}"];
     }
 
     format Resident {
         /// Gets whether the texels are resident.
-        81..84 => p: write Pred = 7,
+        81..84 => p: write Pred = PT,
         text status = ["{p}, "];
     }
 
-    format Fetched<Form, Dimensions, HandleInB = 1> {
-        use Sampled<Form, Dimensions, HandleInB>; use Resident; use Evicted;
+    format Fetched<By: HandleKind, Dimensions, HandleInB: bool = true> {
+        use Sampled<By, Dimensions, HandleInB>; use Resident; use Evicted;
         /// The type of the result.
         79..81 => texel_type: TexelType,
         /// Adds an offset from `b` to the coordinates.
@@ -114,53 +130,73 @@ isa_core::part! { texture {
     }
 
     /// Samples a texture.
-    format TexForm<Form>: 128 {
-        use Fetched<Form, Dimension>; use Scalar; use DepthCompare; use NotDivergent; use Detail;
+    format TexForm<By: HandleKind>: 128 {
+        use Fetched<By, Dimension>; use Scalar; use DepthCompare; use NotDivergent; use Detail;
         syntax start type [".{lod}"] aoffi depth_compare(".DC") eviction ndv(".NDV") rest;
     }
-    family Tex { TexForm<0> + 0x800, TexForm<1> + 0xc00, TexForm<2> + 0x802, TexForm<3> + 1 }
+    family Tex {
+        TexForm<HandleKind::Bound> + 0x800,
+        TexForm<HandleKind::Uniform> + 0xc00,
+        TexForm<HandleKind::Split> + 0x802,
+        TexForm<HandleKind::Bindless> + 1,
+    }
     Tex { 0x360 => tex = "TEX" }
 
     /// A channel of a texel.
     modifier Channel: 2 { R, G, B, A }
 
     /// Gathers one channel of four texels.
-    format Tld4Form<Form>: 128 {
-        use Fetched<Form, Dimension only(D2, Cube, Array2d, ArrayCube)>; use Scalar; use DepthCompare;
+    format Tld4Form<By: HandleKind>: 128 {
+        use Fetched<By, Dimension only(D2, Cube, Array2d, ArrayCube)>; use Scalar; use DepthCompare;
         87..89 => channel: Channel,
         /// Takes an offset for each texel.
         77 => per_texel_offsets: bool,
         when (texel_offset + per_texel_offsets < 2) "`.AOFFI` and `.PTP` exclude each other";
         syntax start ".{channel}" type aoffi per_texel_offsets(".PTP") depth_compare(".DC") eviction rest;
     }
-    family Tld4 { Tld4Form<0> + 0x800, Tld4Form<1> + 0xc00, Tld4Form<2> + 0x802, Tld4Form<3> + 1 }
+    family Tld4 {
+        Tld4Form<HandleKind::Bound> + 0x800,
+        Tld4Form<HandleKind::Uniform> + 0xc00,
+        Tld4Form<HandleKind::Split> + 0x802,
+        Tld4Form<HandleKind::Bindless> + 1,
+    }
     Tld4 { 0x363 => tld4 = "TLD4" }
 
     /// Loads a texel without filtering.
-    format TldForm<Form>: 128 {
-        use Fetched<Form, Dimension except(Cube, ArrayCube)>; use Scalar;
+    format TldForm<By: HandleKind>: 128 {
+        use Fetched<By, Dimension except(Cube, ArrayCube)>; use Scalar;
         /// The level of detail.
-        87..90 => lod: Lod only(Lz, Ll) = 1,
+        87..90 => lod: Lod only(Lz, Ll) = Lod::Lz,
         /// Clamps the coordinates.
         77 => clamped: bool,
         /// Takes a sample index from `b`.
         78 => multisample: bool,
         syntax start type ".{lod}" aoffi eviction multisample(".MS") clamped(".CL") rest;
     }
-    family Tld { TldForm<0> + 0x800, TldForm<1> + 0xc00, TldForm<2> + 0x802, TldForm<3> + 1 }
+    family Tld {
+        TldForm<HandleKind::Bound> + 0x800,
+        TldForm<HandleKind::Uniform> + 0xc00,
+        TldForm<HandleKind::Split> + 0x802,
+        TldForm<HandleKind::Bindless> + 1,
+    }
     Tld { 0x366 => tld = "TLD" }
 
     /// Gives the level of detail that sampling would use.
-    format TmmlForm<Form>: 128 {
-        use Sampled<Form, Dimension>; use NotDivergent;
+    format TmmlForm<By: HandleKind>: 128 {
+        use Sampled<By, Dimension>; use NotDivergent;
         syntax head bindless ".LOD" ndv(".NDV") rest;
     }
-    family Tmml { TmmlForm<0> + 0x800, TmmlForm<1> + 0xc00, TmmlForm<2> + 0x802, TmmlForm<3> + 1 }
+    family Tmml {
+        TmmlForm<HandleKind::Bound> + 0x800,
+        TmmlForm<HandleKind::Uniform> + 0xc00,
+        TmmlForm<HandleKind::Split> + 0x802,
+        TmmlForm<HandleKind::Bindless> + 1,
+    }
     Tmml { 0x369 => tmml = "TMML" }
 
     /// Samples a texture with derivatives from `b`.
-    format TxdForm<Form>: 128 {
-        use Fetched<Form, Dimension only(D1, D2, Array1d, Array2d), 0>;
+    format TxdForm<By: HandleKind>: 128 {
+        use Fetched<By, Dimension only(D1, D2, Array1d, Array2d), HandleInB = false>;
         /// Clamps the level of detail.
         87 => lod_clamp: bool,
         24..32 => a: read Reg<_> except(RZ)
@@ -169,7 +205,12 @@ isa_core::part! { texture {
         text b = ", {b}";
         syntax head type lod_clamp(".LC") aoffi eviction rest;
     }
-    family Txd { TxdForm<0> + 0x800, TxdForm<1> + 0xc00, TxdForm<2> + 0x802, TxdForm<3> + 1 }
+    family Txd {
+        TxdForm<HandleKind::Bound> + 0x800,
+        TxdForm<HandleKind::Uniform> + 0xc00,
+        TxdForm<HandleKind::Split> + 0x802,
+        TxdForm<HandleKind::Bindless> + 1,
+    }
     Txd { 0x36c => txd = "TXD" }
 
     /// What is asked about a texture.
@@ -178,23 +219,29 @@ isa_core::part! { texture {
     }
 
     /// Reads a texture's header.
-    format TxqForm<Form>: 128 {
-        use Texture<Form>;
+    format TxqForm<By: HandleKind>: 128 {
+        use Texture<By>;
         62..64 => query: TextureQuery,
         24..32 => a: read Reg<_> except(RZ) given(1 + has_handle * (query != TextureQuery::TextureType) as i64),
         syntax head bindless nodep " {d_high}, {d}, {a}, {query}" handle ", {channels:#x}";
     }
-    family Txq { TxqForm<0> + 0x800, TxqForm<1> + 0xc00, TxqForm<2> + 0x802, TxqForm<3> + 1 }
+    family Txq {
+        TxqForm<HandleKind::Bound> + 0x800,
+        TxqForm<HandleKind::Uniform> + 0xc00,
+        TxqForm<HandleKind::Split> + 0x802,
+        TxqForm<HandleKind::Bindless> + 1,
+    }
     Txq { 0x36f => txq = "TXQ" }
 
     /// Invalidates cached texture headers.
-    format Cctlt<Extended, Mode>: 128 {
-        use Op<Variable, Extended, 0, (2 - Mode)>; 85..87 => (Mode), syntax head ".IVTH {handle}";
+    format Cctlt<ByUniform: bool = false, All: bool = false>: 128 {
+        use Op<WithUniform = ByUniform, WriteBarrier = false, ReadBarrier = (!All)>;
+        if (All) { 85..87 => 2, syntax head ".IVALL"; } else { 85..87 => 1, syntax head ".IVTH {handle}"; }
     }
     Cctlt {
-        0x391 => cctlt_ivth<0, 1> = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },
-        0xb91 => cctlt_ivth<0, 1> = "CCTLT" { 40..59 => handle: BoundHandle },
-        0xd91 => cctlt_ivth<1, 1> = "CCTLT" { 32..38 => handle: read UReg<1> except(URZ) },
-        0x391 => cctlt_ivall<0, 2> = "CCTLT" { syntax head ".IVALL"; },
+        0x391 => cctlt_ivth = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },
+        0xb91 => cctlt_ivth = "CCTLT" { 40..59 => handle: BoundHandle },
+        0xd91 => cctlt_ivth<ByUniform = true> = "CCTLT" { 32..38 => handle: read UReg<1> except(URZ) },
+        0x391 => cctlt_ivall<All = true> = "CCTLT",
     }
 } }

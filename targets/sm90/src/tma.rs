@@ -10,7 +10,7 @@ isa_core::part! { tma {
     }
 
     format Bulk {
-        use Op<UniformVariable, 1>;
+        use Op<UniformVariable, WithUniform = true>;
         /// The cache policy.
         40..46 ++ 76 => policy: read CachePolicy | u1 only(0..1) = 0,
         text policy = (if (policy != 0) => ", {policy}" | "");
@@ -22,6 +22,8 @@ isa_core::part! { tma {
         79..82 => rank: Rank,
         32..38 => arguments: read UReg<_> given(Before + rank + 1),
         24..30 => tensor_map: read UReg<2>,
+        is uses_tensor_map;
+        is isa_class = IsaClass::Descriptors;
         text places = " [{arguments}], [{tensor_map}]";
     }
 
@@ -36,8 +38,8 @@ isa_core::part! { tma {
     }
 
     /// Copies a tile of a tensor to shared memory.
-    format Utmaldg<HasExtra>: 128 {
-        use Tensor<2>;
+    format Utmaldg<HasExtra: bool = false>: 128 {
+        use Tensor<Before = 2>;
         if (HasExtra) {
             use Im2col; use Multicast;
             /// The im2col offsets and the multicast mask.
@@ -47,33 +49,34 @@ isa_core::part! { tma {
             syntax head ".{rank}" places policy;
         }
     }
-    Utmaldg { 0x5b4 => utmaldg<0> = "UTMALDG", 0x3b4 => utmaldg<1> = "UTMALDG" }
+    Utmaldg { 0x5b4 => utmaldg = "UTMALDG", 0x3b4 => utmaldg<HasExtra = true> = "UTMALDG" }
 
     /// Copies a tile from shared memory to a tensor, or reduces it into one.
-    format Utmastg<Operations>: 128 {
-        use Tensor<1>; use Im2col;
+    format Utmastg<Operations = none>: 128 {
+        use Tensor<Before = 1>; use Im2col;
         87..91 => operation: Operations,
         syntax head ".{rank}" im2col(".IM2COL") ".{operation}" places policy;
     }
-    Utmastg { 0x3b5 => utmastg<none> = "UTMASTG", 0x3b6 => utmaredg<Reducing> = "UTMAREDG" }
+    Utmastg { 0x3b5 => utmastg = "UTMASTG", 0x3b6 => utmaredg<Reducing> = "UTMAREDG" }
 
     /// Fetches a tile of a tensor into the L2 cache.
-    format Utmapf<Gathers>: 128 {
-        use Tensor<0>;
+    format Utmapf<Gathers: bool = false>: 128 {
+        use Tensor<Before = 0>;
         82 => (Gathers),
         if (Gathers) { 64..70 => extra: read UReg<1>, syntax head ".L2.{rank}.IM2COL" places ", {extra}" policy; }
         else { syntax head ".L2.{rank}" places policy; }
     }
-    Utmapf { 0x5b8 => utmapf<0> = "UTMAPF", 0x3b8 => utmapf_im2col<1> = "UTMAPF" }
+    Utmapf { 0x5b8 => utmapf = "UTMAPF", 0x3b8 => utmapf_im2col<Gathers = true> = "UTMAPF" }
 
     /// Invalidates or fetches a cached tensor map.
-    format Utmacctl<Fetches>: 128 {
-        use Op<UniformVariable, 1>;
+    format Utmacctl<Fetches: bool = false>: 128 {
+        use Op<UniformVariable, WithUniform = true>;
         24..30 => tensor_map: read UReg<2>,
         82 => (Fetches),
+        is isa_class = IsaClass::Descriptors;
         if (Fetches) { syntax head ".PF [{tensor_map}]"; } else { syntax head ".IV [{tensor_map}]"; }
     }
-    Utmacctl { 0x9b9 => utmacctl_iv<0> = "UTMACCTL", 0x9b9 => utmacctl_pf<1> = "UTMACCTL" }
+    Utmacctl { 0x9b9 => utmacctl_iv = "UTMACCTL", 0x9b9 => utmacctl_pf<Fetches = true> = "UTMACCTL" }
 
     // A shared destination is followed by its barrier's address.
     format Block {
@@ -88,7 +91,7 @@ isa_core::part! { tma {
 
     /// Copies a block of memory.
     format Ublkcp: 128 {
-        use Block; use Multicast; use Prefetched<81>;
+        use Block; use Multicast; use Prefetched<At = 81>;
         74 => from_memory: Memory,
         24..30 => source: read UReg<_> given(2 - from_memory),
         /// Keeps the order of copies.

@@ -66,8 +66,18 @@ pub(crate) fn integer_gmma(index: i64) -> i64 {
 }
 
 /// The registers of a texture's result from the channel `first` on. Two 16-bit channels share one.
-pub(crate) fn texels(channels: i64, texel_type: i64, first: i64) -> i64 {
+fn texels(channels: i64, texel_type: i64, first: i64) -> i64 {
     if texel_type == 0 { (i64::from(channels.count_ones()) - first).clamp(1, 2) } else { 1 }
+}
+
+/// The registers of the first two channels.
+pub(crate) fn low_texels(channels: i64, texel_type: i64) -> i64 {
+    texels(channels, texel_type, 0)
+}
+
+/// The registers of the other channels.
+pub(crate) fn high_texels(channels: i64, texel_type: i64) -> i64 {
+    texels(channels, texel_type, 2)
 }
 
 /// By `Dimension`. One more value can share the register of an array's index.

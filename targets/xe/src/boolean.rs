@@ -15,14 +15,15 @@ isa_core::part! { boolean {
 
     /// A truth table in the place of the source modifiers.
     format Boolean: 128 {
-        use Three<none, none>;
+        use Three<Saturates = false, Cond = none>;
         /// Bit `s0 + 2 * s1 + 4 * s2` is the result for those inputs.
         84..88 ++ 92..96 => table: u8,
         84..88 ++ 92..96 => formula: Formula view,
-        22..24 ++ 44..46 => condition: write Outcome from(channel / 4) covers(crate::rules::flag_halves(size, channel)) = 0,
-        40..43 ++ 39 ++ 64..80 ++ 35 ++ 43 ++ 0b00 ++ 46 => src0: read TernarySource<Unmodified, 0> covers(1 << size),
-        88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 0b00 => src1: read TernaryRegister<Unmodified, 0> covers(1 << size),
-        80..83 ++ 39 ++ 112..128 ++ 0b0000 ++ 47 => src2: read TernarySource<Unmodified, 1> covers(1 << size),
+        22..24 ++ 44..46 => condition: write Outcome from(channel / 4)
+            covers(crate::extents::flag_halves(size, channel)) = 0,
+        40..43 ++ 39 ++ 64..80 ++ 35 ++ 43 ++ 0b00 ++ 46 => src0: read TernarySource<Unmodified> covers(1 << size),
+        88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 0b00 => src1: read TernaryRegister<Unmodified> covers(1 << size),
+        80..83 ++ 39 ++ 112..128 ++ 0b0000 ++ 47 => src2: read TernarySource<Unmodified, Last = true> covers(1 << size),
         #[on(Brw)] text head = guard "{mnemonic}[{table:#x}]" debug ["{condition}"] "({size}) {dst} ";
         #[on(Iga)] text function = ("." "{formula}" | input ".{table:#x}");
     }

@@ -1,33 +1,38 @@
 //! The registers that instructions use beside their operands, and how much of them they replace.
 
 isa_core::part! { effects {
-    // `Selects`: the predicate or the condition chooses a source. No channel is turned off, and no flag is written.
-    // `Carries`: the accumulator gets a carry or a borrow.
-    // `Finishes`: the accumulator holds a product of 64 bits, before and after.
-    let Ordinary = { Selects = 0, Carries = 0, Finishes = 0 };
-    let Selecting = { Selects = 1, Carries = 0, Finishes = 0 };
-    let Carrying = { Selects = 0, Carries = 1, Finishes = 0 };
-    let Finishing = { Selects = 0, Carries = 0, Finishes = 1 };
+    /// What an instruction does with its predicate, its condition and the accumulator.
+    enum Action {
+        /// Nothing unusual.
+        Computes,
+        /// The predicate or the condition chooses a source. No channel is turned off, and no flag is written.
+        Selects,
+        /// The accumulator gets a carry or a borrow.
+        Carries,
+        /// The accumulator holds a product of 64 bits, before and after.
+        FinishesProduct,
+    }
 
     // The predicate's field reports the flag bits of the instruction's own channels. These groups look further.
-    format Predicated<Does> {
-        if (Does.Selects == 0) { predicated if (predicate.group != 0); }
-        reads F0_0 from(crate::rules::flag_half(predicate.flag, channel) ^ 2) covers(crate::rules::flag_halves(size, channel))
+    format Predicated<Does: Action> {
+        if (Does != Action::Selects) { predicated if (predicate.group != 0); }
+        reads F0_0 from(crate::extents::flag_half(predicate.flag, channel) ^ 2)
+            covers(crate::extents::flag_halves(size, channel))
             if (predicate.group == Group::AnyV || predicate.group == Group::AllV);
-        reads F0_0 from(crate::rules::flag_half(predicate.flag, channel) ^ 1)
+        reads F0_0 from(crate::extents::flag_half(predicate.flag, channel) ^ 1)
             if (predicate.group >= Group::Any32h && (size != Simd::S32 || predicate.flag % 2 == 1));
     }
 
     // Unlike a flag, the accumulator is used from its start, whatever the first channel is.
-    format Accumulates<Does> {
-        if (Does.Finishes) {
-            reads ACC0 covers(crate::rules::packed(1 << size, Type::Q));
-            writes ACC0 covers(crate::rules::packed(1 << size, Type::Q));
-            keeps ACC0 if (!crate::rules::fills(1 << size, Type::Q));
+    format Accumulates<Does: Action> {
+        if (Does == Action::FinishesProduct) {
+            reads ACC0 covers(crate::extents::packed(1 << size, Type::Q));
+            writes ACC0 covers(crate::extents::packed(1 << size, Type::Q));
+            keeps ACC0 if (!crate::extents::fills(1 << size, Type::Q));
         } else {
-            writes ACC0 covers(crate::rules::packed(1 << size, dst.ty)) if (acc_write == 1 || Does.Carries == 1);
+            writes ACC0 covers(crate::extents::packed(1 << size, dst.ty)) if (acc_write || Does == Action::Carries);
             // Without `acc_write`, a carry cannot be relied on to arrive.
-            keeps ACC0 if (acc_write == 0 || !crate::rules::fills(1 << size, dst.ty));
+            keeps ACC0 if (!acc_write || !crate::extents::fills(1 << size, dst.ty));
         }
     }
 
@@ -37,7 +42,7 @@ isa_core::part! { effects {
 
     // Each `Extended` operand may name an accumulator, of which it uses a few bits for each channel.
     format ExtendedEffects<Sources> {
-        keeps dst if (!crate::rules::fills(1 << size, dst.ty));
+        keeps dst if (!crate::extents::fills(1 << size, dst.ty));
         writes MME0 from(dst.mme) if (dst.mme < Mme::None);
         keeps MME0;
         reads MME0 from(src0.mme) if (src0.mme < Mme::None);
@@ -50,9 +55,9 @@ isa_core::part! { effects {
     format Answers {
         keeps dst if (dst_len == 0 || dst_len > match sfid {
             Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm => match message.operation {
-                0 if message.transpose == 1 => crate::rules::transposed(message.data_size, message.vector),
-                0 | Atomic::Inc..=Atomic::Xor => crate::rules::vectors(size, message.data_size, message.vector),
-                2 => crate::rules::components(size, message.data_size, message.components),
+                LscLoad if message.transpose == 1 => crate::extents::transposed(message.data_size, message.vector),
+                LscLoad | Atomic::Inc..=Atomic::Xor => crate::extents::vectors(size, message.data_size, message.vector),
+                LscLoadComponents => crate::extents::components(size, message.data_size, message.components),
                 _ => 0,
             },
             // A header can ask for one more register, which gets only a mask of the pixels that are present.
@@ -62,18 +67,19 @@ isa_core::part! { effects {
                     if message.half == 0 { dst_len - dst_len % 2 } else if message.header == 0 { dst_len } else { 0 },
                 _ => 0,
             },
-            Sfid::Hdc0 | Sfid::HdcReadOnly if message.kind <= Hdc0::UnalignedBlockRead => crate::rules::owords(message.size),
+            Sfid::Hdc0 | Sfid::HdcReadOnly if message.kind <= Hdc0::UnalignedBlockRead =>
+                crate::extents::owords(message.size),
             Sfid::Hdc0 => match message.kind {
-                Hdc0::DwordScatteredRead | Hdc0::ByteScatteredRead | Hdc0::Atomic => crate::rules::dwords(size),
+                Hdc0::DwordScatteredRead | Hdc0::ByteScatteredRead | Hdc0::Atomic => crate::extents::dwords(size),
                 _ => 0,
             },
             Sfid::Hdc1 => match message.kind {
-                Hdc1::A64BlockRead => crate::rules::owords(message.size),
+                Hdc1::A64BlockRead => crate::extents::owords(message.size),
                 Hdc1::UntypedRead | Hdc1::A64UntypedRead
                     if size >= Simd::S16 || size == Simd::S8 && surface_width == SurfaceWidth::Simd8 => dst_len,
                 Hdc1::TypedRead if size >= Simd::S8 => dst_len,
                 Hdc1::Atomic | Hdc1::TypedAtomic | Hdc1::A64Atomic | Hdc1::FloatAtomic | Hdc1::A64FloatAtomic =>
-                    crate::rules::dwords(size),
+                    crate::extents::dwords(size),
                 _ => 0,
             },
             Sfid::Urb if message.operation % 16 == Urb::Read && size >= Simd::S8 => dst_len,

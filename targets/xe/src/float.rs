@@ -1,75 +1,61 @@
-//! Floating-point text, as C's `printf` writes it and as the vendors' tools rely on.
+//! The bits of floats.
 
-use core::fmt::{self, Write};
+/// An IEEE format of 16, 32 or 64 bits.
+#[derive(Clone, Copy)]
+pub(crate) struct Format(pub(crate) usize);
 
-/// A short text on the stack.
-#[derive(Default)]
-pub(crate) struct Digits {
-    bytes: [u8; 32],
-    len: usize,
-}
-
-impl Write for Digits {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        let end = self.len + text.len();
-        self.bytes.get_mut(self.len..end).ok_or(fmt::Error)?.copy_from_slice(text.as_bytes());
-        self.len = end;
-        Ok(())
-    }
-}
-
-impl Digits {
-    fn of(text: fmt::Arguments<'_>) -> Self {
-        let mut digits = Self::default();
-        // No number that this module writes is longer than the buffer.
-        let _ = digits.write_fmt(text);
-        digits
-    }
-
-    pub(crate) fn as_str(&self) -> &str {
-        str::from_utf8(&self.bytes[..self.len]).unwrap_or_default()
-    }
-
-    /// The parts of Rust's `1.50e3`.
-    fn mantissa_and_exponent(&self) -> (&str, i32) {
-        let (mantissa, exponent) = self.as_str().split_once('e').unwrap_or_default();
-        (mantissa, exponent.parse().unwrap_or_default())
-    }
-}
-
-fn trim_zeros(number: &str) -> &str {
-    if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { number }
-}
-
-/// `%g`.
-pub(crate) fn general(value: f64) -> Digits {
-    let sign = if value.is_sign_negative() { "-" } else { "" };
-    if !value.is_finite() {
-        return Digits::of(format_args!("{sign}{}", if value.is_nan() { "nan" } else { "inf" }));
-    }
-    let whole = value.abs() as u32;
-    if whole < 1_000_000 && f64::from(whole) == value.abs() {
-        return Digits::of(format_args!("{sign}{whole}"));
-    }
-    let rounded = Digits::of(format_args!("{value:.5e}"));
-    match rounded.mantissa_and_exponent() {
-        (_, exponent @ -4..6) => {
-            let fixed = Digits::of(format_args!("{value:.*}", (5 - exponent) as usize));
-            Digits::of(format_args!("{}", trim_zeros(fixed.as_str())))
+impl Format {
+    fn fraction_bits(self) -> usize {
+        match self.0 {
+            16 => 10,
+            32 => 23,
+            _ => 52,
         }
-        (mantissa, exponent) => Digits::of(format_args!("{}e{exponent:+03}", trim_zeros(mantissa))),
     }
-}
 
-/// `%e`, of a finite value.
-pub(crate) fn scientific(value: f64) -> Digits {
-    let rounded = Digits::of(format_args!("{value:.6e}"));
-    let (mantissa, exponent) = rounded.mantissa_and_exponent();
-    Digits::of(format_args!("{mantissa}e{exponent:+03}"))
+    pub(crate) fn sign(self) -> u64 {
+        1 << (self.0 - 1)
+    }
+
+    pub(crate) fn quiet(self) -> u64 {
+        1 << (self.fraction_bits() - 1)
+    }
+
+    pub(crate) fn infinity(self) -> u64 {
+        self.sign() - 2 * self.quiet()
+    }
+
+    /// The same value, or the same NaN, with 64 bits.
+    pub(crate) fn widen(self, bits: u64) -> f64 {
+        if bits & self.infinity() == self.infinity() {
+            let fraction = (bits % (2 * self.quiet())) << (52 - self.fraction_bits());
+            return f64::from_bits((bits / self.sign()) << 63 | f64::INFINITY.to_bits() | fraction);
+        }
+        match self.0 {
+            16 => from_half(bits as u16),
+            32 => f32::from_bits(bits as u32).into(),
+            _ => f64::from_bits(bits),
+        }
+    }
+
+    /// The nearest value, unless that is infinite or zero and the value is not.
+    pub(crate) fn narrow(self, value: f64) -> Option<u64> {
+        if !value.is_finite() {
+            let fraction = (value.to_bits() % (1 << 52)) >> (52 - self.fraction_bits());
+            return Some((u64::from(value.is_sign_negative()) * self.sign()) | self.infinity() | fraction);
+        }
+        match self.0 {
+            16 => to_half(value).map(u64::from),
+            32 => Some(value as f32)
+                .filter(|it| it.is_finite() && (*it != 0.0 || value == 0.0))
+                .map(|it| it.to_bits().into()),
+            _ => Some(value.to_bits()),
+        }
+    }
 }
 
 /// The value of a half-precision float.
-pub(crate) fn from_half(bits: u16) -> f64 {
+fn from_half(bits: u16) -> f64 {
     let fraction = f64::from(bits & 0x3ff);
     let magnitude = match bits >> 10 & 0x1f {
         0 => fraction / f64::from(1 << 24),
@@ -81,7 +67,8 @@ pub(crate) fn from_half(bits: u16) -> f64 {
 }
 
 /// The nearest half-precision float, unless that is infinite or loses a non-zero value altogether.
-pub(crate) fn to_half(value: f64) -> Option<u16> {
+/// The `half` crate drops a double's low 32 bits first, and so rounds `1.0004883` down.
+fn to_half(value: f64) -> Option<u16> {
     let exponent = ((value.abs().to_bits() >> 52) as i32 - 1023).max(-14);
     if exponent > 15 {
         return None;

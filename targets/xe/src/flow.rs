@@ -1,13 +1,14 @@
 //! Branches, calls and synchronization.
 
 isa_core::part! { flow {
+    // 32 bits of bytes, from the branch itself.
     let Distance = offset<32, 1, 0>;
 
     /// A double word of a register, which holds an address or a distance. A call's mask, or a second distance, is in the next.
     layout Pointer: 14 {
         case {
             0 => 1,
-            6..14 => register: Grf covers(crate::rules::packed(sub + outer, Type::D)),
+            6..14 => register: Grf covers(crate::extents::packed(sub + outer, Type::D)),
             1..3 => ignored,
             3..6 => sub: u3 = 0,
             #[on(Brw)] syntax "{register}" [".{sub}"] ("<0,1,0>" | input "<2,2,1>" | input "<1>") ("D" | input "UD");
@@ -15,27 +16,33 @@ isa_core::part! { flow {
         }
     }
 
-    format Branches<Guard = Predicate, Control = none> {
-        use Header<InOrder, Guard>;
-        /// Makes the branch join with the one that `jip` names.
-        33 => branch_control: Control,
+    format Branches<Guarded: bool = true, Joins: bool = false> {
+        use Header<InOrder, Guarded>;
+        if (Joins) {
+            /// Makes the branch join with the one that `jip` names.
+            33 => branch_control: bool,
+        }
         /// Operand types and a stride, which mean nothing here. Mesa sets them.
         36..44 ++ 48..50 => unused: u10 = 0,
         29 => 0,
         .. => ignored,
-        #[on(Brw)] text extra = any(branch_control(" BranchCtrl") exact([" Unused={unused:#x}"]));
-        #[on(Brw)] text head = guard "{mnemonic}" debug "({size})";
-        #[on(Brw)] text near = " JIP: {jip}";
-        #[on(Brw)] text far = " UIP: {uip}";
-        #[on(Iga)] text last = exact(["Unused={unused:#x}"]);
-        #[on(Iga)] text head = guard "{mnemonic}" branch_control(".b") width;
-        #[on(Iga)] text near = " {jip}";
-        #[on(Iga)] text far = " {uip}";
+        #[on(Brw)] {
+            text extra = any(branch_control(" BranchCtrl") exact([" Unused={unused:#x}"]));
+            text head = guard "{mnemonic}" debug "({size})";
+            text near = " JIP: {jip}";
+            text far = " UIP: {uip}";
+        }
+        #[on(Iga)] {
+            text last = exact(["Unused={unused:#x}"]);
+            text head = guard "{mnemonic}" branch_control(".b") width;
+            text near = " {jip}";
+            text far = " {uip}";
+        }
     }
 
     /// A branch with one target.
-    format OneTarget<Guard = Predicate>: 128 {
-        use Branches<Guard>;
+    format OneTarget<Guarded: bool = true>: 128 {
+        use Branches<Guarded>;
         46 => 1,
         96..128 => jip: Distance,
         flow Branch;
@@ -43,8 +50,8 @@ isa_core::part! { flow {
     }
 
     /// A branch with two targets: where to go when no channel is left, and where the channels meet again.
-    format TwoTargets<Guard = Predicate, Control = none>: 128 {
-        use Branches<Guard, Control>;
+    format TwoTargets<Guarded: bool = true, Joins: bool = false>: 128 {
+        use Branches<Guarded, Joins>;
         46..48 => 3,
         96..128 => jip: Distance,
         64..96 => uip: Distance,
@@ -63,7 +70,7 @@ isa_core::part! { flow {
 
     OneTarget {
         /// Ends an `if`.
-        0x25 => endif<none>,
+        0x25 => endif<Guarded = false>,
         /// Repeats a loop while a channel's predicate holds.
         0x27 => while,
         /// Wakes the channels that a `goto` sent here.
@@ -72,9 +79,9 @@ isa_core::part! { flow {
 
     TwoTargets {
         /// Turns off the channels whose predicate fails.
-        0x22 => if<Control = bool>,
+        0x22 => if<Joins = true>,
         /// Swaps the channels of an `if`.
-        0x24 => else<none, bool>,
+        0x24 => else<Guarded = false, Joins = true>,
         /// Takes channels out of a loop.
         0x28 => break,
         /// Sends channels to a loop's next turn.
@@ -82,7 +89,7 @@ isa_core::part! { flow {
         /// Stops channels until `uip`.
         0x2a => halt,
         /// Sends channels to `uip`.
-        0x2e => goto<Control = bool>,
+        0x2e => goto<Joins = true>,
     }
 
     family Computed { ByRegister, OneTarget }
@@ -90,7 +97,7 @@ isa_core::part! { flow {
         /// Jumps with all channels.
         0x20 => jmpi {
             fix size = Simd::S1;
-            fix no_mask = 1;
+            fix no_mask = true;
             fix channel = Channel::M0;
             flow Jump;
             #[on(Iga)] text guard = ("(W" ["&{predicate}"] ") " | input ["({predicate}) "]);
@@ -104,7 +111,7 @@ isa_core::part! { flow {
         /// Branches if all channels do.
         0x23 => brc,
     }
-    ByRegister<2> {
+    ByRegister<Dwords = 2> {
         /// As `brc`, with both targets in a register.
         0x23 => brc_indirect = "brc",
         /// Returns to the address that a call saved.
@@ -171,7 +178,7 @@ isa_core::part! { flow {
         }
         /// Those whose bits are set.
         case only {
-            0..4 => 2, 4 => 1, 5..37 => mask: TokenSet,
+            0..4 => Type::UD, 4 => 1, 5..37 => mask: TokenSet,
             #[on(Brw)] syntax glued("{mask:#010x}") "UD";
             #[on(Iga)] syntax "{mask}";
         }
@@ -191,9 +198,11 @@ isa_core::part! { flow {
         .. => ignored,
         #[on(Brw)] text extra = (exact dst_stride = 1 => " DstStride" | dst_stride = 0 => "" | "");
         #[on(Brw)] syntax guard "{mnemonic}" debug " {wait}({size}) {tokens}" options;
-        #[on(Iga)] text first = (exact dst_stride = 0 => "NoDstStride" | "");
-        #[on(Iga)] text guard = (exact predication | no_mask("(W) "));
-        #[on(Iga)] syntax guard "{mnemonic}.{wait}" exact([width]) " {tokens}" options;
+        #[on(Iga)] {
+            text first = (exact dst_stride = 0 => "NoDstStride" | "");
+            text guard = (exact predication | no_mask("(W) "));
+            syntax guard "{mnemonic}.{wait}" exact([width]) " {tokens}" options;
+        }
     }
 
     Synchronize {

@@ -22,7 +22,7 @@ isa_core::part! { header {
     }
 
     /// Makes a predicate combine several flag bits.
-    mark group: Group;
+    mark group: Group "{}";
 
     /// A flag that enables channels: `F0_0`, `!F0_0` or `F0_0.group(Group::Any8h)`.
     layout Predicate: 7 {
@@ -68,13 +68,13 @@ isa_core::part! { header {
         /// No dependency.
         case none { 0..8 => 0, syntax ""; }
         /// Waits for an earlier instruction, and for a token's result. For in-order instructions.
-        case distance_and_dst given 0 {
+        case distance_and_dst given InOrder {
             4..7 => distance: u3 except(0), 0..4 => token: u4, 7 => 1,
             #[on(Brw)] syntax "@{distance} ${token}.dst";
             #[on(Iga)] syntax "@{distance},${token}.dst";
         }
         /// Waits for an earlier instruction, and takes a token. For `send`, `math` and `dpas`.
-        case distance_and_token given 1 {
+        case distance_and_token given OutOfOrder {
             4..7 => distance: u3 except(0), 0..4 => token: u4, 7 => 1,
             #[on(Brw)] syntax "@{distance} ${token}";
             #[on(Iga)] syntax "@{distance},${token}";
@@ -89,10 +89,11 @@ isa_core::part! { header {
         case token { 0..4 => token: u4, 4..8 => 4, syntax "${token}"; }
     }
 
+    // The contexts of `Swsb`.
     let InOrder = 0;
     let OutOfOrder = 1;
 
-    format Header<Order = InOrder, Guard = Predicate, Does = Ordinary> {
+    format Header<Order = InOrder, Guarded: bool = true, Does: Action = Action::Computes> {
         use Predicated<Does>;
         0..7 => opcode,
         7 => reserved,
@@ -100,7 +101,9 @@ isa_core::part! { header {
         16..19 => size: Simd,
         19..22 => channel: Channel,
         shared 22..24 "a predicate and a condition must use the same flag";
-        22..29 => predicate: Guard from(channel / 4) covers(crate::rules::flag_halves(size, channel)) = 0,
+        if (Guarded) {
+            22..29 => predicate: Predicate from(channel / 4) covers(crate::extents::flag_halves(size, channel)) = 0,
+        }
         30 => breakpoint: bool,
         /// Runs every channel, whatever the execution mask says.
         31 => no_mask: bool,
@@ -108,25 +111,31 @@ isa_core::part! { header {
         32 => atomic: bool,
         rule (size < Simd::S8 || channel % (1 << (size - 2)) == 0) "the first channel must be a multiple of the execution size";
 
-        #[on(Brw)] text guard = ["({predicate}) "];
-        #[on(Brw)] text debug = breakpoint(".breakpoint");
-        #[on(Brw)] text channels = (
-            size = Simd::S16, channel = Channel::M0 => " 1H" | size = Simd::S16, channel = Channel::M16 => " 2H"
-            | size = Simd::S8, channel = Channel::M0 => " 1Q" | size = Simd::S8, channel = Channel::M8 => " 2Q"
-            | size = Simd::S8, channel = Channel::M16 => " 3Q" | size = Simd::S8, channel = Channel::M24 => " 4Q"
-            | if (size < Simd::S8 || channel % 2 == 1) => " {channel}"
-            | if (size == Simd::S16 && channel < Channel::M16) => " 1H" | if (size == Simd::S16) => " 2H" | "");
-        #[on(Brw)] text compaction = "";
-        #[on(Brw)] text extra = "";
-        #[on(Brw)] text options = " {{ align1" any(no_mask(" WE_all") channels [" {swsb}"] compaction atomic(" atomic") extra) " }};";
+        #[on(Brw)] {
+            text guard = ["({predicate}) "];
+            text debug = breakpoint(".breakpoint");
+            text channels = (
+                size = Simd::S16, channel = Channel::M0 => " 1H" | size = Simd::S16, channel = Channel::M16 => " 2H"
+                | size = Simd::S8, channel = Channel::M0 => " 1Q" | size = Simd::S8, channel = Channel::M8 => " 2Q"
+                | size = Simd::S8, channel = Channel::M16 => " 3Q" | size = Simd::S8, channel = Channel::M24 => " 4Q"
+                | if (size < Simd::S8 || channel % 2 == 1) => " {channel}"
+                | if (size == Simd::S16 && channel < Channel::M16) => " 1H" | if (size == Simd::S16) => " 2H" | "");
+            text compaction = "";
+            text extra = "";
+            text options = " {{ align1"
+                any(no_mask(" WE_all") channels [" {swsb}"] compaction atomic(" atomic") extra) " }};";
+        }
 
-        #[on(Iga)] text guard = predication;
-        #[on(Iga)] text predication = ["(" no_mask("W") (if (no_mask == 1 && predicate.group != 0) => "&" | "") ["{predicate}"] ") "];
-        #[on(Iga)] text width = " ({size}" ("|{channel}" | input "") ")";
-        #[on(Iga)] text dependency = ["{swsb}"];
-        #[on(Iga)] text first = "";
-        #[on(Iga)] text last = "";
-        #[on(Iga)] text options = list(" {" "," "}"; first atomic("Atomic") breakpoint("Breakpoint") last dependency);
+        #[on(Iga)] {
+            text guard = predication;
+            text predication = ["(" no_mask("W") (if (no_mask == 1 && predicate.group != 0) => "&" | "")
+                ["{predicate}"] ") "];
+            text width = " ({size}" ("|{channel}" | input "") ")";
+            text dependency = ["{swsb}"];
+            text first = "";
+            text last = "";
+            text options = list(" {" "," "}"; first atomic("Atomic") breakpoint("Breakpoint") last dependency);
+        }
     }
 
     format Compactable {

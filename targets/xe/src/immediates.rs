@@ -14,32 +14,32 @@ isa_core::part! { immediates {
     layout Imm: 36 {
         /// A signed word.
         case w {
-            0..4 => 5, 4..20 & 20..36 => value: Word,
+            0..4 => Type::W, 4..20 & 20..36 => value: Word,
             #[on(Brw)] syntax glued("{value}") "W";
             #[on(Iga)] syntax "{value}:w";
         }
         /// An unsigned double word.
         case ud {
-            0..4 => 2, 4..36 => value: u32 | input(i32),
+            0..4 => Type::UD, 4..36 => value: u32 | input(i32),
             #[on(Brw)] syntax glued("{value:#010x}") "UD";
             #[on(Iga)] syntax "{value:#X}:ud";
         }
         /// A signed double word.
         case d {
-            0..4 => 6, 4..36 => value: i32 | input(u32),
+            0..4 => Type::D, 4..36 => value: i32 | input(u32),
             #[on(Brw)] syntax glued("{value}") "D";
             #[on(Iga)] syntax "{value}:d";
         }
         /// An unsigned word.
         case uw {
-            0..4 => 1, 4..20 & 20..36 => value: UnsignedWord,
+            0..4 => Type::UW, 4..20 & 20..36 => value: UnsignedWord,
             #[on(Brw)] syntax glued("{value:#06x}") "UW";
             #[on(Iga)] syntax "{value:#X}:uw";
         }
         /// A single-precision float.
-        case f { 0..4 => 10, 4..36 => value: Float<32>, syntax "{value}"; }
+        case f { 0..4 => Type::F, 4..36 => value: Float<32>, syntax "{value}"; }
         /// A half-precision float.
-        case hf { 0..4 => 9, 4..20 & 20..36 => value: Float<16>, syntax "{value}"; }
+        case hf { 0..4 => Type::HF, 4..20 & 20..36 => value: Float<16>, syntax "{value}"; }
         /// Four 8-bit floats, the first in the lowest byte.
         case vf {
             0..4 => 8, 4..36 => value: Quarters,
@@ -64,19 +64,19 @@ isa_core::part! { immediates {
     layout Imm16: 20 {
         /// A signed word.
         case w {
-            0..4 => 5, 4..20 => value: Word, 4..20 => bits: UnsignedWord view,
+            0..4 => Type::W, 4..20 => value: Word, 4..20 => bits: UnsignedWord view,
             #[on(Brw)] syntax glued("{bits}") "W";
             #[on(Iga)] syntax "{value}:w";
         }
         /// An unsigned word.
         case uw {
-            0..4 => 1, 4..20 => value: UnsignedWord,
+            0..4 => Type::UW, 4..20 => value: UnsignedWord,
             #[on(Brw)] syntax glued("{value:#06x}") "UW";
             #[on(Iga)] syntax "{value:#X}:uw";
         }
         /// A half-precision float.
         case hf {
-            0..4 => 9, 4..20 => value: Float<16>, 4..20 => bits: u16 view,
+            0..4 => Type::HF, 4..20 => value: Float<16>, 4..20 => bits: u16 view,
             #[on(Brw)] syntax glued("{bits:#06x}") "HF";
             #[on(Iga)] syntax "{value}";
         }

@@ -22,8 +22,10 @@
 mod alu;
 mod boolean;
 mod compaction;
+mod decimal;
 mod dialect;
 mod effects;
+mod extents;
 mod float;
 mod flow;
 mod header;
@@ -32,7 +34,6 @@ mod literal;
 mod math;
 mod messages;
 mod operands;
-mod rules;
 mod send;
 mod systolic;
 mod ternary;

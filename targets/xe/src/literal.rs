@@ -4,66 +4,15 @@ use core::fmt::Write;
 
 use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
 
-use crate::float::{self, Digits};
-
-/// An IEEE format of 16, 32 or 64 bits.
-#[derive(Clone, Copy)]
-struct Format(usize);
+use crate::decimal::{self, Digits};
+use crate::float::{self, Format};
 
 impl Format {
-    fn fraction_bits(self) -> usize {
-        match self.0 {
-            16 => 10,
-            32 => 23,
-            _ => 52,
-        }
-    }
-
     fn suffixes(self) -> (&'static str, &'static str) {
         match self.0 {
             16 => ("HF", ":hf"),
             32 => ("F", ":f"),
             _ => ("DF", ":df"),
-        }
-    }
-
-    fn sign(self) -> u64 {
-        1 << (self.0 - 1)
-    }
-
-    fn quiet(self) -> u64 {
-        1 << (self.fraction_bits() - 1)
-    }
-
-    fn infinity(self) -> u64 {
-        self.sign() - 2 * self.quiet()
-    }
-
-    /// The same value, or the same NaN, with 64 bits.
-    fn widen(self, bits: u64) -> f64 {
-        if bits & self.infinity() == self.infinity() {
-            let fraction = (bits % (2 * self.quiet())) << (52 - self.fraction_bits());
-            return f64::from_bits((bits / self.sign()) << 63 | f64::INFINITY.to_bits() | fraction);
-        }
-        match self.0 {
-            16 => float::from_half(bits as u16),
-            32 => f32::from_bits(bits as u32).into(),
-            _ => f64::from_bits(bits),
-        }
-    }
-
-    /// The nearest value, unless that is infinite or zero and the value is not.
-    fn narrow(self, value: f64) -> Option<u64> {
-        if !value.is_finite() {
-            let fraction = (value.to_bits() % (1 << 52)) >> (52 - self.fraction_bits());
-            return Some((u64::from(value.is_sign_negative()) * self.sign()) | self.infinity() | fraction);
-        }
-        match self.0 {
-            16 => float::to_half(value).map(u64::from),
-            32 => Some(value as f32)
-                .filter(|it| it.is_finite() && (*it != 0.0 || value == 0.0))
-                .map(|it| it.to_bits().into()),
-            _ => Some(value.to_bits()),
         }
     }
 
@@ -130,9 +79,9 @@ impl<const BITS: usize> Custom for BrwFloat<BITS> {
 
     fn print(bits: u64, text: &mut Text) {
         let suffix = Format(BITS).suffixes().0;
-        let value = float::general(Format(BITS).widen(bits));
+        let value = decimal::general(Format(BITS).widen(bits));
         let width = if BITS == 32 { 0 } else { BITS / 4 };
-        let _ = write!(text, "0x{bits:0width$x}{suffix} /* {}{suffix} */", value.as_str());
+        let _ = write!(text, "0x{bits:0width$x}{suffix} /* {value}{suffix} */");
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
@@ -148,12 +97,9 @@ impl<const BITS: usize> IgaFloat<BITS> {
 
     fn decimal(value: f64) -> Option<Digits> {
         let is_exact = |digits: &Digits| {
-            digits
-                .as_str()
-                .parse()
-                .is_ok_and(|read: f64| if BITS == 64 { read == value } else { read as f32 == value as f32 })
+            digits.parse().is_ok_and(|read: f64| if BITS == 64 { read == value } else { read as f32 == value as f32 })
         };
-        Some(float::general(value)).filter(is_exact).or_else(|| Some(float::scientific(value)).filter(is_exact))
+        Some(decimal::general(value)).filter(is_exact).or_else(|| Some(decimal::scientific(value)).filter(is_exact))
     }
 
     fn magnitude(cursor: &mut Cursor<'_>) -> Option<u64> {
@@ -191,8 +137,8 @@ impl<const BITS: usize> Custom for IgaFloat<BITS> {
             let kind = if bits & Self::FORMAT.quiet() == 0 { 's' } else { 'q' };
             let _ = write!(text, "{sign}{kind}nan({:#X})", bits % Self::FORMAT.quiet());
         } else if let Some(digits) = Self::decimal(value) {
-            text.push(digits.as_str());
-            text.push(if digits.as_str().contains(['.', 'e', 'i']) { "" } else { ".0" });
+            text.push(&digits);
+            text.push(if digits.contains(['.', 'e', 'i']) { "" } else { ".0" });
         } else {
             let _ = write!(text, "{bits:#X}");
         }
@@ -231,9 +177,8 @@ impl Custom for BrwQuarters {
     }
 
     fn print(bits: u64, text: &mut Text) {
-        let [x, y, z, w] = (bits as u32).to_le_bytes().map(float::from_quarter).map(float::general);
-        let _ =
-            write!(text, "{bits:#x}VF /* [{}F, {}F, {}F, {}F]VF */", x.as_str(), y.as_str(), z.as_str(), w.as_str());
+        let [x, y, z, w] = (bits as u32).to_le_bytes().map(float::from_quarter).map(decimal::general);
+        let _ = write!(text, "{bits:#x}VF /* [{x}F, {y}F, {z}F, {w}F]VF */");
     }
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {

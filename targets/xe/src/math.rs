@@ -12,7 +12,7 @@ isa_core::part! { math {
     }
 
     format Function1 {
-        use Writes<bool, none, OutOfOrder>;
+        use Writes<Order = OutOfOrder>;
         use Extends;
         92..96 => function: Function,
         #[on(Brw)] text function = " {function}";
@@ -54,46 +54,48 @@ isa_core::part! { math {
 
     layout Extended<Kind>: 19 {
         case {
-            use Modifiers<Kind, 17>;
+            use Modifiers<Kind, At = 17>;
             0..4 => ty: Type except(BF),
-            9..17 ++ 4 => register: Grf + 256 covers(crate::rules::packed(outer, ty)),
+            9..17 ++ 4 => register: Grf + 256 covers(crate::extents::packed(outer, ty)),
             5..9 => mme: Mme,
             syntax sign "{register}.{mme}:{ty}";
         }
     }
 
     // The regions are not in the text. They are `<0;1,0>` for one channel, and `<1;1,0>` otherwise.
-    format Refines<Code, Wide> {
-        use Computes<bool, none, OutOfOrder>;
+    format Refines<Scalar: bool> {
+        use Computes<Order = OutOfOrder>;
         use Extends;
         shared 22..24 "a predicate and a condition must use the same flag";
         /// The flag that tells which channels are finished.
-        22..24 => early_out: write Flag from(channel / 4) covers(crate::rules::flag_halves(size, channel)),
-        keeps early_out if (!crate::rules::fills_flag(size, channel));
-        92..96 => (Code), 46..50 => 0b0100, 35 => 0,
+        22..24 => early_out: write Flag from(channel / 4) covers(crate::extents::flag_halves(size, channel)),
+        keeps early_out if (!crate::extents::fills_flag(size, channel));
+        46..50 => 0b0100, 35 => 0,
         36..40 ++ 50..55 ++ 56..64 ++ 0b00 => dst: write Extended<Unmodified> covers(1 << size),
         40..44 ++ 66..71 ++ 72..80 ++ 44..46 => src0: read Extended<Arithmetic> covers(1 << size),
-        64..66 => 0, 80..84 => 0, 84..88 => (Wide),
-        when ((size != Simd::S1) == (Wide == 1));
+        64..66 => 0, 80..84 => 0, 84..88 => (!Scalar),
+        when ((size == Simd::S1) == Scalar);
         #[on(Brw)] text head = guard "{mnemonic}" saturate(".sat") debug function ".{early_out}({size}) {dst} ";
         #[on(Iga)] text head = guard "{mnemonic}" function width " (eo){early_out} " saturate("(sat)") "{dst} ";
     }
 
     /// The first step of a division.
-    format Invm<Wide>: 128 {
-        use Refines<14, Wide>;
-        use ExtendedEffects<2>;
+    format Invm<Scalar: bool>: 128 {
+        use Refines<Scalar>;
+        92..96 => 14,
+        use ExtendedEffects<Sources = 2>;
         88..92 ++ 98..103 ++ 104..112 ++ 120..122 => src1: read Extended<Arithmetic> covers(1 << size),
-        96..98 => 0, 112..116 => 0, 116..120 => (Wide),
+        96..98 => 0, 112..116 => 0, 116..120 => (!Scalar),
         #[on(Brw)] text function = " invm";
         #[on(Iga)] text function = ".invm";
         syntax head "{src0} {src1}" options;
     }
 
     /// The first step of a square root.
-    format Rsqtm<Wide>: 128 {
-        use Refines<15, Wide>;
-        use ExtendedEffects<1>;
+    format Rsqtm<Scalar: bool>: 128 {
+        use Refines<Scalar>;
+        92..96 => 15,
+        use ExtendedEffects<Sources = 1>;
         #[on(Brw)] text function = " rsqrtm";
         #[on(Iga)] text function = ".rsqtm";
         syntax head "{src0}" options;
@@ -101,8 +103,8 @@ isa_core::part! { math {
 
     /// A later step of a division or a square root.
     format Madm: 128 {
-        use Computes<none, none>;
-        use ExtendedEffects<3>;
+        use Computes<Saturates = false>;
+        use ExtendedEffects<Sources = 3>;
         shared 39 "three sources and their destination are all floats or all integers";
         36..40 ++ 50..55 ++ 56..64 ++ 0b00 => dst: write Extended<Unmodified> covers(1 << size),
         40..43 ++ 39 ++ 66..71 ++ 72..80 ++ 44..46 => src0: read Extended<Arithmetic> covers(1 << size),
@@ -113,12 +115,12 @@ isa_core::part! { math {
         syntax head "{src0} {src1} {src2}" options;
     }
 
-    family Quotient { Invm<1>, Invm<0> }
+    family Quotient { Invm<Scalar = false>, Invm<Scalar = true> }
     Quotient {
         /// A first approximation of a quotient.
         0x38 => math_invm = "math",
     }
-    family Root { Rsqtm<1>, Rsqtm<0> }
+    family Root { Rsqtm<Scalar = false>, Rsqtm<Scalar = true> }
     Root {
         /// A first approximation of a reciprocal square root.
         0x38 => math_rsqtm = "math",

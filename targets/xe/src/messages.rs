@@ -139,16 +139,22 @@ isa_core::part! { messages {
         MessageOffset "per_message_offset", Sample "sample_position", Centroid "centroid", SlotOffset "per_slot_offset",
     }
 
-    format Lsc<Operation> {
+    // The operations of the load-store cache that are not an `Atomic`.
+    let LscLoad = 0;
+    let LscLoadComponents = 2;
+    let LscStore = 4;
+    let LscStoreComponents = 6;
+    let LscFence = 31;
+
+    format Lsc {
         32..36 => unit: Sfid only(Tgm, Slm, Ugm),
-        if (Operation < 8 || Operation == 31) { 0..6 => (Operation), }
         7..9 => address_size: AddressSize,
         29..31 => address_type: AddressType hidden,
         text start = "{unit} MsgDesc: ( ";
     }
 
-    format Vectors<Operation, Cache> {
-        use Lsc<Operation>;
+    format Vectors<Cache> {
+        use Lsc;
         9..12 => data_size: DataSize,
         12..15 => vector: Vector,
         /// Moves one block for the whole thread, and not one vector for each channel.
@@ -157,8 +163,8 @@ isa_core::part! { messages {
         text data = ", {address_size}, {data_size}, {vector}" transpose(", transpose") ", {cache}";
     }
 
-    format Masked<Operation, Cache> {
-        use Lsc<Operation>;
+    format Masked<Cache> {
+        use Lsc;
         9..12 => data_size: DataSize,
         12..16 => components: Components,
         17..20 => cache: Cache,
@@ -173,7 +179,7 @@ isa_core::part! { messages {
         19 => header: bool hidden,
         /// The data have half precision.
         30 => half: bool hidden,
-        if (Unit == 10) { text start = "hdc0 MsgDesc: ({kind}, bti {surface}, "; }
+        if (Unit == Sfid::Hdc0) { text start = "hdc0 MsgDesc: ({kind}, bti {surface}, "; }
         else { text start = ("hdc1" | input "dp data 1") " MsgDesc: ({kind}, Surface = {surface}, "; }
     }
 
@@ -199,18 +205,19 @@ isa_core::part! { messages {
         .. => reserved,
 
         /// A load through the load-store cache.
-        case load { use Vectors<0, LoadCache>; syntax start "load" data; }
+        case load { use Vectors<LoadCache>; 0..6 => LscLoad, syntax start "load" data; }
         /// A store through the load-store cache.
-        case store { use Vectors<4, StoreCache>; syntax start "store" data; }
+        case store { use Vectors<StoreCache>; 0..6 => LscStore, syntax start "store" data; }
         /// A load of some of four components.
-        case load_components { use Masked<2, LoadCache>; syntax start "load_cmask" data; }
+        case load_components { use Masked<LoadCache>; 0..6 => LscLoadComponents, syntax start "load_cmask" data; }
         /// A store of some of four components.
-        case store_components { use Masked<6, StoreCache>; syntax start "store_cmask" data; }
+        case store_components { use Masked<StoreCache>; 0..6 => LscStoreComponents, syntax start "store_cmask" data; }
         /// An atomic operation in the load-store cache.
-        case atomic { use Vectors<8, StoreCache>; 0..6 => operation: Atomic, syntax start "{operation}" data; }
+        case atomic { use Vectors<StoreCache>; 0..6 => operation: Atomic, syntax start "{operation}" data; }
         /// A fence of the load-store cache.
         case fence {
-            use Lsc<31>;
+            use Lsc;
+            0..6 => LscFence,
             7..9 => address_size: AddressSize = AddressSize::A32,
             9..12 => scope: Scope,
             12..15 => flush: Flush,
@@ -222,7 +229,7 @@ isa_core::part! { messages {
 
         /// A sampler message.
         case sampler {
-            32..36 => 2, 12..17 => sample: Sample, 17..19 ++ 29 => width: SampleWidth, 0..8 => surface: u8,
+            32..36 => Sfid::Sampler, 12..17 => sample: Sample, 17..19 ++ 29 => width: SampleWidth, 0..8 => surface: u8,
             8..12 => sampler: u4, 19 => header: bool hidden,
             /// The results have half precision.
             30 => half: bool,
@@ -230,26 +237,27 @@ isa_core::part! { messages {
         }
         /// A gateway message.
         case gateway {
-            32..36 => 3, 0..3 => request: Gateway, 3..19 => control: u16 = 0 hidden, 19 => header: bool hidden,
+            32..36 => Sfid::Gateway, 0..3 => request: Gateway, 3..19 => control: u16 = 0 hidden,
+            19 => header: bool hidden,
             syntax "gateway MsgDesc: ({request})";
         }
         /// Traces rays.
         case trace_ray {
-            32..36 => 8,
+            32..36 => Sfid::RayTracing,
             /// The message has 16 channels, and not 8.
             8 => simd16: bool,
             syntax "rt accel MsgDesc: " (simd16 = 1 => "SIMD16," | simd16 = 0 => "SIMD8,");
         }
 
         /// Reads or writes an aligned block through port 0.
-        case hdc0_block { use Block<10, Hdc0 only(BlockRead, BlockWrite)>; }
+        case hdc0_block { use Block<Sfid::Hdc0, Hdc0 only(BlockRead, BlockWrite)>; }
         /// An atomic operation through port 0.
-        case hdc0_atomic { use Atomics<10, Hdc0 only(Atomic), HdcAtomic>; syntax start " {operation})"; }
+        case hdc0_atomic { use Atomics<Sfid::Hdc0, Hdc0 only(Atomic), HdcAtomic>; syntax start " {operation})"; }
         /// Any other message of port 0, with its control bits.
-        case hdc0 { use Port<10, Hdc0>; 8..14 => control: u6, syntax start "{control})"; }
+        case hdc0 { use Port<Sfid::Hdc0, Hdc0>; 8..14 => control: u6, syntax start "{control})"; }
         /// Reads or writes the thread's scratch space, in units of 32 bytes.
         case scratch {
-            32..36 => 10, 18 => 1, 0..12 => offset: u12, 19 => header: bool hidden,
+            32..36 => Sfid::Hdc0, 18 => 1, 0..12 => offset: u12, 19 => header: bool hidden,
             /// Writes, and does not read.
             17 => write: bool,
             /// The channels hold double words, and not 16-byte words.
@@ -265,7 +273,9 @@ isa_core::part! { messages {
 
         /// Reads or writes a surface through port 1.
         case hdc1_surface {
-            use Port<12, Hdc1 only(UntypedRead, UntypedWrite, TypedRead, TypedWrite, A64UntypedRead, A64UntypedWrite)>;
+            use Port<Sfid::Hdc1, Hdc1 only(
+                UntypedRead, UntypedWrite, TypedRead, TypedWrite, A64UntypedRead, A64UntypedWrite
+            )>;
             12..14 => width: SurfaceWidth,
             /// The components that are left out.
             8..12 => disabled: u4 = 0,
@@ -273,18 +283,20 @@ isa_core::part! { messages {
         }
         /// An integer atomic operation through port 1.
         case hdc1_atomic {
-            use Atomics<12, Hdc1 only(Atomic, TypedAtomic, Counter, Atomic4x2, TypedAtomic4x2, Counter4x2, A64Atomic, A64HalfAtomic), HdcAtomic>;
+            use Atomics<Sfid::Hdc1, Hdc1 only(
+                Atomic, TypedAtomic, Counter, Atomic4x2, TypedAtomic4x2, Counter4x2, A64Atomic, A64HalfAtomic
+            ), HdcAtomic>;
             syntax start (if (kind == Hdc1::Atomic || kind == Hdc1::TypedAtomic || kind == Hdc1::Counter) => width | "") " {operation})";
         }
         /// A floating-point atomic operation through port 1.
         case hdc1_float_atomic {
-            use Atomics<12, Hdc1 only(FloatAtomic, A64FloatAtomic, A64HalfFloatAtomic), HdcFloatAtomic>;
+            use Atomics<Sfid::Hdc1, Hdc1 only(FloatAtomic, A64FloatAtomic, A64HalfFloatAtomic), HdcFloatAtomic>;
             syntax start width " {operation})";
         }
         /// Reads or writes a block at a 64-bit address through port 1.
-        case hdc1_block { use Block<12, Hdc1 only(A64BlockRead, A64BlockWrite)>; }
+        case hdc1_block { use Block<Sfid::Hdc1, Hdc1 only(A64BlockRead, A64BlockWrite)>; }
         /// Any other message of port 1, with its control bits.
-        case hdc1 { use Port<12, Hdc1>; 8..14 => control: u6, syntax start "{control:#x})"; }
+        case hdc1 { use Port<Sfid::Hdc1, Hdc1>; 8..14 => control: u6, syntax start "{control:#x})"; }
         /// A message of port 2 or of the read-only port.
         case hdc {
             32..36 => unit: Sfid only(Hdc2, HdcReadOnly), 0..8 => surface: u8, 8..14 => control: u6, 14..19 => kind: u5,
@@ -294,7 +306,8 @@ isa_core::part! { messages {
 
         /// Writes to a render target.
         case render_write {
-            32..36 => 5, 14..18 => 12, 8..11 => pixels: Pixels, 0..8 => surface: u8, 19 => header: bool hidden,
+            32..36 => Sfid::Render, 14..18 => 12, 8..11 => pixels: Pixels, 0..8 => surface: u8,
+            19 => header: bool hidden,
             /// Writes the upper slots.
             11 => high: bool,
             /// This is the last render target.
@@ -309,12 +322,12 @@ isa_core::part! { messages {
         }
         /// Reads from a render target.
         case render_read {
-            32..36 => 5, 14..18 => 13, 8..14 => control: u6, 0..8 => surface: u8, 19 => header: bool hidden,
+            32..36 => Sfid::Render, 14..18 => 13, 8..14 => control: u6, 0..8 => surface: u8, 19 => header: bool hidden,
             syntax "render MsgDesc: RT read MsgCtrl = " glued("0x") "{control} Surface = {surface}";
         }
         /// A message of the unified return buffer.
         case urb {
-            32..36 => 6, 4..15 => offset: u11, 0..4 => operation: Urb, 19 => header: bool hidden,
+            32..36 => Sfid::Urb, 4..15 => offset: u11, 0..4 => operation: Urb, 19 => header: bool hidden,
             /// The payload has a channel mask.
             15 => masked: bool,
             /// The payload has an offset for each slot.
@@ -323,8 +336,8 @@ isa_core::part! { messages {
         }
         /// A message of the pixel interpolator.
         case interpolate {
-            32..36 => 11, 12..14 => location: Location, 0..8 => data: u8 = 0, 11 => high: bool hidden,
-            15 => coarse: bool hidden, 16 => simd16: bool hidden, 19 => header: bool hidden,
+            32..36 => Sfid::PixelInterpolator, 12..14 => location: Location, 0..8 => data: u8 = 0,
+            11 => high: bool hidden, 15 => coarse: bool hidden, 16 => simd16: bool hidden, 19 => header: bool hidden,
             /// Interpolates without perspective.
             14 => linear: bool,
             syntax "pi MsgDesc: (" (linear = 1 => "linear" | linear = 0 => "persp") ", {location}, {data:#04x})";
@@ -341,9 +354,9 @@ isa_core::part! { messages {
         // The instruction shows these bits.
         syntax "";
         /// Flat addresses, plus a signed offset.
-        case flat given 0 { 1..21 => offset: i20 hidden, 0 | 21 => 0 }
+        case flat given AddressType::Flat { 1..21 => offset: i20 hidden, 0 | 21 => 0 }
         /// An entry of the binding table, plus a signed offset.
-        case table given 3 { 13..21 => index: u8 hidden, 1..13 => offset: i12 = 0 hidden, 0 | 21 => 0 }
+        case table given AddressType::Bti { 13..21 => index: u8 hidden, 1..13 => offset: i12 = 0 hidden, 0 | 21 => 0 }
         /// Any descriptor, such as the offset of a surface state. Its bits 0 to 10 must be zero.
         case raw { 0b00000000000 ++ 0..21 => descriptor: u32 hidden, 21 => 0 }
         /// A descriptor in this double word of `a0`.

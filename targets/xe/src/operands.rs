@@ -60,23 +60,23 @@ isa_core::part! { operands {
     /// Extends an operand of `madm`, `math_invm` or `math_rsqtm` by an accumulator.
     mark mme: Mme;
     /// Takes the absolute value.
-    mark abs;
+    mark abs "(abs){}";
     /// Negates.
     mark neg;
     /// Inverts each bit of a source, or a predicate.
     mark not;
 
     let Register = Grf + 256 | Arf;
-    let Bytes1 = { Names = Type only(UB, B), Sub = u5 };
-    let Bytes2 = { Names = Type only(UW, W, HF, BF), Sub = u4 };
-    let Bytes4 = { Names = Type only(UD, D, F), Sub = u3 };
-    let Bytes8 = { Names = Type only(UQ, Q, DF), Sub = u2 };
+    let Bytes1 = { shift = 0, Names = Type only(UB, B), Sub = u5 };
+    let Bytes2 = { shift = 1, Names = Type only(UW, W, HF, BF), Sub = u4 };
+    let Bytes4 = { shift = 2, Names = Type only(UD, D, F), Sub = u3 };
+    let Bytes8 = { shift = 3, Names = Type only(UQ, Q, DF), Sub = u2 };
 
-    // The hardware counts subregisters in bytes, and the text in elements of 2^Shift bytes.
-    format Element<Shift, Types> {
+    // The hardware counts subregisters in bytes, and the text in elements of 2^shift bytes.
+    format Element<Types> {
         0..4 => ty: Types.Names,
-        7..(7 + Shift) => ignored,
-        (7 + Shift)..12 => sub: Types.Sub = 0,
+        7..(7 + Types.shift) => ignored,
+        (7 + Types.shift)..12 => sub: Types.Sub = 0,
         // These count their subregisters in bytes whatever the type, and only their first is of use.
         when (sub == 0 || !matches!(register, 0x40..0x60 | 0xa0 | 0xd0..0xe0));
         #[on(Brw)] text place = "{register}" [".{sub}"];
@@ -114,65 +114,68 @@ isa_core::part! { operands {
 
     // Read last, so that an element past the register's end is not blamed on its type.
     format PastTheEnd {
-        use Element<0, { Names = Type, Sub = u5 }>;
+        use Element<{ shift = 0, Names = Type, Sub = u5 }>;
         12..20 ++ 6 => register: Register,
         rule (sub << (ty % 4) < 32) "a register has 32 bytes, and this element lies past them";
         rule (false) "this register cannot have this subregister or region";
     }
 
     // The field that holds one of these layouts `covers` the number of channels, which is `outer` here.
-    format Strided<Shift, Types, Product = 0> {
-        use Element<Shift, Types>;
-        12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
-            covers(crate::rules::strided(register, outer, crate::rules::stored(register, ty, Product), sub, stride)),
-        keeps register if (crate::rules::has_gaps(register, outer, crate::rules::stored(register, ty, Product), sub, stride));
+    format Strided<Types, Product: bool = false> {
+        use Element<Types>;
+        12..20 ++ 6 => register: Register from(crate::extents::start(register, ty, sub))
+            covers(crate::extents::strided(
+                register, outer, crate::extents::stored(register, ty, Product), sub, stride)),
+        keeps register
+            if (crate::extents::has_gaps(register, outer, crate::extents::stored(register, ty, Product), sub, stride));
     }
 
-    layout Destination<Product = 0>: 21 {
+    layout Destination<Product: bool = false>: 21 {
         4..6 => stride: Stride,
         20 => is_indirect: bool view,
         syntax place ("<{stride}>" | input "") kind;
         rule (stride != 0) "a destination's stride cannot be 0";
-        case { use Strided<2, Bytes4, Product>; 20 => 0, }
-        case { use Strided<1, Bytes2>; 20 => 0, }
-        case { use Strided<3, Bytes8>; 20 => 0, }
-        case { use Strided<0, Bytes1>; 20 => 0, }
+        case { use Strided<Bytes4, Product>; 20 => 0, }
+        case { use Strided<Bytes2>; 20 => 0, }
+        case { use Strided<Bytes8>; 20 => 0, }
+        case { use Strided<Bytes1>; 20 => 0, }
         case { use Addressed; }
         #[input] case { use PastTheEnd; 20 => 0, }
     }
 
     // Which source modifiers an instruction has.
-    let Arithmetic = { Abs = bool, Neg = bool, Not = none };
-    let Logic = { Abs = bool, Neg = none, Not = bool };
-    let Unmodified = { Abs = none, Neg = none, Not = none };
+    let Arithmetic = { abs = true, neg = true, not = false };
+    let Logic = { abs = true, neg = false, not = true };
+    let Unmodified = { abs = false, neg = false, not = false };
 
     format Modifiers<Kind, At> {
-        (At) => abs: Kind.Abs,
-        if (Kind.Not) { (At + 1) => not: bool, } else { (At + 1) => neg: Kind.Neg, }
-        if (Kind.Not) {
+        if (Kind.abs) { (At) => abs: bool } else { (At) => reserved }
+        if (Kind.not) {
+            (At + 1) => not: bool,
             #[on(Brw)] text sign = (not = 1 => "~" | input not = 1 => "-" | "") abs("(abs)");
             #[on(Iga)] text sign = (not = 1, abs = 1 => "-(abs)" | not = 1 => "~" | input not = 1 => "-" | abs("(abs)"));
         } else {
+            if (Kind.neg) { (At + 1) => neg: bool } else { (At + 1) => reserved }
             text sign = neg("-") abs("(abs)");
         }
     }
 
-    format Direct<Shift, Types> {
-        use Element<Shift, Types>;
-        12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
-            covers(crate::rules::regioned(register, outer, ty, sub, region)),
+    format Direct<Types> {
+        use Element<Types>;
+        12..20 ++ 6 => register: Register from(crate::extents::start(register, ty, sub))
+            covers(crate::extents::regioned(register, outer, ty, sub, region)),
         20 => 0,
         when (region < Region::VxW1H0);
     }
 
     layout Regioned<Kind>: 30 {
-        use Modifiers<Kind, 28>;
+        use Modifiers<Kind, At = 28>;
         4..6 ++ 21..28 => region: Region = Region::V1W1H0,
         syntax sign place "{region}" kind;
-        case { use Direct<2, Bytes4>; }
-        case { use Direct<1, Bytes2>; }
-        case { use Direct<3, Bytes8>; }
-        case { use Direct<0, Bytes1>; }
+        case { use Direct<Bytes4>; }
+        case { use Direct<Bytes2>; }
+        case { use Direct<Bytes8>; }
+        case { use Direct<Bytes1>; }
         case { use Addressed; }
         #[input] case { use PastTheEnd; 20 => 0, }
     }

@@ -10,9 +10,9 @@ isa_core::part! { send {
         33 => serialize: bool,
         /// Ends the thread.
         34 => eot: bool,
-        56..64 ++ 50 => dst: write Payload given(crate::rules::at_least_one(dst_len)) covers(dst_len),
-        72..80 ++ 66 => src0: read Payload given(crate::rules::at_least_one(src0_len)) covers(src0_len),
-        104..112 ++ 98 => src1: read Payload given(crate::rules::at_least_one(src1_len)) covers(src1_len),
+        56..64 ++ 50 => dst: write Payload given(crate::extents::at_least_one(dst_len)) covers(dst_len),
+        72..80 ++ 66 => src0: read Payload given(crate::extents::at_least_one(src0_len)) covers(src0_len),
+        104..112 ++ 98 => src1: read Payload given(crate::extents::at_least_one(src1_len)) covers(src1_len),
         81..92 ++ 113..122 ++ 0b000000000 ++ 71 ++ 122..124 ++ 92..96 ++ 48 => message: Message,
         35..48 ++ 64..66 ++ 96..98 ++ 124..128 ++ 49 => surface: Surface given(address_type) = 0,
         /// How many registers the answer has. Builders take it from `dst`.
@@ -48,34 +48,38 @@ isa_core::part! { send {
         rule (src1 != NULL || src1_len == 0) "a null source has no length";
         rule (ex_desc_in_a0 == 0 || ex_bso == 1 || src1_len == 0) "without `bindless`, the length of source 1 is in the register";
 
-        #[on(Brw)] text extra = any(serialize(" FusionCtrl") eot(" EOT") (exact ex_desc_in_a0 = 1, cps = 1 => " CPS" | ""));
-        #[on(Brw)] text bindless = (ex_desc_in_a0 = 1, ex_bso = 1 => " src1_len = {src1_len} ex_bso" | "");
-        #[on(Brw)] text lsc_lengths = " dst_len = {dst_len}, src0_len = {src0_len},"
-            (ex_desc_in_a0 = 1 => (input " src1_len = 0" | "") | " src1_len = {ex_mlen}") " {address_type} )";
-        #[on(Brw)] text lengths = (desc_in_a0 = 0 => " mlen {src0_len}" | "") (ex_desc_in_a0 = 0 => " ex_mlen {ex_mlen}" | "")
-            (desc_in_a0 = 0 => " rlen {dst_len}" | "");
-        #[on(Brw)] text base = (
-            address_type = AddressType::Flat => " base_offset " (ex_desc_in_a0 = 0 => "{flat_offset}" | "0")
-            | address_type = AddressType::Bti => " BTI "
-                (ex_desc_in_a0 = 0 => "{table_index} base_offset {table_offset}" | "0 base_offset 0")
-            | if (address_type == AddressType::Bss || address_type == AddressType::Ss) => " surface_state_index " (ex_desc_in_a0 = 0 => "{state_index}" | "0"));
-        #[on(Brw)] syntax guard "{mnemonic}" debug "({size}) " glued("{dst}") "UD " glued("{src0}") "UD " glued("{src1}") "UD "
-            (desc_in_a0 = 1 => "a0<0>UD" | desc_in_a0 = 0 => "{desc:#010x}") " "
-            (ex_desc_in_a0 = 1 => "a0" [".{ex_desc_dword}"] "<0>UD" | ex_desc_in_a0 = 0 => "{ex_desc:#010x}") " "
-            ("{message}" (
-                if (sfid >= Sfid::Tgm && desc_in_a0 == 0) => lsc_lengths bindless base
-                | if (desc_in_a0 == 1 && sfid >= Sfid::Tgm) => bindless base
-                | bindless lengths)
-            | input "{sfid}" bindless) options;
+        #[on(Brw)] {
+            text extra = any(serialize(" FusionCtrl") eot(" EOT") (exact ex_desc_in_a0 = 1, cps = 1 => " CPS" | ""));
+            text bindless = (ex_desc_in_a0 = 1, ex_bso = 1 => " src1_len = {src1_len} ex_bso" | "");
+            text lsc_lengths = " dst_len = {dst_len}, src0_len = {src0_len},"
+                (ex_desc_in_a0 = 1 => (input " src1_len = 0" | "") | " src1_len = {ex_mlen}") " {address_type} )";
+            text lengths = (desc_in_a0 = 0 => " mlen {src0_len}" | "") (ex_desc_in_a0 = 0 => " ex_mlen {ex_mlen}" | "")
+                (desc_in_a0 = 0 => " rlen {dst_len}" | "");
+            text base = (
+                address_type = AddressType::Flat => " base_offset " (ex_desc_in_a0 = 0 => "{flat_offset}" | "0")
+                | address_type = AddressType::Bti => " BTI "
+                    (ex_desc_in_a0 = 0 => "{table_index} base_offset {table_offset}" | "0 base_offset 0")
+                | if (address_type == AddressType::Bss || address_type == AddressType::Ss) => " surface_state_index " (ex_desc_in_a0 = 0 => "{state_index}" | "0"));
+            syntax guard "{mnemonic}" debug "({size}) " glued("{dst}") "UD " glued("{src0}") "UD " glued("{src1}") "UD "
+                (desc_in_a0 = 1 => "a0<0>UD" | desc_in_a0 = 0 => "{desc:#010x}") " "
+                (ex_desc_in_a0 = 1 => "a0" [".{ex_desc_dword}"] "<0>UD" | ex_desc_in_a0 = 0 => "{ex_desc:#010x}") " "
+                ("{message}" (
+                    if (sfid >= Sfid::Tgm && desc_in_a0 == 0) => lsc_lengths bindless base
+                    | if (desc_in_a0 == 1 && sfid >= Sfid::Tgm) => bindless base
+                    | bindless lengths)
+                | input "{sfid}" bindless) options;
+        }
 
-        #[on(Iga)] text last = any(eot("EOT") serialize("Serialize")
-            (ex_desc_in_a0 = 1, ex_bso = 1 => "ExBSO" | "") (ex_desc_in_a0 = 1, cps = 1 => "CPS" | ""));
-        // Beside a token, a distance counts all pipes.
-        #[on(Iga)] text dependency = (waits_and_takes = 1 => "A{swsb}" | waits_and_takes = 0 => ["{swsb}"]);
-        #[on(Iga)] syntax guard "{mnemonic}.{sfid}" width " {dst} {src0} {src1}"
-            (if (ex_desc_in_a0 == 0 || ex_bso == 1) => ":{src1_len}" | "") " "
-            (ex_desc_in_a0 = 1 => "a0.{ex_desc_dword}" | ex_desc_in_a0 = 0 => "{ex_desc_high:#X}") " "
-            (desc_in_a0 = 1 => "a0.0" | desc_in_a0 = 0 => "{desc:#010X}") options;
+        #[on(Iga)] {
+            text last = any(eot("EOT") serialize("Serialize")
+                (ex_desc_in_a0 = 1, ex_bso = 1 => "ExBSO" | "") (ex_desc_in_a0 = 1, cps = 1 => "CPS" | ""));
+            // Beside a token, a distance counts all pipes.
+            text dependency = (waits_and_takes = 1 => "A{swsb}" | waits_and_takes = 0 => ["{swsb}"]);
+            syntax guard "{mnemonic}.{sfid}" width " {dst} {src0} {src1}"
+                (if (ex_desc_in_a0 == 0 || ex_bso == 1) => ":{src1_len}" | "") " "
+                (ex_desc_in_a0 = 1 => "a0.{ex_desc_dword}" | ex_desc_in_a0 = 0 => "{ex_desc_high:#X}") " "
+                (desc_in_a0 = 1 => "a0.0" | desc_in_a0 = 0 => "{desc:#010X}") options;
+        }
     }
 
     Send {

@@ -23,9 +23,9 @@ isa_core::part! { systolic {
         11..19 => register: Grf,
     }
 
-    layout Factors<Last>: 19 {
+    layout Factors<Last: bool = false>: 19 {
         #[on(Brw)] syntax "{register}" [".{sub}"] "<1,1,0>{precision}";
-        #[on(Iga)] syntax "{register}" (input ".{sub}" | if (Last == 1 || sub != 0) => ".{sub}" | "") ":{precision}";
+        #[on(Iga)] syntax "{register}" (input ".{sub}" | if (Last || sub != 0) => ".{sub}" | "") ":{precision}";
         case { use Factor<Precision only(UB, B)>; 6..11 => sub: u5 = 0, }
         case { use Factor<Precision only(HF, BF)>; 7..11 => sub: u4 = 0, 6 => ignored, }
         case { use Factor<Precision except(UB, B, HF, BF)>; 6..11 => sub: u5 = 0, fix sub = 0; }
@@ -33,19 +33,19 @@ isa_core::part! { systolic {
 
     /// A matrix product.
     format Systolic: 128 {
-        use Computes<none, none, OutOfOrder, none>;
+        use Computes<Saturates = false, Order = OutOfOrder, Guarded = false>;
         shared 39 "the matrices are all floats or all integers";
         48..50 => depth: Depth,
         /// The rows of the result.
         43..46 => rows: u3 - 1,
-        36..40 ++ 50 ++ 56..64 => dst: write Sums<Grf + 256> covers(crate::rules::packed((rows + 1) << size, dst.ty)),
+        36..40 ++ 50 ++ 56..64 => dst: write Sums<Grf + 256> covers(crate::extents::packed((rows + 1) << size, dst.ty)),
         40..43 ++ 39 ++ 66 ++ 72..80 => src0: read Sums<Grf + 256 | Arf only(NULL)>
-            covers(crate::rules::packed((rows + 1) << size, src0.ty)),
-        88..91 ++ 39 ++ 86..88 ++ 99..112 => src1: read Factors<0>
-            covers(crate::rules::weights(size, depth, src1.precision, src2.precision)),
-        80..83 ++ 39 ++ 84..86 ++ 115..128 => src2: read Factors<1>
-            covers(crate::rules::activations(rows + 1, depth, src2.precision, src1.precision, src2.sub)),
-        keeps dst if (!crate::rules::fills((rows + 1) << size, dst.ty));
+            covers(crate::extents::packed((rows + 1) << size, src0.ty)),
+        88..91 ++ 39 ++ 86..88 ++ 99..112 => src1: read Factors
+            covers(crate::extents::weights(size, depth, src1.precision, src2.precision)),
+        80..83 ++ 39 ++ 84..86 ++ 115..128 => src2: read Factors<Last = true>
+            covers(crate::extents::activations(rows + 1, depth, src2.precision, src1.precision, src2.sub)),
+        keeps dst if (!crate::extents::fills((rows + 1) << size, dst.ty));
         98 => 1, 114 => 1, 46..48 | 51..56 | 67..72 => reserved,
         #[on(Brw)] syntax guard "{mnemonic}" debug glued(".{depth}x{rows}") "({size}) {dst}<1>{dst.ty} {src0}<1,1,0>{src0.ty} {src1} {src2}" options;
         #[on(Iga)] syntax guard "{mnemonic}" glued(".{depth}x{rows}") width " {dst}:{dst.ty} {src0}:{src0.ty} {src1} {src2}" options;

@@ -17,22 +17,22 @@ isa_core::part! { ternary {
         case { 0..4 ++ 0b10 ++ 6..20 ++ 0b0 => value: Destination, 4 => 1 }
     }
 
-    format TernaryElement<Last, Shift, Types> {
+    format TernaryElement<Types, Last: bool> {
         if (Last) {
-            use Strided<Shift, Types>;
+            use Strided<Types>;
             #[on(Brw)] text place = "{register}"
                 (input ".{sub}" | if (sub != 0 || stride == 0) => ".{sub}" | "");
         } else {
-            use Element<Shift, Types>;
-            12..20 ++ 6 => register: Register from(crate::rules::start(register, ty, sub))
-                covers(crate::rules::implied(register, outer, ty, sub, strides)),
+            use Element<Types>;
+            12..20 ++ 6 => register: Register from(crate::extents::start(register, ty, sub))
+                covers(crate::extents::implied(register, outer, ty, sub, strides)),
             #[on(Brw)] text place = "{register}"
                 (input ".{sub}" | if (sub != 0 || strides == 0) => ".{sub}" | "");
         }
     }
 
-    layout TernaryRegister<Kind, Last>: 24 {
-        use Modifiers<Kind, 22>;
+    layout TernaryRegister<Kind, Last: bool = false>: 24 {
+        use Modifiers<Kind, At = 22>;
         if (Last) {
             4..6 => stride: Stride,
             20..22 => 0,
@@ -44,34 +44,40 @@ isa_core::part! { ternary {
             text shape = "{strides}";
         }
         syntax sign place shape kind;
-        case { use TernaryElement<Last, 2, Bytes4>; }
-        case { use TernaryElement<Last, 1, Bytes2>; }
-        case { use TernaryElement<Last, 3, Bytes8>; }
-        case { use TernaryElement<Last, 0, Bytes1>; }
+        case { use TernaryElement<Bytes4, Last>; }
+        case { use TernaryElement<Bytes2, Last>; }
+        case { use TernaryElement<Bytes8, Last>; }
+        case { use TernaryElement<Bytes1, Last>; }
         #[input] case { use PastTheEnd; }
     }
 
-    layout TernarySource<Kind, Last>: 25 {
+    layout TernarySource<Kind, Last: bool = false>: 25 {
         case { 0..24 => value: TernaryRegister<Kind, Last>, 24 => 0 }
         case { 0..20 => value: Imm16, 20..24 => ignored, 24 => 1 }
     }
 
-    format Three<Sat, Cond, Guard = Predicate, Bf = 0, Does = Ordinary> {
-        use Computes<Sat, Cond, InOrder, Guard, Does>;
+    format Three<
+        Saturates: bool, Cond, Guarded: bool = true, TakesBf: bool = false, Does: Action = Action::Computes,
+    > {
+        use Computes<Saturates, Cond, InOrder, Guarded, Does>;
         use WritesIp;
         shared 39 "three sources and their destination are all floats or all integers";
         36..40 ++ 48..64 => dst: write TernaryDestination covers(1 << size),
-        rule (Bf == 1 || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF && src2.ty != Type::BF)
+        rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF && src2.ty != Type::BF)
             "this instruction has no `bf` type";
         syntax head "{src0} {src1} {src2}" options;
     }
 
     /// Three sources, of which the first and the last may be 16-bit immediates.
-    format Ternary<Kind = Arithmetic, Sat = bool, Cond = Condition, Guard = Predicate, Bf = 0, Does = Ordinary>: 128 {
-        use Three<Sat, Cond, Guard, Bf, Does>;
-        40..43 ++ 39 ++ 64..80 ++ 35 ++ 43..47 => src0: read TernarySource<Kind, 0> covers(1 << size),
-        88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 86..88 => src1: read TernaryRegister<Kind, 0> covers(1 << size),
-        80..83 ++ 39 ++ 112..128 ++ 0b00 ++ 84..86 ++ 47 => src2: read TernarySource<Kind, 1> covers(1 << size),
+    format Ternary<
+        Kind = Arithmetic, Saturates: bool = true, Cond = Condition, Guarded: bool = true, TakesBf: bool = false,
+        Does: Action = Action::Computes,
+    >: 128 {
+        use Three<Saturates, Cond, Guarded, TakesBf, Does>;
+        40..43 ++ 39 ++ 64..80 ++ 35 ++ 43..47 => src0: read TernarySource<Kind> covers(1 << size),
+        88..91 ++ 39 ++ 96..112 ++ 83 ++ 91 ++ 86..88 => src1: read TernaryRegister<Kind> covers(1 << size),
+        80..83 ++ 39 ++ 112..128 ++ 0b00 ++ 84..86 ++ 47 => src2: read TernarySource<Kind, Last = true>
+            covers(1 << size),
     }
 
     Ternary {
@@ -80,12 +86,12 @@ isa_core::part! { ternary {
         /// Adds the dot product of four bytes in each of the last two sources to the first.
         0x58 => dp4a<Unmodified>,
         /// Adds the product of the last two sources to the first.
-        0x5b => mad<Bf = 1>,
+        0x5b => mad<TakesBf = true>,
         /// Selects one of the first two sources by testing the last.
-        0x72 => csel<Cond = Selection, Guard = none, Does = Selecting>,
+        0x72 => csel<Cond = Selection, Guarded = false, Does = Action::Selects>,
         /// Extracts a bit field.
-        0x78 => bfe<Unmodified, none, none>,
+        0x78 => bfe<Unmodified, Saturates = false, Cond = none>,
         /// Inserts a bit field under the mask that `bfi1` made.
-        0x7a => bfi2<Unmodified, none, none>,
+        0x7a => bfi2<Unmodified, Saturates = false, Cond = none>,
     }
 }}

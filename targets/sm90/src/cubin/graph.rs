@@ -6,7 +6,7 @@ use alloc::{format, vec};
 
 use isa_core::{Flow, Instruction};
 
-use crate::{Opcode, Sm90a};
+use crate::{Sm90a, property};
 
 /// The bytes of an instruction.
 pub(super) const SIZE: usize = 16;
@@ -17,7 +17,7 @@ pub(super) struct Graph(Vec<[Option<usize>; 2]>);
 impl Graph {
     /// Refuses code that execution could leave other than by an exit.
     pub(super) fn of(code: &[Instruction<Sm90a>]) -> Result<Self, String> {
-        let last = code.iter().rposition(|instruction| instruction.opcode() != Opcode::Nop);
+        let last = code.iter().rposition(|instruction| !instruction.is(property::IDLES));
         let Some(last) = last.filter(|&last| !goes_on(&code[last])) else {
             return Err("the code must end with an exit, a jump or a return".into());
         };

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use isa_core::{Instruction, RegisterRange};
 
 use super::graph::{Graph, SIZE};
-use crate::{Arrival, ArrivalResult, Field, Opcode, Sm90a};
+use crate::{ArrivalResult, Field, Mbarrier, Sm90a, property};
 
 /// An attribute's length has 16 bits, and a record 16 bytes.
 const MAX_RECORDS: usize = u16::MAX as usize / 16;
@@ -69,31 +69,22 @@ impl Mbarriers {
 
 /// A wait for a state has the same instruction as the usual one for a parity, and is recorded as that.
 fn kind(instruction: &Instruction<Sm90a>) -> Option<Kind> {
-    Some(match instruction.opcode() {
-        Opcode::SyncsExch => Kind::Init,
-        Opcode::SyncsCctlIv => Kind::Invalidate,
-        Opcode::Arrives => Kind::CopyArrive,
-        Opcode::SyncsPhasechk if instruction.get(Field::TryWait)? => Kind::TryWaitParity,
-        Opcode::SyncsPhasechk => Kind::TestWaitParity,
-        Opcode::SyncsArrive => arrival_kind(instruction)?,
-        _ => return None,
-    })
-}
-
-fn arrival_kind(instruction: &Instruction<Sm90a>) -> Option<Kind> {
     let gives_mask = instruction.get(Field::ArrivalResult) == Some(ArrivalResult::Mask);
-    match instruction.get(Field::Arrival)? {
-        Arrival::A1T0 | Arrival::ArT0 => Some(match (instruction.get(Field::OptOut)?, gives_mask) {
+    Some(match instruction.property(property::MBARRIER)? {
+        Mbarrier::Init => Kind::Init,
+        Mbarrier::Arrive => match (instruction.get(Field::OptOut)?, gives_mask) {
             (false, false) => Kind::Arrive,
             (false, true) => Kind::ArriveNoComplete,
             (true, false) => Kind::ArriveDrop,
             (true, true) => Kind::ArriveDropNoComplete,
-        }),
-        Arrival::A0Tr => Some(Kind::ExpectTransactions),
-        Arrival::A0Tx => Some(Kind::CompleteTransactions),
-        // ptxas has no record of `arrive.expect_tx`, and the other is a part of `CopyArrive`.
-        Arrival::A1Tr | Arrival::A0T1 => None,
-    }
+        },
+        Mbarrier::CopyArrive => Kind::CopyArrive,
+        Mbarrier::TestWait => Kind::TestWaitParity,
+        Mbarrier::TryWait => Kind::TryWaitParity,
+        Mbarrier::ExpectTransactions => Kind::ExpectTransactions,
+        Mbarrier::CompleteTransactions => Kind::CompleteTransactions,
+        Mbarrier::Invalidate => Kind::Invalidate,
+    })
 }
 
 /// The instruction's offset, and the parts of the barrier's address.

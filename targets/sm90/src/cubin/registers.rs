@@ -8,7 +8,7 @@ use isa_core::Instruction;
 
 use super::Kernel;
 use super::graph::{Graph, describe};
-use crate::{Encoding, Field, Opcode, Sm90a};
+use crate::{Field, RegisterChange, Sm90a, property};
 
 /// ptxas asks for two registers more than the code names, and for four at least.
 const SPARE: u32 = 2;
@@ -31,7 +31,7 @@ pub(super) fn count(kernel: &Kernel, code: &[Instruction<Sm90a>], graph: &Graph)
         return Err(format!("{place} uses R{highest}, and a kernel's last register is R{}", MOST - SPARE - 1));
     }
     let needed = needs.iter().copied().fold(LEAST, u32::max);
-    let is_changed = code.iter().any(|instruction| instruction.encoding() == Encoding::Usetmaxreg);
+    let is_changed = code.iter().any(|instruction| instruction.property(property::REGISTER_CHANGE).is_some());
     let count = match kernel.registers.map(u32::from) {
         None if is_changed => return Err("with `USETMAXREG`, `registers` must be given".into()),
         None => needed,
@@ -59,11 +59,11 @@ fn need(instruction: &Instruction<Sm90a>) -> u32 {
 
 /// The count that a `USETMAXREG` sets, unless it is in a uniform register.
 fn new_count(instruction: &Instruction<Sm90a>) -> Option<u32> {
-    (instruction.encoding() == Encoding::Usetmaxreg).then(|| instruction.get(Field::Count))?
+    instruction.property(property::REGISTER_CHANGE).and_then(|_| instruction.get(Field::Count))
 }
 
 fn grows(instruction: &Instruction<Sm90a>) -> bool {
-    instruction.opcode() == Opcode::UsetmaxregTryAlloc
+    instruction.property(property::REGISTER_CHANGE) == Some(RegisterChange::Grows)
 }
 
 /// As ptxas does, holds each instruction to the fewest registers that any path to it leaves.

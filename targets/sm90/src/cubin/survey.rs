@@ -9,7 +9,7 @@ use isa_core::{Instruction, Program};
 use super::graph::{Graph, SIZE};
 use super::mbarriers::Mbarriers;
 use super::{Kernel, registers};
-use crate::{Encoding, Field, Opcode, Sm90a};
+use crate::{Field, IsaClass, Sm90a, SparseProduct, property};
 
 const BARRIERS: u8 = 16;
 /// An attribute's length has 16 bits.
@@ -50,30 +50,27 @@ impl Survey {
     }
 
     fn note(&mut self, offset: usize, instruction: Instruction<Sm90a>) {
-        use Encoding as E;
-        match instruction.encoding() {
-            E::Exit => self.exits.push(offset as u32),
-            E::BarForm => {
-                self.barriers = self.barriers.max(instruction.get(Field::Id).map_or(BARRIERS, |id: u8| id + 1))
-            }
-            E::Usetmaxreg => self.changes_registers = true,
-            E::Utmaldg | E::Utmastg | E::Utmapf => self.uses_tensor_maps = true,
-            _ => self.exits_early |= instruction.opcode() == Opcode::Preexit,
+        if instruction.is(property::EXITS) {
+            self.exits.push(offset as u32);
         }
-        self.isa_class = self.isa_class.max(match instruction.encoding() {
-            E::Hgmma | E::Qgmma | E::Igmma | E::Bgmma | E::Bmma | E::Usetmaxreg => 4,
-            E::TexForm | E::Tld4Form | E::TldForm | E::TmmlForm | E::TxdForm | E::TxqForm => 2,
-            E::SuldForm | E::SustForm | E::SuatomForm | E::SuatomCasForm | E::SuqueryForm => 2,
-            E::Utmaldg | E::Utmastg | E::Utmapf | E::Utmacctl => 2,
-            _ => 1,
+        if instruction.is(property::USES_BLOCK_BARRIER) {
+            self.barriers = self.barriers.max(instruction.get(Field::Id).map_or(BARRIERS, |id: u8| id + 1));
+        }
+        self.changes_registers |= instruction.property(property::REGISTER_CHANGE).is_some();
+        self.uses_tensor_maps |= instruction.is(property::USES_TENSOR_MAP);
+        self.exits_early |= instruction.is(property::EXITS_EARLY);
+        self.isa_class = self.isa_class.max(match instruction.property(property::ISA_CLASS) {
+            None => 1,
+            Some(IsaClass::Descriptors) => 2,
+            Some(IsaClass::Specific) => 4,
         });
-        self.sparse |= match instruction.opcode() {
-            Opcode::QgmmaSp | Opcode::QgmmaSpRs => 1,
-            Opcode::HgmmaSp | Opcode::HgmmaSpRs => 2,
-            Opcode::IgmmaSp | Opcode::IgmmaSpRs => 4,
-            Opcode::HmmaSp => 16,
-            Opcode::ImmaSp => 32,
-            _ => 0,
+        self.sparse |= match instruction.property(property::SPARSE_PRODUCT) {
+            None => 0,
+            Some(SparseProduct::WarpgroupFp8) => 1,
+            Some(SparseProduct::WarpgroupFloat) => 2,
+            Some(SparseProduct::WarpgroupInteger) => 4,
+            Some(SparseProduct::WarpFloat) => 16,
+            Some(SparseProduct::WarpInteger) => 32,
         };
     }
 }
