@@ -11,6 +11,7 @@
 //! The first three go on after a mistake, so that all are reported at once. The last two run only without any.
 
 mod ast;
+mod by_name;
 mod check;
 mod emit;
 mod errors;

@@ -149,10 +149,11 @@ pub struct Writer {
     pub rows: Vec<u8>,
     strings: String,
     known_rows: BTreeMap<Vec<u8>, u32>,
-    known_strings: BTreeMap<String, u32>,
+    known_strings: BTreeMap<Vec<u8>, u32>,
     /// For each list that has items, the caller's numbers for them, in order.
-    pub lists: BTreeMap<&'static str, Vec<usize>>,
-    known_items: BTreeMap<(usize, &'static str), u16>,
+    pub lists: Vec<(&'static str, Vec<usize>)>,
+    /// For each of those lists, the index of each number that it has.
+    indices: Vec<Vec<u16>>,
     /// Whether some count does not fit its cell.
     pub is_too_large: bool,
 }
@@ -192,32 +193,37 @@ impl Writer {
 
     /// It shares the bytes of an earlier string that starts with it.
     pub fn string(&mut self, text: &str) -> Span<Literal> {
-        let next = self.known_strings.range::<str, _>((Bound::Included(text), Bound::Unbounded)).next();
-        let start = next.filter(|known| known.0.starts_with(text)).map(|known| *known.1).unwrap_or_else(|| {
-            let end = self.strings.len() as u32;
-            self.strings += text;
-            self.known_strings.insert(text.into(), end);
-            end
-        });
+        let next = self.known_strings.range::<[u8], _>((Bound::Included(text.as_bytes()), Bound::Unbounded)).next();
+        let start =
+            next.filter(|known| known.0.starts_with(text.as_bytes())).map(|known| *known.1).unwrap_or_else(|| {
+                let end = self.strings.len() as u32;
+                self.strings += text;
+                self.known_strings.insert(text.into(), end);
+                end
+            });
         Span { start, len: self.narrow(text.len()), to: PhantomData }
     }
 
-    /// The index in `T`'s list of the item that the caller knows by this number.
+    /// The index in `T`'s list of the item that the caller knows by this number, which is small.
     pub fn index<T: Listed>(&mut self, item: usize) -> Index<T> {
         Index { index: self.index_in(T::LIST, item), to: PhantomData }
     }
 
     /// As [`index`](Self::index), for a list that the caller keeps beside the tables.
     pub fn index_in(&mut self, list: &'static str, item: usize) -> u16 {
-        if let Some(&index) = self.known_items.get(&(item, list)) {
-            return index;
+        let at = self.lists.iter().position(|(name, _)| *name == list).unwrap_or_else(|| {
+            self.lists.push((list, Vec::new()));
+            self.indices.push(Vec::new());
+            self.lists.len() - 1
+        });
+        if self.indices[at].len() <= item {
+            self.indices[at].resize(item + 1, ABSENT);
         }
-        let items = self.lists.entry(list).or_default();
-        items.push(item);
-        let last = items.len() - 1;
-        let index = self.narrow(last);
-        self.known_items.insert((item, list), index);
-        index
+        if self.indices[at][item] == ABSENT {
+            self.indices[at][item] = self.narrow(self.lists[at].1.len());
+            self.lists[at].1.push(item);
+        }
+        self.indices[at][item]
     }
 
     /// What [`Tables::strings`](crate::Tables::strings) holds.

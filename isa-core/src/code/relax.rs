@@ -29,15 +29,18 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.branches.iter().all(|&(_, growth)| growth == 0)
     }
 
     /// The new offset of an instruction.
+    #[inline]
     pub fn of(&self, offset: usize) -> usize {
         self.of_bound(Bound { offset, paddings_before: self.paddings.partition_point(|it| it.0 <= offset) })
     }
 
+    #[inline]
     fn of_bound(&self, Bound { offset, paddings_before }: Bound) -> usize {
         let growth = |list: &[(usize, isize)], count: usize| list[..count].last().map_or(0, |it| it.1);
         let branches_before = self.branches.partition_point(|it| it.0 <= offset);

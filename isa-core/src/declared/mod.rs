@@ -37,6 +37,9 @@ pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
     /// Whether some branch has encodings that reach differently far.
     #[doc(hidden)]
     const HAS_LONG_BRANCHES: bool = false;
+    /// Whether all its syntaxes are `checked`, so that a program that prints needs no parser.
+    #[doc(hidden)]
+    const IS_CHECKED: bool = false;
     #[doc(hidden)]
     fn encoders() -> Encoders;
     #[doc(hidden)]

@@ -43,6 +43,7 @@ fn find_later(isa: &'static Isa, bits: u128, mut index: u16) -> Option<(u16, u8)
 
 /// Why [`find`] found nothing.
 #[cold]
+#[inline]
 pub(crate) fn flaw(isa: &'static Isa, bits: u128, available: u8) -> Flaw {
     let wrong = |form: Form| bits & form.shape().fixed() ^ form.value();
     // Only a form whose opcode and set bits are all there is worth naming.

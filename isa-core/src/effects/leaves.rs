@@ -24,6 +24,7 @@ pub(crate) struct Declared {
 
 impl Declared {
     /// Adds what a field or an implicit operand of a frame with these bits says.
+    #[inline]
     pub(super) fn and(self, reach: Reach, bits: u128) -> Self {
         // A layout's expressions find what the enclosing field covers above the layout's own bits.
         let word = bits | u128::from(self.covers.unwrap_or(0)) << u64::BITS;
@@ -37,10 +38,12 @@ impl Declared {
     }
 }
 
+#[inline]
 pub(crate) fn leaves(field: Field, bits: u128, visit: &mut dyn FnMut(Leaf)) {
     walk(field, bits, ANY, Declared::default(), visit);
 }
 
+#[inline]
 fn walk(field: Field, bits: u128, inherited: u8, outer: Declared, visit: &mut dyn FnMut(Leaf)) {
     let count_is_unknown = outer.count_is_unknown || field.loose() || field.indexed();
     let declared = Declared { count_is_unknown, ..outer.and(field.reach(), bits) };

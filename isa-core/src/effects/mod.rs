@@ -14,15 +14,18 @@ use crate::declared::Isa;
 use crate::operand::RegisterRange;
 
 /// The value that a frame with these bits declares for a property.
+#[inline]
 pub(crate) fn property(frame: Frame, bits: u128, id: u32) -> Option<i64> {
     let mut statements = frame.properties().iter();
     statements.find(|it| it.property == id && it.when.is_none_or(|holds| holds(bits))).map(|it| it.value)
 }
 
+#[inline]
 pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
     shape.predicated().is_some_and(|holds| holds(bits))
 }
 
+#[inline]
 pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
     let is_predicated = is_predicated(shape, bits);
     let mut found = Vec::new();
@@ -58,11 +61,13 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
 }
 
 /// In a file that has only names, `from` and `covers` go from one name to the next.
+#[inline]
 fn counts_names(named: RegisterRange, declared: Declared) -> bool {
     named.file.numbered == 0 && named.count <= 1 && (declared.from.is_some() || declared.covers.is_some())
 }
 
 /// The registers that an operand reaches, unless it names a constant. If they start past the last one, that one stands in.
+#[inline]
 fn reached(isa: &Isa, named: RegisterRange, declared: Declared) -> Option<(RegisterRange, bool)> {
     let name = named.file.name_of(named.index, named.count);
     if name.is_some_and(|name| name.row().is_constant()) {

@@ -25,7 +25,7 @@ impl<T: Target> Instruction<T> {
     #[inline]
     pub(crate) fn write_line(&self, (isa, address, labels): (&'static Isa, u64, LabelNumbers<'_>), text: &mut Text) {
         let line = Line { isa, address, labels, form: self.form_index(), bits: self.expanded() };
-        line.write(text);
+        line.write::<T>(text);
         if text.exact && (text.lossy || self.is_packed_unusually(line.bits)) {
             line.write_as_data(&self.bytes(), text);
         }

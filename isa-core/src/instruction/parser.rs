@@ -61,6 +61,7 @@ impl<T: Target> Parser<T> {
 }
 
 /// The bytes of the exact text's last resort.
+#[inline]
 fn raw_data(text: &str, isa: &Isa) -> Option<Vec<u8>> {
     let mut cursor = Cursor::new(text, isa.syntax);
     let size = [(".long", 4), (".byte", 1)].into_iter().find(|(directive, _)| cursor.eat(directive))?.1;

@@ -26,10 +26,12 @@ pub(super) struct Line {
 }
 
 impl Line {
+    #[inline]
     pub fn end(&self) -> u64 {
         self.address.saturating_add(self.size.into())
     }
 
+    #[inline]
     fn shift(&self) -> u64 {
         u64::from(self.offset).wrapping_sub(self.address)
     }
@@ -71,6 +73,7 @@ pub(super) struct Stretch<'a> {
 
 impl<'a> Stretch<'a> {
     /// Without lines of code, numbers mean what they say.
+    #[inline]
     pub fn new(lines: &'a [Line]) -> Option<Self> {
         lines.iter().find(|line| line.kind != Kind::Heading)?;
         let mut by_address = Vec::from_iter(0..lines.len());
@@ -94,6 +97,7 @@ impl<'a> Stretch<'a> {
         Some(Self { lines, by_address, breaks, has_twins, has_heading })
     }
 
+    #[inline]
     pub fn follow(&self, reference: &Reference) -> Result<Lead, String> {
         let target = reference.target;
         let refuse = |why: &str| Err(format!("this branch goes to the listing's address {target:#x}, {why}"));
@@ -124,16 +128,19 @@ impl<'a> Stretch<'a> {
     }
 
     /// The line of code that is now at an offset.
+    #[inline]
     fn line_at(&self, offset: i64) -> Option<usize> {
         let at = self.lines.partition_point(|line| i64::from(line.offset) <= offset).checked_sub(1)?;
         (i64::from(self.lines[at].offset) == offset && self.lines[at].kind != Kind::Heading).then_some(at)
     }
 
+    #[inline]
     fn line_before(&self, reference: &Reference) -> usize {
         self.lines.partition_point(|line| line.offset as usize <= reference.offset).saturating_sub(1)
     }
 
     /// The line of this address that no edit has moved away from the line `from`, unless its twin stands beside it.
+    #[inline]
     fn undisturbed(&self, from: usize, target: u64) -> Option<usize> {
         let found = self.line_at(target.wrapping_add(self.lines[from].shift()) as i64)?;
         let is_twin = |at: usize| self.lines.get(at).is_some_and(|it| it.address == target && it.kind != Kind::Heading);
@@ -142,6 +149,7 @@ impl<'a> Stretch<'a> {
     }
 
     /// A part of a listing may branch out of that part.
+    #[inline]
     fn outside(&self, target: u64, from: Option<usize>) -> Result<(), &'static str> {
         let least = self.by_address[0];
         let greatest = self.by_address[self.by_address.len() - 1];

@@ -5,7 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use hashbrown::HashMap;
+use alloc::collections::BTreeMap;
 use isa_tables::Flow;
 
 use super::addresses::{Kind, Line, Reference};
@@ -68,7 +68,7 @@ impl<T: Target> Assembler<T> {
             syntax: self.syntax,
             source: &plain,
             output: Output::new(T::tables(self.syntax), T::PADDING),
-            labels: HashMap::new(),
+            labels: BTreeMap::new(),
             uses: Vec::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
@@ -97,7 +97,7 @@ struct Pass<'a, T: Target> {
     syntax: T::Syntax,
     source: &'a str,
     output: Output,
-    labels: HashMap<&'a str, u32>,
+    labels: BTreeMap<&'a str, u32>,
     /// For each of the buffer's fixups, where the source names its label.
     uses: Vec<Range<usize>>,
     errors: Vec<Diagnostic>,

@@ -9,6 +9,7 @@ use super::Diagnostic;
 /// Replaces each unusual blank by as many spaces as it has bytes, so that spans still hold.
 ///
 /// A line end other than LF and CRLF is an error, because a comment would hide the line after it.
+#[inline]
 pub(super) fn plain(source: &str) -> Result<Cow<'_, str>, Diagnostic> {
     let is_unusual = |byte: u8| (byte as i8) < 0x20 && byte != b'\n' && byte != b'\t';
     if !source.as_bytes().chunks(4096).any(|block| block.iter().fold(false, |any, &byte| any | is_unusual(byte))) {

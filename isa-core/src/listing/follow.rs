@@ -37,10 +37,12 @@ impl Follower {
     }
 
     /// The address after the last listed line.
+    #[inline]
     pub fn end(&self) -> Option<u64> {
         self.lines.last().map(Line::end)
     }
 
+    #[inline]
     pub fn add_line(&mut self, line: Line, is_ours: bool) {
         if is_ours {
             self.our_end = line.end().wrapping_add(self.our_origin);
@@ -48,16 +50,19 @@ impl Follower {
         self.lines.push(line);
     }
 
+    #[inline]
     pub fn add_heading(&mut self, address: u64, offset: usize) {
         self.lines.push(Line { address, size: 0, offset: offset as u32, kind: Kind::Heading });
     }
 
+    #[inline]
     pub fn add_reference(&mut self, reference: Reference) {
         self.first_reference.get_or_insert(reference.span.clone());
         self.references.push(reference);
     }
 
     /// Addresses restart at zero here. The lines before have been [settled](Self::settle).
+    #[inline]
     pub fn restart(&mut self, offset: usize) {
         self.our_origin = self.our_end;
         self.add_heading(0, offset);

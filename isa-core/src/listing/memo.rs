@@ -61,6 +61,7 @@ impl Memo {
         Some(known)
     }
 
+    #[inline]
     pub(super) fn add(&mut self, known: Known) {
         self.added += 1;
         if let Some(&(_, pairs)) = GROWTH.iter().find(|step| step.0 == self.added) {

@@ -37,6 +37,7 @@ pub(super) struct Scanner<'a> {
 type Block = [u8; 16];
 
 impl<'a> Scanner<'a> {
+    #[inline]
     pub fn new(source: &'a str, &Isa { syntax, dialect, .. }: &Isa) -> Self {
         let marks = ["\n", "/", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
         let mut stops = Vec::new();
@@ -48,6 +49,7 @@ impl<'a> Scanner<'a> {
         Self { source, syntax, dialect, at: 0, leading: None, stops }
     }
 
+    #[inline]
     fn rest(&self) -> &'a [u8] {
         &self.source.as_bytes()[self.at..]
     }
@@ -58,19 +60,23 @@ impl<'a> Scanner<'a> {
         !mark.is_empty() && rest.len() >= mark.len() && mark.bytes().zip(rest).all(|(a, &b)| a == b)
     }
 
+    #[inline]
     fn sees_line_comment(&self) -> bool {
         self.syntax.comments.iter().any(|mark| self.sees(mark))
     }
 
+    #[inline]
     fn skip_line(&mut self) {
         self.at += find(self.rest(), &[[b'\n'; 16]]);
     }
 
+    #[inline]
     fn skip_blanks(&mut self) {
         self.at += self.rest().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
     }
 
     /// Skips the block comment that starts here, and returns what is in it.
+    #[inline]
     fn block_comment(&mut self) -> Result<&'a str, Diagnostic> {
         let start = self.at;
         self.at += 2;
@@ -85,6 +91,7 @@ impl<'a> Scanner<'a> {
         Err(Diagnostic::new(start..start + 2, "this comment is never closed"))
     }
 
+    #[inline]
     pub fn next(&mut self) -> Result<Option<Item>, Diagnostic> {
         loop {
             self.leading = self.leading.filter(|_| !self.ends_line());
@@ -116,14 +123,17 @@ impl<'a> Scanner<'a> {
         Ok(Some(Item::Statement(Statement { span, is_broken, listed })))
     }
 
+    #[inline]
     fn skip_spaces(&mut self) {
         self.at += self.rest().iter().take_while(|&&byte| byte != b'\n' && byte.is_ascii_whitespace()).count();
     }
 
+    #[inline]
     fn ends_line(&self) -> bool {
         self.rest().iter().find(|&&byte| !matches!(byte, b' ' | b'\t' | b'\r')).is_none_or(|&byte| byte == b'\n')
     }
 
+    #[inline]
     fn statement(&mut self) -> Result<(Range<usize>, bool), Diagnostic> {
         let start = self.at;
         let spans_lines = !self.syntax.terminator.is_empty() && !self.sees(".");
@@ -185,6 +195,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes a comment that holds a 64-bit word.
+    #[inline]
     fn half(&mut self) -> Option<u64> {
         let start = self.at;
         let half = self.sees("/*").then(|| self.block_comment().ok()).flatten().and_then(annotation::half);
@@ -194,6 +205,7 @@ impl<'a> Scanner<'a> {
         half
     }
 
+    #[inline]
     fn halves(&mut self) -> Option<u128> {
         self.skip_blanks();
         let low = self.half()?;
@@ -208,6 +220,7 @@ impl<'a> Scanner<'a> {
 
 impl Statement {
     /// Its text, with spaces for comments and line breaks.
+    #[inline]
     pub fn text<'a>(&self, source: &'a str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
         let text = &source[self.span.clone()];
         if self.is_broken { without_comments(text, syntax, scratch) } else { text }

@@ -14,12 +14,14 @@ use crate::operand::{CUT_DOUBLE, nearest_uncut, write_context};
 use crate::text::{Cause, Failure, is_word};
 
 /// Quotes input, cut short and with control characters escaped.
+#[inline]
 fn quote(text: &str) -> String {
     let shown: String = text.chars().take(48).flat_map(char::escape_debug).collect();
     format!("`{}{}`", shown.replace("\\\"", "\""), if text.chars().count() > 48 { "…" } else { "" })
 }
 
 /// The edit distance, unless it is more than `limit`. The libraries that have one need `std`.
+#[inline]
 fn distance(a: &[u8], b: &[u8], limit: usize, row: &mut Vec<usize>) -> Option<usize> {
     row.clear();
     row.extend(0..=b.len());
@@ -54,6 +56,7 @@ fn suggest<'a>(message: &mut String, word: &str, known: impl Iterator<Item = &'a
 }
 
 #[cold]
+#[inline]
 pub(super) fn unknown_mnemonic(isa: &'static Isa, text: &str, span: Range<usize>) -> ParseError {
     let word = &text[span.clone()];
     if word.is_empty() {
@@ -77,6 +80,7 @@ pub(super) fn unknown_mnemonic(isa: &'static Isa, text: &str, span: Range<usize>
 }
 
 /// Every word that the steps can read.
+#[inline]
 fn vocabulary(steps: List<Step>, words: &mut Vec<&'static str>) {
     for step in steps.iter() {
         match step {
@@ -92,6 +96,7 @@ fn vocabulary(steps: List<Step>, words: &mut Vec<&'static str>) {
 }
 
 /// Every word that a frame's fields can read.
+#[inline]
 fn frame_vocabulary(frame: Frame, words: &mut Vec<&'static str>) {
     let mut types: Vec<Type> = frame.fields().iter().map(|field| field.ty()).collect();
     while let Some(ty) = types.pop() {
@@ -109,6 +114,7 @@ fn frame_vocabulary(frame: Frame, words: &mut Vec<&'static str>) {
 }
 
 #[cold]
+#[inline]
 pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, failure: Failure) -> ParseError {
     let floor = |at: usize| (0..=at.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0);
     let start = floor(failure.start);

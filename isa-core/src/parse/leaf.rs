@@ -7,7 +7,7 @@ use crate::encode::leaves;
 use crate::operand::{IntoOperand, OTHER_KIND, Operand, RegisterRange};
 use crate::text::{is_name_byte, is_word};
 
-impl Reader<'_> {
+impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline(never)]
     pub(super) fn number(&mut self, ty: Type, style: Style) -> Option<Packed> {
         let start = self.cursor.at;

@@ -12,11 +12,12 @@ use core::ops::Range;
 use isa_tables::{Branch, Form, List};
 
 pub use self::error::ParseError;
-use self::reader::Reader;
 pub(crate) use self::statement::{is_one_statement, without_comments, without_note};
 use crate::declared::Isa;
 use crate::encode::draft::LABELS;
 use crate::text::Progress;
+
+type Reader<'a> = reader::Reader<'a, true>;
 
 /// An instruction that was read. A label leaves its field zero.
 #[derive(Clone, Copy)]
@@ -49,12 +50,14 @@ pub(crate) struct LabelUse {
 }
 
 /// Reads a statement that has no comments and no label definitions.
+#[inline]
 pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
     let text = without_note(text, isa.syntax);
     attempt(isa, text, address, None).ok_or_else(|| blame(isa, text, address))
 }
 
 /// As [`instruction`], without saying why not, and so without allocating. It can keep to one `encoding`.
+#[inline]
 pub(crate) fn attempt(isa: &'static Isa, text: &str, address: u64, encoding: Option<u16>) -> Option<Parsed> {
     let text = without_note(text, isa.syntax);
     let is_allowed = |form: Form| encoding.is_none_or(|wanted| form.shape().encoding() == wanted);
@@ -82,6 +85,7 @@ fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(For
 
 /// Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
 #[cold]
+#[inline]
 fn blame(isa: &'static Isa, text: &str, address: u64) -> ParseError {
     let forms_of = |word: &Range<usize>| isa.forms_of(&text.as_bytes()[word.clone()]);
     let mut words = mnemonic::candidates(text.as_bytes()).peekable();

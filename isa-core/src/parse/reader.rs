@@ -32,7 +32,8 @@ struct State {
     style: Style,
 }
 
-pub(super) struct Reader<'a> {
+/// It is generic only so that a program that never parses does not compile it.
+pub(super) struct Reader<'a, const ON_DEMAND: bool> {
     pub(super) isa: &'static Isa,
     pub(super) cursor: Cursor<'a>,
     pub(super) address: u64,
@@ -50,7 +51,7 @@ struct Seed {
     conflict: Option<Literal>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     /// It records only failures that get further than `progress`.
     #[inline]
     pub(super) fn new(

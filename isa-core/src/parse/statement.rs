@@ -5,6 +5,7 @@ use alloc::string::String;
 use crate::text::{SyntaxOptions, is_name_byte};
 
 /// A text of the same length, with spaces for comments and line breaks.
+#[inline]
 pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
     scratch.clear();
     while let Some(first) = rest.chars().next() {
@@ -34,6 +35,7 @@ pub(crate) fn without_note<'a>(text: &'a str, syntax: &SyntaxOptions) -> &'a str
 }
 
 /// Whether a source that has this line would hand all of it, and nothing else, to the parser.
+#[inline]
 pub(crate) fn is_one_statement(line: &str, syntax: &SyntaxOptions) -> bool {
     let Some(body) = line.strip_suffix(syntax.terminator).map(str::trim_ascii_start) else { return false };
     let mut marks = ["/*", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());

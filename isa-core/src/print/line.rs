@@ -4,7 +4,7 @@ use isa_tables::Style;
 
 use super::LabelNumbers;
 use super::printer::Printer;
-use crate::declared::Isa;
+use crate::declared::{Isa, Target};
 use crate::parse;
 use crate::text::Text;
 
@@ -20,8 +20,8 @@ pub(crate) struct Line<'a> {
 impl Line<'_> {
     /// Fills an empty `text`, and marks it if it loses bits.
     #[inline]
-    pub fn write(&self, text: &mut Text) {
-        if text.exact && !self.isa.syntax.checked {
+    pub fn write<T: Target>(&self, text: &mut Text) {
+        if !T::IS_CHECKED && text.exact && !self.isa.syntax.checked {
             return self.write_verified(text);
         }
         self.print(self.labels, text);
@@ -33,7 +33,7 @@ impl Line<'_> {
     }
 
     /// Nobody has tested this syntax, so the parser decides.
-    #[inline(never)]
+    #[inline]
     fn write_verified(&self, text: &mut Text) {
         let read = |text: &Text| {
             let is_whole = !text.lossy && parse::is_one_statement(text.as_str(), self.isa.syntax);

@@ -72,6 +72,7 @@ impl Default for Page {
 }
 
 impl fmt::Debug for Page {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Page").finish_non_exhaustive()
     }
@@ -107,6 +108,7 @@ impl Page {
     }
 
     /// Makes the text of the lines that were pushed.
+    #[inline]
     pub(crate) fn print(&mut self, isa: &'static Isa, labels: LabelNumbers<'_>, scratch: &mut Text) {
         let count = core::mem::take(&mut self.wanted_count);
         if let Some(slots) = &self.phrases.slots {

@@ -107,6 +107,7 @@ impl Phrases {
     }
 
     #[cold]
+    #[inline]
     fn start(&mut self) {
         (self.slots, self.long_text) = (None, Vec::new());
         self.slots = alloc::vec![EMPTY; SLOTS].try_into().ok().map(Slots);

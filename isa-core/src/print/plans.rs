@@ -40,6 +40,7 @@ pub(super) struct Part {
 }
 
 impl Part {
+    #[inline]
     fn new(isa: &'static Isa, form: u16, index: u16) -> Self {
         let phrase = isa.phrase(index);
         let id = u32::from(if phrase.has_mnemonic() { form } else { 0 }) << 16 | u32::from(index);
@@ -87,6 +88,7 @@ impl Plans {
     }
 
     #[cold]
+    #[inline]
     fn add(&mut self, isa: &'static Isa, form: u16, exact: bool) -> usize {
         let shape = isa.form(form).shape();
         let frame = shape.frame();

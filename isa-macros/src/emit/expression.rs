@@ -72,7 +72,7 @@ fn read(Source { pieces, constant, invert, .. }: &Source) -> TokenStream {
 }
 
 fn tokens(operator: Operator) -> TokenStream {
-    operator.spelling().parse().unwrap_or_default()
+    super::bulk::tokens(operator.spelling()).unwrap_or_default()
 }
 
 impl Writer {
@@ -244,7 +244,7 @@ fn respanned(value: TokenStream, span: Span) -> TokenStream {
 }
 
 fn literal(value: i128, suffix: &str) -> TokenStream {
-    format!("({value}{suffix})").parse().unwrap_or_default()
+    super::bulk::tokens(&format!("({value}{suffix})")).unwrap_or_default()
 }
 
 /// To the type that a value of the type `ty` is passed as.

@@ -3,7 +3,7 @@
 //! Without it, each use of a builder would be one more error. Every name gets the type of a failed macro instead, about
 //! which the compiler says nothing further.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
@@ -15,12 +15,12 @@ use crate::model::{Model, is_identifier};
 
 #[derive(Default)]
 struct Names {
-    types: BTreeSet<String>,
-    registers: BTreeSet<String>,
-    values: BTreeSet<String>,
-    marks: BTreeSet<String>,
-    properties: BTreeSet<String>,
-    macros: BTreeSet<String>,
+    types: HashSet<String>,
+    registers: HashSet<String>,
+    values: HashSet<String>,
+    marks: HashSet<String>,
+    properties: HashSet<String>,
+    macros: HashSet<String>,
 }
 
 impl Names {

@@ -9,7 +9,6 @@ mod tables;
 mod target;
 mod templates;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use self::names::{NameTable, group_names, register_names};
@@ -63,6 +62,6 @@ pub struct Lowered {
     pub root: u64,
     pub tree: Vec<u8>,
     pub mnemonics: Vec<u8>,
-    /// By the names of the lists.
-    pub lists: BTreeMap<&'static str, Vec<Symbol>>,
+    /// The name of each list, and the numbers of its symbols.
+    pub lists: Vec<(&'static str, Vec<usize>)>,
 }

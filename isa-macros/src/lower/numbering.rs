@@ -1,22 +1,23 @@
 //! The variants of the generated enums, which the tables know by their numbers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::Span;
 
+use crate::by_name::ByName;
 use crate::model::{Field, Form, Model, Shape};
 
 #[derive(Default)]
 pub struct Numbering<'m> {
-    /// Each builder's number, and its first form.
-    pub opcodes: BTreeMap<&'m str, (usize, &'m Form)>,
-    /// Each format's number, and its first shape.
-    pub encodings: BTreeMap<&'m str, (usize, &'m Shape)>,
+    /// Each builder's first form.
+    pub opcodes: ByName<'m, &'m Form>,
+    /// Each format's first shape.
+    pub encodings: ByName<'m, &'m Shape>,
     /// In the order of their first use.
     pub fields: Vec<(String, Span)>,
     field_numbers: HashMap<String, usize>,
     /// For each method of the builders, its best documented field, and whether it is called without a value.
-    pub methods: BTreeMap<&'m str, (&'m Field, bool)>,
+    pub methods: ByName<'m, (&'m Field, bool)>,
 }
 
 impl<'m> Numbering<'m> {
@@ -24,21 +25,19 @@ impl<'m> Numbering<'m> {
         let mut numbering = Self::default();
         let mut seen = HashSet::new();
         for form in model.forms() {
-            numbering.opcodes.entry(&form.builder).or_insert((0, form));
+            numbering.opcodes.entry(&form.builder, form);
             if !seen.insert(form.shape.id) {
                 continue;
             }
-            numbering.encodings.entry(&form.shape.encoding).or_insert((0, &form.shape));
+            numbering.encodings.entry(&form.shape.encoding, &form.shape);
             for field in form.shape.frame.fields.iter().filter(|field| field.is_method()) {
-                let (documented, is_flag) = numbering.methods.entry(&field.name).or_insert((field, true));
+                let (documented, is_flag) = numbering.methods.entry(&field.name, (field, true));
                 *is_flag &= field.is_flag();
                 if !field.doc.is_empty() {
                     *documented = field;
                 }
             }
         }
-        numbering.opcodes.values_mut().enumerate().for_each(|(at, (number, _))| *number = at);
-        numbering.encodings.values_mut().enumerate().for_each(|(at, (number, _))| *number = at);
         numbering
     }
 

@@ -1,6 +1,6 @@
 //! The rows of types, fields and shapes.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use isa_tables::write::{Index, Listed, Ref, Span, Writer, Written};
@@ -16,10 +16,10 @@ pub(super) struct Tables<'t, 'm> {
     pub numbering: &'t mut Numbering<'m>,
     pub writer: Writer,
     pub phrase_rows: Vec<u8>,
-    pub phrases: BTreeMap<(Vec<u8>, u128), u16>,
+    pub phrases: HashMap<(Vec<u8>, u128), u16>,
     /// By their ids.
-    types: BTreeMap<usize, Ref<rows::Type>>,
-    shapes: BTreeMap<(usize, u128), Shape>,
+    types: HashMap<usize, Ref<rows::Type>>,
+    shapes: HashMap<(usize, u128), Shape>,
 }
 
 /// A shape's row, and its check.
@@ -155,7 +155,7 @@ impl<'t, 'm> Tables<'t, 'm> {
     }
 
     pub fn field(&mut self, field: &Field, in_shape: bool) -> Ref<rows::Field> {
-        let is_bare = field.is_flag() && (!in_shape || self.numbering.methods.get(&*field.name).is_some_and(|it| it.1));
+        let is_bare = field.is_flag() && (!in_shape || self.numbering.methods.get(&field.name).is_some_and(|it| it.1));
         let usage = match field.usage {
             Usage::Argument => rows::Usage::Argument,
             Usage::Required(_) => rows::Usage::Required,
@@ -235,7 +235,7 @@ impl<'t, 'm> Tables<'t, 'm> {
             phrases: self.writer.chunks(indices),
             template: self.list(&phrases, |this, steps| this.steps(steps, &fields)),
             size: shape.size,
-            encoding: self.writer.narrow(self.numbering.encodings[&*shape.encoding].0),
+            encoding: self.writer.narrow(self.numbering.encodings.position(&shape.encoding)),
             flow: frame.effects.flow.unwrap_or(rows::Flow::Next),
             flow_when: self.effect(&frame.effects.flow_when),
             predicated: self.effect(&frame.effects.predicated),

@@ -1,12 +1,11 @@
 //! All tables of a target, or of a layout.
 
-use std::collections::BTreeMap;
-
 use isa_tables::write::Write;
 use isa_tables::{self as rows, ABSENT, FormCells, SpellingCells};
 
 use super::tables::{Shape, Tables};
-use super::{Items, Lowered, Numbering, Symbol};
+use super::{Items, Lowered, Numbering};
+use crate::by_name::ByName;
 use crate::model::{Form, Layout, Node};
 
 /// `None` if something is too many for its cell.
@@ -20,7 +19,7 @@ pub fn target(forms: &[Form], tree: &Node, items: &mut dyn Items, numbering: &mu
     let root = flatten(tree, &shapes, &mut nodes, &mut next).0;
     let mut form_rows = Vec::new();
     for ((form, (shape, _)), next) in forms.iter().zip(shapes).zip(next) {
-        let opcode = tables.writer.narrow(tables.numbering.opcodes[&*form.builder].0);
+        let opcode = tables.writer.narrow(tables.numbering.opcodes.position(&form.builder));
         let mnemonic = tables.writer.string(&form.mnemonic);
         FormCells { lower: form.value as u32, shape, next, opcode, mnemonic }.write(&mut form_rows);
     }
@@ -37,12 +36,11 @@ pub fn layout(layout: &Layout, items: &mut dyn Items, numbering: &mut Numbering<
 
 fn finish(Tables { writer, phrase_rows, .. }: Tables<'_, '_>) -> Option<Lowered> {
     let strings = writer.strings();
-    let lists = writer.lists.into_iter().map(|(name, items)| (name, items.into_iter().map(Symbol).collect())).collect();
     (!writer.is_too_large).then(|| Lowered {
         phrases: phrase_rows,
         rows: writer.rows,
         strings,
-        lists,
+        lists: writer.lists,
         ..Lowered::default()
     })
 }
@@ -66,15 +64,15 @@ fn flatten(node: &Node, shapes: &[Shape], nodes: &mut Vec<rows::Node>, next: &mu
 }
 
 fn mnemonics(forms: &[Form], tables: &mut Tables<'_, '_>) -> Vec<u8> {
-    let mut spellings = BTreeMap::<&str, Vec<u16>>::new();
+    let mut spellings = ByName::default();
     for (at, form) in forms.iter().enumerate() {
-        form.spellings.iter().for_each(|spelling| spellings.entry(spelling).or_default().push(at as u16));
+        form.spellings.iter().for_each(|spelling| spellings.entry(spelling, Vec::new()).push(at as u16));
     }
+    let mut spelling_rows = Vec::new();
     // In this order, a mnemonic without its suffix costs no more bytes.
-    let row = |(text, forms): (&'_ str, Vec<u16>)| {
-        let cells = SpellingCells { text: tables.writer.string(text), forms: tables.writer.list(&forms) };
-        tables.writer.row(cells)
-    };
-    let texts = Vec::from_iter(spellings.keys().rev().copied());
-    rows::mnemonic_slots(&Vec::from_iter(texts.into_iter().zip(spellings.into_iter().rev().map(row))))
+    for (text, forms) in spellings.iter().rev() {
+        let cells = SpellingCells { text: tables.writer.string(text), forms: tables.writer.list(forms) };
+        spelling_rows.push((*text, tables.writer.row(cells)));
+    }
+    rows::mnemonic_slots(&spelling_rows)
 }

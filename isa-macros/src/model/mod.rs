@@ -46,7 +46,7 @@ pub use self::registers::{File, Registers};
 pub use self::resolver::identity;
 use self::resolver::{Names, Resolver, Shared};
 pub use self::template::{Alternative, Step};
-pub use self::types::{Accepted, Kind, Sign, Ty};
+pub use self::types::{Accepted, Kind, Kinds, Sign, Ty};
 use crate::ast::{Body, Declarations, Definition};
 use crate::errors::Errors;
 

@@ -61,10 +61,9 @@ impl Layout {
 
     /// The first case of each constructor, with its number.
     pub fn constructors(&self) -> Vec<(&Case, u8)> {
-        let mut all = Vec::from_iter(self.all_cases().filter_map(|case| Some((case, case.constructor()?.1))));
-        all.sort_by_key(|(_, number)| *number);
-        all.dedup_by_key(|(_, number)| *number);
-        all
+        let numbered = || self.all_cases().filter_map(|case| Some((case, case.constructor()?.1)));
+        let last = numbered().map(|(_, number)| number).max().unwrap_or(0);
+        (0..=last).filter_map(|wanted| numbered().find(|(_, number)| *number == wanted)).collect()
     }
 
     /// A constructor's case in each placement that has it.

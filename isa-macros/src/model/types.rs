@@ -1,6 +1,5 @@
 //! What a field can hold.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -16,7 +15,7 @@ pub struct Type {
     /// Unique among all types.
     pub id: usize,
     pub kind: Kind,
-    pub accepts: BTreeSet<Accepted>,
+    pub accepts: Kinds,
     /// What it holds, in words.
     pub about: Vec<String>,
 }
@@ -133,7 +132,7 @@ impl Type {
         let mut ty = Self {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
             kind: kind.clone(),
-            accepts: BTreeSet::new(),
+            accepts: Kinds::default(),
             about: Vec::new(),
         };
         match &kind {
@@ -185,7 +184,7 @@ impl Type {
     }
 
     fn add(&mut self, accepted: Accepted, about: String) {
-        self.accepts.insert(accepted);
+        self.accepts.add(accepted);
         if !self.about.contains(&about) {
             self.about.push(about);
         }
@@ -206,12 +205,12 @@ impl Type {
             names.iter().for_each(|&at| self.add(accepted.clone(), file.names[at].spellings[0].clone()));
         }
         if names.iter().any(|&at| file.names[at].count == 0) {
-            self.accepts.insert(Accepted::Registers(file.name.clone(), Some(0)));
+            self.accepts.add(Accepted::Registers(file.name.clone(), Some(0)));
         }
     }
 
     fn merge(&mut self, inner: &Self) {
-        self.accepts.extend(inner.accepts.iter().cloned());
+        self.accepts.add_all(&inner.accepts);
         for about in &inner.about {
             if !self.about.contains(about) {
                 self.about.push(about.clone());
@@ -351,5 +350,29 @@ impl Type {
             }
             _ => false,
         }
+    }
+}
+
+/// Kinds of operands, each once and in order.
+#[derive(Default)]
+pub struct Kinds(Vec<Accepted>);
+
+impl Kinds {
+    fn add(&mut self, kind: Accepted) {
+        if let Err(at) = self.0.binary_search(&kind) {
+            self.0.insert(at, kind);
+        }
+    }
+
+    pub fn add_all(&mut self, other: &Self) {
+        other.iter().for_each(|kind| self.add(kind.clone()));
+    }
+}
+
+impl std::ops::Deref for Kinds {
+    type Target = [Accepted];
+
+    fn deref(&self) -> &[Accepted] {
+        &self.0
     }
 }

@@ -61,7 +61,7 @@ impl Api<'_, '_> {
     fn methods(&mut self, numbering: &Numbering<'_>) {
         let core = self.bulk.core;
         let inline = inline();
-        let methods = numbering.methods.iter().map(|(text, &(field, is_flag))| {
+        let methods = numbering.methods.iter().map(|&(text, (field, is_flag))| {
             let name = identifier(text, field.span);
             let about = doc(&field.doc, || format!("Sets `{text}`."));
             let has = quote!(super::__bulk::has::#name);

@@ -1,12 +1,11 @@
 //! The types of layouts, with their constructors and methods.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::{Api, doc, docs};
 use crate::ast::Definition;
+use crate::by_name::ByName;
 use crate::emit::bulk::inline;
 use crate::emit::identifier;
 use crate::model::{Case, Field, Layout, Ty};
@@ -25,14 +24,14 @@ impl Api<'_, '_> {
             pub struct #name(pub(super) #core::Operand);
         });
         let mut functions = TokenStream::new();
-        let mut methods = BTreeMap::<&str, Vec<(u8, &Field)>>::new();
+        let mut methods = ByName::default();
         for (case, number) in layout.constructors() {
             functions.extend(self.constructor(layout, case, number));
             for field in layout.cases(number).flat_map(|case| &case.frame.fields).filter(|field| field.is_method()) {
-                methods.entry(&field.name).or_default().push((number, field));
+                methods.entry(&field.name, Vec::new()).push((number, field));
             }
         }
-        functions.extend(methods.values().map(|fields| self.part_method(layout, fields)));
+        functions.extend(methods.iter().map(|(_, fields)| self.part_method(layout, fields)));
         let id = layout.id;
         self.impls.extend(quote! {
             #core::__private::__layout! { #name #id }

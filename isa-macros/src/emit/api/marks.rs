@@ -16,7 +16,7 @@ fn markable<'m>(model: &'m Model<'_>) -> HashSet<(&'m str, &'m str)> {
     fn visit<'m>(frame: &'m Frame, seen: &mut HashSet<usize>, found: &mut HashSet<(&'m str, &'m str)>) {
         for field in &frame.fields {
             if let Usage::Mark(mark) = &field.usage {
-                let accepted = frame.arguments().flat_map(|main| &main.ty.accepts);
+                let accepted = frame.arguments().flat_map(|main| main.ty.accepts.iter());
                 found.extend(accepted.filter_map(|it| {
                     if let Accepted::Declared(name) = it { Some((&*mark.name, &**name)) } else { None }
                 }));

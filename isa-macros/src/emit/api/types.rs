@@ -41,14 +41,14 @@ impl Api<'_, '_> {
                 .extend(quote!(#about #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)] pub struct #name;));
             self.type_names.push(name);
         }
-        let opcodes = numbering.opcodes.iter().map(|(name, (_, form))| (*name, "", form.span));
+        let opcodes = numbering.opcodes.iter().map(|(name, form)| (*name, "", form.span));
         self.named_by_case("Opcode", "The instructions, one for each builder.", opcodes.collect());
         self.named_by_case(
             "Field",
             "The names of fields.",
             numbering.fields.iter().map(|(name, span)| (&**name, "", *span)).collect(),
         );
-        let encodings = numbering.encodings.iter().map(|(name, (_, shape))| (*name, &*shape.doc, shape.span));
+        let encodings = numbering.encodings.iter().map(|(name, shape)| (*name, &*shape.doc, shape.span));
         self.named_by_case("Encoding", "The formats.", encodings.collect());
         let syntaxes = declarations.syntaxes.iter().map(|it| (&*it.text, &*it.doc, name_of(&it.name)));
         self.named("Syntax", "The ways to write instructions.", syntaxes.collect(), Some(0));

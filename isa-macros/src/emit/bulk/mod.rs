@@ -121,7 +121,7 @@ impl<'m> Bulk<'m> {
     pub fn finish(mut self) -> Result<(TokenStream, TokenStream)> {
         let imports = join(&self.outer_symbols, ",", Symbol::to_string);
         let _ = write!(self.text, "use super::{{__types as t, {imports}}};");
-        let text = self.text.parse::<TokenStream>().map_err(|error| {
+        let text = tokens(&self.text).map_err(|error| {
             Error::new(
                 Span::call_site(),
                 format!("`isa!` has written something that is not Rust, which is its own fault: {error}"),
@@ -188,7 +188,15 @@ impl<'m> Bulk<'m> {
 
 /// As [`INLINE`].
 pub fn inline() -> TokenStream {
-    INLINE.parse().unwrap_or_default()
+    tokens(INLINE).unwrap_or_default()
+}
+
+/// The compiler's own lexer does it in a sixth of the time, because `proc_macro2` would read the text first.
+pub fn tokens(text: &str) -> std::result::Result<TokenStream, String> {
+    if proc_macro::is_available() {
+        return text.parse::<proc_macro::TokenStream>().map(Into::into).map_err(|error| error.to_string());
+    }
+    text.parse().map_err(|error: proc_macro2::LexError| error.to_string())
 }
 
 fn bytes(data: &[u8]) -> String {

@@ -5,13 +5,14 @@
 //! impl has::clamp for Signature7 { type Slot = Slot3; type Class = OnlyBool; }
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::rc::Rc;
 
 use super::{Bulk, bytes, join};
+use crate::by_name::ByName;
 use crate::lower::{Numbering, Symbol};
-use crate::model::{Accepted, Field, Form, Ty, Usage};
+use crate::model::{Accepted, Field, Form, Kinds, Ty, Usage};
 
 /// One form of a builder.
 pub struct Encoding<'m> {
@@ -37,11 +38,11 @@ pub struct Signature<'m> {
     pub starter: Symbol,
     pub(super) methods: Symbol,
     /// For each target that has it.
-    pub(super) encoders: BTreeMap<usize, Symbol>,
+    pub(super) encoders: Vec<(usize, Symbol)>,
 }
 
-/// By the builders' names, which is the order of their opcodes.
-pub type Signatures<'m> = BTreeMap<&'m str, Builder<'m>>;
+/// With the builders' names, in the order of their opcodes.
+pub type Signatures<'m> = Vec<(&'m str, Builder<'m>)>;
 
 impl Accepted {
     /// Its part in the name of a class.
@@ -76,9 +77,10 @@ impl Accepted {
 impl<'m> Bulk<'m> {
     /// The marker type for the operands that any of these types accepts. Its name is what a compile error shows.
     pub fn class<'t>(&mut self, types: impl IntoIterator<Item = &'t Ty>) -> String {
-        let all = BTreeSet::from_iter(types.into_iter().flat_map(|ty| &ty.accepts));
+        let mut all = Kinds::default();
+        types.into_iter().for_each(|ty| all.add_all(&ty.accepts));
         let is_covered = |kind: &Accepted| matches!(kind, Accepted::Registers(file, Some(_)) if all.contains(&Accepted::Registers(file.clone(), None)));
-        let kinds = Vec::from_iter(all.iter().copied().filter(|kind| !is_covered(kind)).cloned());
+        let kinds = Vec::from_iter(all.iter().filter(|kind| !is_covered(kind)).cloned());
         if let Some(known) = self.classes.get(&kinds) {
             return known.clone();
         }
@@ -108,13 +110,13 @@ impl<'m> Bulk<'m> {
     }
 
     pub fn signatures(&mut self, numbering: &Numbering<'_>) -> Signatures<'m> {
-        let mut builders = BTreeMap::<&str, Vec<Encoding<'m>>>::new();
+        let mut builders = ByName::default();
         for (target, it) in self.model.targets.iter().enumerate() {
             for (number, form) in it.forms[0].iter().enumerate() {
-                builders.entry(&form.builder).or_default().push(Encoding { target, number, form });
+                builders.entry(&form.builder, Vec::new()).push(Encoding { target, number, form });
             }
         }
-        let traits = join(numbering.methods.keys(), "", |name| {
+        let traits = join(numbering.methods.iter(), "", |(name, _)| {
             let message = format!("this instruction has no `{name}`");
             format!(
                 "#[diagnostic::on_unimplemented(message = {message:?}, label = \"none of its encodings has this\")]
@@ -130,7 +132,7 @@ impl<'m> Bulk<'m> {
                 by_shapes.entry(shapes).or_insert_with(|| Rc::new(self.signature(&encodings, numbering, &mut markers)));
             (name, Builder { encodings, signature: signature.clone() })
         };
-        builders.into_iter().map(builder).collect()
+        builders.into_vec().into_iter().map(builder).collect()
     }
 
     /// `markers` has the marker for each list of impls, whose items lack their `for`.
@@ -144,19 +146,22 @@ impl<'m> Bulk<'m> {
         let argument =
             |(at, field)| (field, self.class(frames().filter_map(|frame| frame.arguments().nth(at)).map(|it| &it.ty)));
         let arguments = Vec::from_iter(encodings[0].form.shape.frame.arguments().enumerate().map(argument));
-        let mut methods = BTreeMap::<&str, Vec<&Ty>>::new();
+        let mut methods = ByName::default();
         for field in frames().flat_map(|frame| &frame.fields).filter(|field| field.is_method()) {
-            methods.entry(&field.name).or_default().push(&field.ty);
+            methods.entry(&field.name, Vec::new()).push(&field.ty);
         }
-        let names = Vec::from_iter(methods.keys().copied());
+        let names = Vec::from_iter(methods.iter().map(|(name, _)| *name));
         let mut impls = Vec::new();
-        for (at, (name, types)) in methods.into_iter().enumerate() {
-            let items =
-                format!("type Slot = {}; type Class = {};", self.slot_type(arguments.len() + at), self.class(types));
+        for (at, (name, types)) in methods.iter().enumerate() {
+            let items = format!(
+                "type Slot = {}; type Class = {};",
+                self.slot_type(arguments.len() + at),
+                self.class(types.iter().copied())
+            );
             impls.push((format!("has::r#{name}"), items));
         }
         let methods = self.constant("&[&str]", format!("&{names:?}"));
-        let mut encoders = BTreeMap::new();
+        let mut encoders = Vec::new();
         let mut first = 0;
         for own in encodings.chunk_by(|a, b| a.target == b.target) {
             let attempts = join(own, " || ", |it| self.attempt(it.form, arguments.len(), &names, numbering));
@@ -165,7 +170,7 @@ impl<'m> Bulk<'m> {
             ));
             let items = format!("#[inline(always)] fn encode(d: &mut p::Attempt) -> bool {{ {encoder}(d, {first}) }}");
             impls.push((format!("p::Encode<t::r#{}>", self.declarations.targets[own[0].target].name), items));
-            encoders.insert(own[0].target, encoder);
+            encoders.push((own[0].target, encoder));
             first += own.len();
         }
         let fresh = format!("Signature{}", markers.len());
@@ -194,7 +199,7 @@ impl<'m> Bulk<'m> {
             .filter(|it| matches!(it.usage, Usage::Required(_)))
             .fold(0_u64, |set, field| set | 1 << slot(field));
         let order = Vec::from_iter((0..arity).chain(methods().map(|field| arity + slot(field))).map(|at| at as u8));
-        let encoding = numbering.encodings[&*form.shape.encoding].0;
+        let encoding = numbering.encodings.position(&form.shape.encoding);
         format!(
             "d.admits({encoding}, {allowed}, {required}, {}) && {}(d)",
             bytes(&order),

@@ -1,6 +1,6 @@
 //! Each target's `Isa`, and its `impl Target`.
 
-use std::collections::BTreeSet;
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use proc_macro2::Span;
@@ -8,6 +8,7 @@ use quote::quote;
 
 use super::{Bulk, Signatures, bytes, join};
 use crate::ast::Syntax;
+use crate::by_name::ByName;
 use crate::lower::{self, CUSTOMS, Items, LAYOUTS, Lowered, Numbering, Symbol};
 use crate::model::{Alias, Form, Kind, Layout};
 
@@ -21,7 +22,7 @@ fn has_long_branches(forms: &[Form]) -> bool {
         Some(Vec::from_iter(reach)).filter(|all| !all.is_empty())
     };
     let mut builders = forms.chunk_by(|a, b| a.builder == b.builder);
-    builders.any(|forms| BTreeSet::from_iter(forms.iter().filter_map(offsets)).len() > 1)
+    builders.any(|forms| Vec::from_iter(forms.iter().filter_map(offsets)).windows(2).any(|pair| pair[0] != pair[1]))
 }
 
 impl Bulk<'_> {
@@ -29,6 +30,7 @@ impl Bulk<'_> {
     pub fn targets(&mut self, numbering: &mut Numbering<'_>, signatures: &Signatures<'_>) -> Result<(), Span> {
         let Self { declarations, model, .. } = *self;
         let options = Vec::from_iter(declarations.syntaxes.iter().map(|syntax| self.options(syntax)));
+        let is_checked = declarations.syntaxes.iter().all(|syntax| syntax.checked);
         for (at, target) in declarations.targets.iter().enumerate() {
             let mut arms = String::new();
             for (index, syntax) in declarations.syntaxes.iter().enumerate() {
@@ -47,6 +49,7 @@ impl Bulk<'_> {
                     const PADDING: &'static [u8] = &{padding:?};
                     const PACKING: Option<p::Packing> = {packing};
                     const HAS_LONG_BRANCHES: bool = {has_long_branches};
+                    const IS_CHECKED: bool = {is_checked};
                     #[inline] fn encoders() -> p::Encoders {{ ENCODERS }}
                     #[inline] fn tables(syntax: t::Syntax) -> &'static p::Isa {{ match syntax {{ {arms} }} }}
                 }}"
@@ -56,20 +59,30 @@ impl Bulk<'_> {
         for (definition, layout) in &model.layouts {
             self.layout_tables(layout, numbering).ok_or(definition.name.span())?;
         }
-        let mut encoders = Vec::from_iter(&self.encoders);
-        encoders.sort_by_key(|(_, index)| **index);
-        let encoders = join(encoders, ",", |((place, encoder), _)| format!("({place}, {encoder})"));
+        let mut encoders = vec![String::new(); self.encoders.len()];
+        for ((place, encoder), &index) in &self.encoders {
+            encoders[index] = format!("({place}, {encoder})");
+        }
+        let encoders = encoders.join(",");
         let _ = write!(self.text, "const ENCODERS: p::Encoders = &[{encoders}];");
         Ok(())
     }
 
     fn verifiable(&mut self, target: usize, signatures: &Signatures<'_>) {
-        let own = signatures
-            .values()
-            .map(|builder| Some((*builder.signature.encoders.get(&target)?, builder.signature.methods)));
-        let distinct = Vec::from_iter(BTreeSet::from_iter(own.clone().flatten()));
-        let indices = own.map(|own| own.and_then(|own| distinct.binary_search(&own).ok()).unwrap_or(0) as u16);
-        let indices = bytes(&Vec::from_iter(indices.flat_map(u16::to_le_bytes)));
+        let mut distinct = Vec::new();
+        let mut indices = Vec::new();
+        let mut known = HashMap::new();
+        for (_, builder) in signatures {
+            let encoder = builder.signature.encoders.iter().find(|(own, _)| *own == target);
+            let index = encoder.map_or(0, |&(_, encoder)| {
+                *known.entry((encoder, builder.signature.methods)).or_insert_with_key(|&both| {
+                    distinct.push(both);
+                    distinct.len() - 1
+                })
+            });
+            indices.extend((index as u16).to_le_bytes());
+        }
+        let indices = bytes(&indices);
         let all = join(&distinct, ",", |(encode, methods)| {
             format!("p::Signature {{ encode: {encode}, methods: {methods} }}")
         });
@@ -119,7 +132,7 @@ impl Bulk<'_> {
                 .map(|table| self.item("static", format!(": &[u8] = {};", bytes(table))));
         let [beside, inside] = [true, false].map(|is_beside| {
             let own = lists.iter().filter(|(name, _)| [CUSTOMS, LAYOUTS].contains(name) == is_beside);
-            join(own, "", |(name, items)| format!("{name}: &[{}],", join(items, ",", Symbol::to_string)))
+            join(own, "", |(name, items)| format!("{name}: &[{}],", join(items, ",", |&item| Symbol(item).to_string())))
         });
         format!(
             "{beside} tables: p::Tables {{
@@ -135,14 +148,21 @@ impl Bulk<'_> {
         let forms = &target.forms[syntax];
         let lowered = lower::target(forms, &target.tree, self, numbering)?;
         let tables = self.tables(&lowered);
-        let spellings =
-            |at: usize| BTreeSet::from_iter(model.targets[at].forms[syntax].iter().flat_map(|form| &form.spellings));
+        let spellings = |at: usize| {
+            let mut all = ByName::default();
+            for form in &model.targets[at].forms[syntax] {
+                form.spellings.iter().for_each(|spelling| *all.entry(spelling, ()));
+            }
+            all
+        };
         let own = spellings(at);
         let siblings =
             join(declarations.targets.iter().enumerate().filter(|it| it.0 != at), ",", |(other, declared)| {
                 let is_unique = declarations.targets.iter().filter(|it| it.text == declared.text).count() == 1;
                 let name = if is_unique { declared.text.clone() } else { declared.name.to_string() };
-                format!("({name:?}, {:?})", join(spellings(other).difference(&own), " ", |it| it.to_string()))
+                let theirs = spellings(other);
+                let lacking = theirs.iter().filter(|(spelling, ())| own.get(spelling).is_none());
+                format!("({name:?}, {:?})", join(lacking, " ", |(spelling, ())| spelling.to_string()))
             });
         let aliases = join(&target.aliases, ",", |Alias { name, meaning }| {
             let meaning =
