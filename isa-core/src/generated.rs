@@ -255,29 +255,29 @@ macro_rules! __builder {
         /// An instruction that is not encoded yet. Its methods set modifiers, and each exists only where an encoding
         /// of the instruction has it. The parameters are private: to pass one on, take `impl Build<T>`.
         #[must_use]
-        pub struct Builder<F, const N: usize>($crate::__private::Arguments<N>, ::core::marker::PhantomData<F>);
+        pub struct Builder<F, M, const N: usize>($crate::__private::Arguments<N>, ::core::marker::PhantomData<(F, M)>);
 
-        impl<F, const N: usize> Clone for Builder<F, N> {
+        impl<F, M, const N: usize> Clone for Builder<F, M, N> {
             #[inline(always)]
             fn clone(&self) -> Self {
                 *self
             }
         }
 
-        impl<F, const N: usize> Copy for Builder<F, N> {}
+        impl<F, M, const N: usize> Copy for Builder<F, M, N> {}
 
-        impl<F, const N: usize> ::core::fmt::Debug for Builder<F, N> {
+        impl<F, M, const N: usize> ::core::fmt::Debug for Builder<F, M, N> {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 ::core::write!(f, "{}{:?}", self.0.name, self.0.operands)
             }
         }
 
-        impl<F, const N: usize> Builder<F, N> {
+        impl<F, M, const N: usize> Builder<F, M, N> {
             #[inline(always)]
-            pub(super) fn __new<const M: usize>(
+            pub(super) fn __new<const GIVEN: usize>(
                 name: &'static str,
                 forms: &'static [u8],
-                given: [$crate::Operand; M],
+                given: [$crate::Operand; GIVEN],
             ) -> Self {
                 Self($crate::__private::Arguments::new(name, forms, given), ::core::marker::PhantomData)
             }
@@ -303,7 +303,9 @@ macro_rules! __builder {
         }
 
         #[diagnostic::do_not_recommend]
-        impl<T: $crate::Target, F: $crate::__private::Encode<T>, const N: usize> $crate::Build<T> for Builder<F, N> {
+        impl<T: $crate::Target, F: $crate::__private::Encode<T>, M, const N: usize> $crate::Build<T>
+            for Builder<F, M, N>
+        {
             #[inline(always)]
             fn encoded(
                 self,

@@ -65,7 +65,8 @@ pub fn function(expression: &Expr, purpose: Purpose) -> TokenStream {
 fn read(Source { pieces, constant, invert, .. }: &Source) -> TokenStream {
     let piece = |&[low, width, at]: &isa_tables::Piece| {
         let mask = isa_tables::ones(width);
-        quote!(((__word >> #low) as u64 & #mask) << #at)
+        let bits = if low == 0 { quote!((__word as u64 & #mask)) } else { quote!(((__word >> #low) as u64 & #mask)) };
+        if at == 0 { bits } else { quote!(#bits << #at) }
     };
     let parts = pieces.iter().map(piece).chain((*constant != 0 || pieces.is_empty()).then(|| quote!(#constant)));
     if *invert == 0 { quote!((#(#parts)|*)) } else { quote!(((#(#parts)|*) ^ #invert)) }

@@ -1,7 +1,7 @@
 //! A thin function for each instruction, and the methods of `Builder`.
 //!
 //! ```text
-//! pub fn v_add_f32(vdst: impl Is<OnlyVgpr1>, src0: impl Is<…>, src1: impl Is<…>) -> Builder<Signature7, 9> {
+//! pub fn v_add_f32(vdst: impl Is<OnlyVgpr1>, src0: impl Is<…>, src1: impl Is<…>) -> Builder<Forms7, Methods3, 9> {
 //!     start3("v_add_f32", b"opcode and form of each encoding", vdst, src0, src1)
 //! }
 //! ```
@@ -48,11 +48,11 @@ impl Api<'_, '_> {
     fn common(&self, Builder { signature, .. }: &Builder<'_>) -> Common {
         let names = Vec::from_iter(signature.arguments.iter().map(|(field, _)| identifier(&field.name, field.span)));
         let types = signature.arguments.iter().map(|(_, class)| self.of_class(class));
-        let marker = Ident::new(&signature.marker, Span::call_site());
+        let markers = signature.markers.iter().map(|marker| Ident::new(marker, Span::call_site()));
         let slots = Literal::usize_unsuffixed(signature.slots);
         let starter = signature.starter;
         Common {
-            header: quote!((#(#names: #types),*) -> super::__types::Builder<super::__bulk::#marker, #slots>),
+            header: quote!((#(#names: #types),*) -> super::__types::Builder<#(super::__bulk::#markers,)* #slots>),
             starter: quote!(#starter),
             arguments: quote!(#(#names),*),
         }
@@ -65,19 +65,19 @@ impl Api<'_, '_> {
             let name = identifier(text, field.span);
             let about = doc(&field.doc, || format!("Sets `{text}`."));
             let has = quote!(super::__bulk::has::#name);
-            let parameter = (!is_flag).then(|| quote!(value: impl #core::Is<<F as #has>::Class>));
+            let parameter = (!is_flag).then(|| quote!(value: impl #core::Is<<M as #has>::Class>));
             let value = if is_flag { quote!(true) } else { quote!(value) };
             quote! {
                 #about #inline
-                pub fn #name(mut self, #parameter) -> Self where F: #has {
-                    self.0.operands[<<F as #has>::Slot as #core::__private::Slot>::AT] = #core::IntoOperand::into_operand(#value);
+                pub fn #name(mut self, #parameter) -> Self where M: #has {
+                    self.0.operands[<<M as #has>::Slot as #core::__private::Slot>::AT] = #core::IntoOperand::into_operand(#value);
                     self
                 }
             }
         });
         self.impls.extend(quote! {
             #core::__private::__builder! {}
-            impl<F, const N: usize> Builder<F, N> { #(#methods)* }
+            impl<F, M, const N: usize> Builder<F, M, N> { #(#methods)* }
         });
         self.types.extend(quote!(
             pub use super::__impls::Builder;

@@ -67,6 +67,7 @@ pub struct Bulk<'m> {
     classes: HashMap<Vec<Accepted>, String>,
     /// The marker types that have been declared.
     markers: HashSet<String>,
+    markers_by_impls: HashMap<String, String>,
 }
 
 impl fmt::Display for Symbol {
@@ -114,6 +115,7 @@ impl<'m> Bulk<'m> {
             encoders,
             classes,
             markers,
+            markers_by_impls: HashMap::new(),
         }
     }
 

@@ -1,8 +1,8 @@
-//! A marker type for each signature that builders share.
+//! The marker types that say which forms and which methods a builder has. Many builders share each.
 //!
 //! ```text
-//! impl Encode<Gfx1200> for Signature7 { /* tries the encoder of each shape */ }
-//! impl has::clamp for Signature7 { type Slot = Slot3; type Class = OnlyBool; }
+//! impl Encode<Gfx1200> for Forms7 { /* tries the encoder of each shape */ }
+//! impl has::clamp for Methods3 { type Slot = Slot3; type Class = OnlyBool; }
 //! ```
 
 use std::collections::HashMap;
@@ -29,7 +29,8 @@ pub struct Builder<'m> {
 
 /// What builders with the same shapes share.
 pub struct Signature<'m> {
-    pub marker: String,
+    /// For its forms, and for its methods.
+    pub markers: [String; 2],
     /// Each with the name of its class.
     pub arguments: Vec<(&'m Field, String)>,
     /// How many operands and methods it has.
@@ -125,23 +126,26 @@ impl<'m> Bulk<'m> {
         });
         let _ = write!(self.text, "pub mod has {{ {traits} }}");
         let mut by_shapes = HashMap::new();
-        let mut markers = HashMap::new();
         let builder = |(name, encodings): (&'m str, Vec<Encoding<'m>>)| {
             let shapes = Vec::from_iter(encodings.iter().map(|it| (it.target, it.form.shape.id)));
-            let signature =
-                by_shapes.entry(shapes).or_insert_with(|| Rc::new(self.signature(&encodings, numbering, &mut markers)));
+            let signature = by_shapes.entry(shapes).or_insert_with(|| Rc::new(self.signature(&encodings, numbering)));
             (name, Builder { encodings, signature: signature.clone() })
         };
         builders.into_vec().into_iter().map(builder).collect()
     }
 
-    /// `markers` has the marker for each list of impls, whose items lack their `for`.
-    fn signature(
-        &mut self,
-        encodings: &[Encoding<'m>],
-        numbering: &Numbering<'_>,
-        markers: &mut HashMap<Vec<(String, String)>, String>,
-    ) -> Signature<'m> {
+    /// A type with these impls, each of which lacks its `for`.
+    fn marker(&mut self, stem: &str, impls: &[(String, String)]) -> String {
+        let text = |marker: &str| join(impls, "", |(name, items)| format!("impl {name} for {marker} {{ {items} }}"));
+        let fresh = format!("{stem}{}", self.markers_by_impls.len());
+        let marker = self.markers_by_impls.entry(text(stem)).or_insert_with(|| {
+            let _ = write!(self.text, "pub enum {fresh} {{}} {}", text(&fresh));
+            fresh
+        });
+        marker.clone()
+    }
+
+    fn signature(&mut self, encodings: &[Encoding<'m>], numbering: &Numbering<'_>) -> Signature<'m> {
         let frames = || encodings.iter().map(|it| &it.form.shape.frame);
         let argument =
             |(at, field)| (field, self.class(frames().filter_map(|frame| frame.arguments().nth(at)).map(|it| &it.ty)));
@@ -160,6 +164,8 @@ impl<'m> Bulk<'m> {
             );
             impls.push((format!("has::r#{name}"), items));
         }
+        let has_methods = self.marker("Methods", &impls);
+        impls.clear();
         let methods = self.constant("&[&str]", format!("&{names:?}"));
         let mut encoders = Vec::new();
         let mut first = 0;
@@ -173,21 +179,9 @@ impl<'m> Bulk<'m> {
             encoders.push((own[0].target, encoder));
             first += own.len();
         }
-        let fresh = format!("Signature{}", markers.len());
-        let marker = markers.entry(impls).or_insert_with_key(|impls| {
-            let impls = join(impls, "", |(name, items)| format!("impl {name} for {fresh} {{ {items} }}"));
-            let _ = write!(self.text, "pub enum {fresh} {{}} {impls}");
-            fresh
-        });
+        let markers = [self.marker("Forms", &impls), has_methods];
         let starter = self.starter(arguments.len());
-        Signature {
-            marker: marker.clone(),
-            slots: arguments.len() + names.len(),
-            arguments,
-            starter,
-            methods,
-            encoders,
-        }
+        Signature { markers, slots: arguments.len() + names.len(), arguments, starter, methods, encoders }
     }
 
     /// That one form takes the operands. `names` are those of the builder's methods.
@@ -211,7 +205,7 @@ impl<'m> Bulk<'m> {
         let parameters = join(0..arity, "", |at| format!(", a{at}: impl p::IntoOperand"));
         let operands = join(0..arity, ",", |at| format!("a{at}.into_operand()"));
         let tail = format!(
-            "<F, const N: usize>(name: &'static str, forms: &'static [u8]{parameters}) -> t::Builder<F, N> {{
+            "<F, M, const N: usize>(name: &'static str, forms: &'static [u8]{parameters}) -> t::Builder<F, M, N> {{
                 t::Builder::__new(name, forms, [{operands}])
             }}"
         );

@@ -69,11 +69,17 @@ pub fn validity(ty: &Ty) -> String {
     }
 }
 
+/// The compiler spends time on each operator, and more on a number without a type.
+fn shifted(value: String, operator: &str, by: u8) -> String {
+    if by == 0 { value } else { format!("({value} {operator} {by}u8)") }
+}
+
 /// The value with `variable`'s bits at the field's place.
 fn spread(field: &Field, variable: &str) -> String {
-    let piece =
-        |[low, width, at]: Piece| format!(" | (({variable} >> {at} & {:#x}) as u128) << {low}", ones(width.into()));
-    format!("(0{})", join(field.place.pieces(), "", piece))
+    let piece = |[low, width, at]: Piece| {
+        shifted(format!("(({} & {:#x}u64) as u128)", shifted(variable.into(), ">>", at), ones(width.into())), "<<", low)
+    };
+    Some(join(field.place.pieces(), " | ", piece)).filter(|pieces| !pieces.is_empty()).unwrap_or("0".into())
 }
 
 /// Whether a type can leave some of its bits to other fields.
@@ -87,7 +93,9 @@ fn is_partial(ty: &Ty) -> bool {
 
 /// The stored value in the word `b`, as a `u64`.
 fn read(place: &Place) -> String {
-    let piece = |[low, width, at]: Piece| format!("((b >> {low}) as u64 & {:#x}) << {at}", ones(width.into()));
+    let piece = |[low, width, at]: Piece| {
+        shifted(format!("({} as u64 & {:#x}u64)", shifted("b".into(), ">>", low), ones(width.into())), "<<", at)
+    };
     let mut parts = Vec::from_iter(place.pieces().into_iter().map(piece));
     if parts.is_empty() || place.constants().1 != 0 {
         parts.push(format!("{:#x}u64", place.constants().1));
