@@ -39,7 +39,7 @@ isa_core::isa! {
     format Dual: 16 { 0..8 => opcode, 8..16 => second: Second, require (!on(Old: true, _: false)); syntax "{mnemonic} {second}"; }
 
     Alu by(Old, modern, future) {
-        [0x01, 0x11, 0x21] => clear,
+        [0x01, 0x11, 0x21] => clear = on(Old: "clr") alias zero alias on(modern: wipe),
         [_, 0x12, _] => halve<Kept = true, Kind = Select::Half>,
         #[on(Old)] { 0x03 => first, 0x04 => second }
     }
@@ -68,6 +68,14 @@ fn a_named_register_is_one_value_with_a_code_on_each_target() {
     assert_eq!(Instruction::<Old>::decode(&[0x01, 7]).unwrap().get(Field::Dst), Some(RZ));
     assert_eq!(Instruction::<New>::decode(&[0x11, 15]).unwrap().get(Field::Dst), Some(RZ));
     assert!(!RZ.range().overlaps(r7.range()));
+}
+
+#[test]
+fn a_spelling_or_an_alias_can_belong_to_one_target() {
+    assert_eq!(clear(RZ).build::<Old>().unwrap().to_string(), "clr rz");
+    assert_eq!(clear(RZ).build::<New>().unwrap().to_string(), "clear rz");
+    assert_eq!(["zero r1", "wipe r1"].map(|text| text.parse::<Instruction<Old>>().is_ok()), [true, false]);
+    assert_eq!("wipe r1".parse::<Instruction<New>>().unwrap().bytes().to_vec(), [0x11, 1]);
 }
 
 #[test]

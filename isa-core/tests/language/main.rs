@@ -5,6 +5,7 @@ mod expressions;
 mod generations;
 mod hygiene;
 mod operands;
+mod parameters;
 mod rivals;
 mod sizes;
 mod text;

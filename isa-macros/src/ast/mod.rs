@@ -223,6 +223,8 @@ pub enum TermKind {
     Not(Box<Term>),
     /// It is `never` where none applies.
     On(PerTarget<Term>),
+    /// Conditions, each with its value. It is `never` if none holds.
+    If(Vec<(Term, Term)>),
     Any,
     Name(Reference),
     Member(Ident, Ident),
@@ -268,6 +270,8 @@ pub struct Line {
     pub attributes: Attributes,
     pub opcode: Term,
     pub instruction: Reference,
-    pub spelling: Spelling,
+    /// Where none applies, the instruction is spelled as its name.
+    pub spelling: PerTarget<Spelling>,
+    pub aliases: Vec<PerTarget<String>>,
     pub items: Vec<Item>,
 }

@@ -186,9 +186,11 @@ impl<'a> Resolver<'a, '_> {
                 format!("a builder cannot be called `{builder}`; give it another name, as in `{name}_ = \"{name}\"`");
             return self.error(line.instruction.name.span(), message);
         }
-        let stem = line.spelling.text(self.syntax).unwrap_or(&name);
+        let spelling = self.choose(&line.spelling).cloned().unwrap_or_default();
+        let stem = spelling.text(self.syntax).unwrap_or(&name);
         let mut spellings = Vec::new();
-        for stem in [stem].into_iter().chain(line.spelling.read.iter().map(String::as_str)) {
+        let aliases = Vec::from_iter(line.aliases.iter().filter_map(|arms| self.choose(arms)));
+        for stem in [stem].into_iter().chain(spelling.read.iter().chain(aliases).map(String::as_str)) {
             for suffix in [&path.suffix, ""].into_iter().chain(path.other_suffixes.iter().map(String::as_str)) {
                 let spelling = format!("{stem}{suffix}").to_ascii_lowercase();
                 if !(1..=200).contains(&spelling.len())

@@ -141,6 +141,7 @@ impl<'a> Resolver<'a, '_> {
             TermKind::List(a, b) | TermKind::Binary(_, a, b) | TermKind::Align(a, b) => vec![a, b],
             TermKind::Record(fields) => fields.iter().map(|(_, term)| term).collect(),
             TermKind::On(arms) => self.choose(arms).into_iter().collect(),
+            TermKind::If(arms) => arms.iter().flat_map(|(condition, value)| [condition, value]).collect(),
             TermKind::Union(terms) => terms.iter().collect(),
         };
         inner.into_iter().filter(|term| !self.probe_term(term, known)).count() == 0

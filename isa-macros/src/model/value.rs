@@ -147,6 +147,10 @@ impl<'a> Resolver<'a, '_> {
                 let chosen = self.choose(arms)?;
                 self.evaluate(chosen, scope)
             }
+            TermKind::If(arms) => {
+                let (_, chosen) = arms.iter().find(|(condition, _)| self.evaluate(condition, scope).is_true())?;
+                self.evaluate(chosen, scope)
+            }
             TermKind::Any => Value::Any,
             TermKind::Name(reference) => self.name(reference, scope)?,
             TermKind::Member(group, member) => self.member(group, member)?,

@@ -246,8 +246,9 @@ fn member(input: ParseStream<'_>, attributes: Attributes, series: Vec<(Ident, Ve
     Ok(Member { attributes, series, name, code, spelling, given })
 }
 
-fn register_number(input: ParseStream<'_>) -> Result<PerTarget<u16>> {
-    per_target(input, number)?.map_or_else(|| Ok(vec![(None, number(input)?)]), Ok)
+/// `on(…)`, or one value for all targets.
+fn for_targets<V>(input: ParseStream<'_>, read: fn(ParseStream<'_>) -> Result<V>) -> Result<PerTarget<V>> {
+    per_target(input, read)?.map_or_else(|| Ok(vec![(None, read(input)?)]), Ok)
 }
 
 fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
@@ -256,7 +257,7 @@ fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
         let error = input.error(format!("registers are numbered from 0, and a file has at most {MAX_REGISTERS}"));
         let first: u16 = number(input)?;
         expect(input, "..")?;
-        file.numbered = register_number(input)?;
+        file.numbered = for_targets(input, number)?;
         if first != 0 || file.numbered.iter().any(|(_, end)| *end > MAX_REGISTERS) {
             return Err(error);
         }
@@ -277,7 +278,7 @@ fn register_file(input: ParseStream<'_>) -> Result<RegisterFile> {
         file.names = conditional_list(input, &Vec::new(), &|input, attributes| {
             let name = word(input)?;
             expect(input, "=")?;
-            let index = register_number(input)?;
+            let index = for_targets(input, number)?;
             let count = if !punct(input, "*") {
                 1
             } else if keyword(input, "_") {
@@ -305,14 +306,19 @@ fn opcodes(input: ParseStream<'_>, columns: &[Ident]) -> Result<Term> {
     Ok(Term { span, kind: TermKind::On(present.collect()) })
 }
 
+fn alias(input: ParseStream<'_>) -> Result<String> {
+    if input.peek(LitStr) { string(input) } else { Ok(word(input)?.to_string()) }
+}
+
 fn line(input: ParseStream<'_>, attributes: Attributes, columns: &[Ident]) -> Result<Line> {
     let opcode = if input.peek(token::Bracket) { opcodes(input, columns)? } else { atom(input)? };
     expect(input, "=>")?;
     let instruction = reference(input)?;
-    let mut spelling = if punct(input, "=") { spelling(input)? } else { Spelling::default() };
+    let spelling = if punct(input, "=") { for_targets(input, spelling)? } else { Vec::new() };
+    let mut aliases = Vec::new();
     while keyword(input, "alias") {
-        spelling.read.push(if input.peek(LitStr) { string(input)? } else { word(input)?.to_string() });
+        aliases.push(for_targets(input, alias)?);
     }
     let items = if input.peek(token::Brace) { items(input)? } else { Vec::new() };
-    Ok(Line { attributes, opcode, instruction, spelling, items })
+    Ok(Line { attributes, opcode, instruction, spelling, aliases, items })
 }

@@ -72,6 +72,12 @@ pub fn atom(input: ParseStream<'_>) -> Result<Term> {
         TermKind::Binary(Subtract, Term { span, kind: TermKind::Integer(0) }.into(), atom(input)?.into())
     } else if let Some(arms) = per_target(input, term)? {
         TermKind::On(arms)
+    } else if input.peek2(token::Paren) && keyword(input, "if") {
+        TermKind::If(commas(input, Delimiter::Parenthesis, |content| {
+            let condition = logic(content)?;
+            expect(content, ":")?;
+            Ok((condition, term(content)?))
+        })?)
     } else if input.peek(token::Paren) {
         inside(input, Delimiter::Parenthesis, logic)?.kind
     } else if input.peek(token::Bracket) {
