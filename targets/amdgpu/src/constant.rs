@@ -1,8 +1,9 @@
-//! Inline constants and literals, as operand types. `K` is a position in the table of those types.
+//! Inline constants and literals, as operand types. `K` is a variant of the declarations' `Numbers`.
 
 use isa_core::{CUT_DOUBLE, Cursor, Custom, IntoOperand, Operand, Text};
 
-use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number, integers_of};
+use crate::number::{FIRST_FLOAT, FLOATS, HALVES, Kind, Number};
+use crate::number_types::integers_of;
 
 /// A source code that stands for a number.
 pub struct Inline<const K: u8>;

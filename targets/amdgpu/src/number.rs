@@ -3,7 +3,6 @@
 use isa_core::{CUT_DOUBLE, Cursor, Operand};
 
 use crate::float::{BRAIN, Format, HALF, Loss, SINGLE};
-use crate::integers::Integers;
 
 /// How an operand holds a number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,32 +17,6 @@ pub(crate) enum Kind {
     PackedBrain,
     /// Its inline floats fill both halves.
     TwiceHalf,
-}
-
-/// The operand types, which the declarations give by position. One without `Integers` takes either sign.
-const TYPES: [(Kind, Option<Integers>); 17] = [
-    (Kind::Bits32, None),
-    (Kind::Integer16, None),
-    (Kind::Half, None),
-    (Kind::Brain, None),
-    (Kind::Integer64, None),
-    (Kind::Double, None),
-    (Kind::PackedHalf, None),
-    (Kind::PackedBrain, None),
-    (Kind::TwiceHalf, None),
-    (Kind::Integer16, Some(Integers::I16)),
-    (Kind::Integer16, Some(Integers::U16)),
-    (Kind::Bits32, Some(Integers::I24)),
-    (Kind::Bits32, Some(Integers::U24)),
-    (Kind::Bits32, Some(Integers::I32)),
-    (Kind::Bits32, Some(Integers::U32)),
-    (Kind::Integer64, Some(Integers::I64)),
-    (Kind::Integer64, Some(Integers::U64)),
-];
-
-#[inline(always)]
-pub(crate) const fn integers_of(position: u8) -> Option<Integers> {
-    TYPES[position as usize].1
 }
 
 #[derive(Clone, Copy)]
@@ -100,11 +73,6 @@ impl Number {
 }
 
 impl Kind {
-    #[inline(always)]
-    pub(crate) const fn of(position: u8) -> Self {
-        TYPES[position as usize].0
-    }
-
     #[inline(always)]
     pub(crate) fn width(self) -> u32 {
         match self {

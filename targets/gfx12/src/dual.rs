@@ -6,32 +6,38 @@ pub(crate) fn collide(x: i64, y: i64, mask: i64) -> bool {
 }
 
 isa_core::part! { dual {
-    // `Constant` is where a constant stands among the sources: 1 before the second, 2 after it.
-    let Half<T = B32, Second = Vgpr, Kept = 0, Constant = 0, Vcc = 0> = {
-        T = Like<T, Scalar = Sgpr | Ttmp + 108>, Second = Second, Kept = Kept, Constant = Constant, Vcc = Vcc,
+    let Operation<
+        T = B32, Second = Vgpr, Accumulates: bool = false, Constant: ConstantAs = ConstantAs::Nothing,
+        Vcc: bool = false,
+    > = {
+        T = Like<T, Scalar = Sgpr | Ttmp + 108>, Second = Second, Accumulates = Accumulates, Constant = Constant,
+        Vcc = Vcc,
     };
-    let Combines = Half;
-    let Moves = Half<Second = none>;
-    let Chooses = Half<Vcc = 1>;
-    let Accumulates<T> = Half<T, Kept = 1>;
-    let ScalesByConstant = Half<Constant = 1>;
-    let AddsConstant = Half<Constant = 2>;
+    let Combines = Operation;
+    let Moves = Operation<Second = none>;
+    let Chooses = Operation<Vcc = true>;
+    let Accumulates<T> = Operation<T, Accumulates = true>;
+    let ScalesByConstant = Operation<Constant = ConstantAs::Factor>;
+    let AddsConstant = Operation<Constant = ConstantAs::Addend>;
 
-    format DualOperands<Kind, Literal> {
-        use OneLiteral<Literal>;
-        if (Kind.Constant) { Literal..(Literal + 32) => constant: Constant<0> }
+    // The opcodes that the rules name.
+    let Op = { fmac = 0, fmaak = 1, fmamk = 2, mov = 8, cndmask = 9, dot2acc_f16 = 12, dot2acc_bf16 = 13 };
+
+    format DualOperands<Kind, LiteralAt> {
+        use OneLiteral<LiteralAt>;
+        if (Kind.Constant != ConstantAs::Nothing) { LiteralAt..(LiteralAt + 32) => constant: Constant<Numbers::B32> }
         if (Kind.Vcc) { 0b1101010 => src2: read Sgpr only(VCC_LO), fix src2 = VCC_LO; }
-        if (Kind.Constant == 1) { text sources = " {vdst}, {src0}, {constant}, {src1}"; }
-        else if (Kind.Constant == 2) { text sources = " {vdst}, {src0}, {src1}, {constant}"; }
+        if (Kind.Constant == ConstantAs::Factor) { text sources = " {vdst}, {src0}, {constant}, {src1}"; }
+        else if (Kind.Constant == ConstantAs::Addend) { text sources = " {vdst}, {src0}, {src1}, {constant}"; }
         else { text sources = " {vdst}, {src0}" ", {src1}"; }
     }
 
     format Second<Opcode, Kind> {
-        use DualOperands<Kind, 30>;
+        use DualOperands<Kind, LiteralAt = 30>;
         0..5 => op: u5,
         fix op = Opcode;
-        if (Kind.Kept) { 5..13 => vdst: update Vgpr } else { 5..13 => vdst: write Vgpr }
-        13..22 ++ 0b0 ++ 30..62 => src0: read Source<Kind.T, 1>,
+        if (Kind.Accumulates) { 5..13 => vdst: update Vgpr } else { 5..13 => vdst: write Vgpr }
+        13..22 ++ 0b0 ++ 30..62 => src0: read Source<Kind.T, Literal = true>,
         22..30 => src1: read Kind.Second,
         .. => ignored,
         syntax name sources;
@@ -60,31 +66,34 @@ isa_core::part! { dual {
 
     /// Two operations at once.
     format Vopd<Kind>: 64 {
-        use DualOperands<Kind, 64>;
+        use DualOperands<Kind, LiteralAt = 64>;
         use ReadsExec;
         shared 56 "one destination must be even and the other odd";
-        0..9 ++ 0b0 ++ 64..96 => src0: read Source<Kind.T, 1>,
+        0..9 ++ 0b0 ++ 64..96 => src0: read Source<Kind.T, Literal = true>,
         9..17 => src1: read Kind.Second,
         22..26 => opcode,
         26..32 => 0b110010,
-        if (Kind.Kept) { 56..64 => vdst: update Vgpr } else { 56..64 => vdst: write Vgpr }
+        if (Kind.Accumulates) { 56..64 => vdst: update Vgpr } else { 56..64 => vdst: write Vgpr }
         17..22 ++ !56 ++ 49..56 ++ 32..49 ++ 64..96 => second: Dual,
         .. => ignored,
         // Two moves read through different ports.
-        rule (src1.present == 0 && second.op == 8 || !crate::dual::collide(src0, second.src0, 3))
+        rule (src1.present == 0 && second.op == Op.mov || !crate::dual::collide(src0, second.src0, 3))
             "the first sources must be in different banks: their numbers differ modulo 4";
-        rule (src1.present == 0 || Kind.Constant == 1 || matches!(second.op, 2 | 8) || (src1 ^ second.src1) & 3 != 0)
+        rule (src1.present == 0 || Kind.Constant == ConstantAs::Factor || second.op == Op.fmamk || second.op == Op.mov
+            || (src1 ^ second.src1) & 3 != 0)
             "the second sources must be in different banks: their numbers differ modulo 4";
         rule (
-            let x = if Kind.Kept == 1 { vdst | 256 } else if Kind.Constant == 1 { src1 | 256 } else { 0 };
-            let y = match second.op { 0 | 12 | 13 => second.vdst | 256, 2 => second.src1 | 256, _ => 0 };
+            let x = if Kind.Accumulates { vdst | 256 }
+                else if Kind.Constant == ConstantAs::Factor { src1 | 256 } else { 0 };
+            let accumulates = second.op == Op.fmac || second.op == Op.dot2acc_f16 || second.op == Op.dot2acc_bf16;
+            let y = if accumulates { second.vdst | 256 } else if second.op == Op.fmamk { second.src1 | 256 } else { 0 };
             !crate::dual::collide(x, y, 1)
         ) "one addend must be even and the other odd";
         rule (
-            let constant = Kind.Constant != 0 || matches!(second.op, 1 | 2);
-            let vcc = Kind.Vcc != 0 || second.op == 9;
-            crate::bus_reads([(src0, 1), (second.src0, 1), (255, constant as i64), (VCC_LO, 2 * vcc as i64)],
-                FreeRegister) <= 2
+            let constant = Kind.Constant != ConstantAs::Nothing || second.op == Op.fmaak || second.op == Op.fmamk;
+            let vcc = Kind.Vcc || second.op == Op.cndmask;
+            let sources = [(src0, 1), (second.src0, 1), (LiteralCode, constant as i64), (VCC_LO, 2 * vcc as i64)];
+            isa_amdgpu::__private::bus_reads(sources, FreeRegister) <= 2
         ) "it reads more scalars than the constant bus carries";
         syntax "{mnemonic}" sources " :: {second}";
     }

@@ -1,18 +1,18 @@
 //! Interpolation, parameter loads and exports.
 
 isa_core::part! { graphics {
-    let Interpolated<T> = Signed<Like<T, Abs = none>, Source<VectorOnly<T>, 0>, 10>;
+    let Interpolated<T> = Signed<Like<T, Abs = none>, Source<VectorOnly<T>>, Bits = 10>;
 
     /// A step of the interpolation of an attribute.
     format Vinterp<D, A, C>: 64 {
         use ReadsExec;
         reads M0;
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
-        0..8 ++ 14 => vdst: write Register<D, 8>,
+        0..8 ++ 14 => vdst: write Register<D, HalfBit::Own>,
         if (D.Half) { keeps vdst; }
         /// How many exports may still be outstanding.
         8..11 => wait_exp: u3 = 0,
-        if (A.Half) { 11..15 => op_sel: [u1; 4] = 0 } else { 0..0 => op_sel: none }
+        if (A.Half) { 11..15 => op_sel: [u1; 4] = 0 }
         15 => clamp: bool,
         16..21 => opcode,
         21..24 | 59..61 => ignored,
@@ -35,12 +35,11 @@ isa_core::part! { graphics {
     }
 
     /// A load of an attribute, or of the word that `m0` points at.
-    format Dsdir<Attribute, Channels>: 32 {
+    format Dsdir<Attribute: bool>: 32 {
         use ReadsExec;
         reads M0;
         0..8 => vdst: write Vgpr,
-        8..10 => channel: Channels,
-        10..16 => attribute: Attribute,
+        if (Attribute) { 8..10 => channel: Channel, 10..16 => attribute: u6 }
         /// How many vector ALU results may still be outstanding.
         16..20 => wait_va_vdst: u4 = 0,
         20..22 => opcode,
@@ -54,7 +53,8 @@ isa_core::part! { graphics {
     }
 
     Dsdir {
-        0 => ds_param_load<u6, Channel> alias lds_param_load, 1 => ds_direct_load<none, none> alias lds_direct_load,
+        0 => ds_param_load<Attribute = true> alias lds_param_load,
+        1 => ds_direct_load<Attribute = false> alias lds_direct_load,
     }
 
     /// Where an export goes.

@@ -37,6 +37,7 @@ isa_core::part! { immediates {
         case { 0..8 => value: u8, .. => reserved, syntax "sendmsg({value}" (", 0, 0" | input ", 0" | input "") ")"; }
         case { 0..Width => value: Number }
     }
+    let Sendmsg = MessageOperand<Width = 16, Number = u16>;
 
     /// How the elements of a typed buffer are stored.
     modifier BufferFormat: 7 {
@@ -128,7 +129,6 @@ isa_core::part! { immediates {
 
     let MostVm = 63;
     let MostLgkm = 63;
-    let HasFft = 1;
 
     /// Waits until no more operations of each kind are outstanding than its counter says.
     format SoppWait: 32 {
@@ -152,7 +152,8 @@ isa_core::part! { immediates {
     /// The operand of `s_version`.
     layout Version: 16 {
         case new {
-            0..8 => microcode: Microcode | same(u8), 8..13 => reserved, 13 => w64: bool, 14 => w32: bool, 15 => mdp: bool,
+            0..8 => microcode: Microcode | same(u8), 8..13 => reserved,
+            13 => w64: bool, 14 => w32: bool, 15 => mdp: bool,
             text bit = (w64 = 1 => "|UC_VERSION_W64_BIT" | w32 = 1 => "|UC_VERSION_W32_BIT"
                 | mdp = 1 => "|UC_VERSION_MDP_BIT");
             syntax (

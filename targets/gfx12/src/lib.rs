@@ -8,6 +8,15 @@
 //! assert_eq!(Instruction::decode(&add.bytes())?, add);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Vector registers and marks are the same types in `isa-gfx9`, and show as their text.
+//!
+//! ```
+//! use isa_gfx12::*;
+//!
+//! let register: isa_amdgpu::Vgpr = v![1];
+//! assert_eq!(format!("{:?}", -register.hi().abs()), "-|v1.h|");
+//! ```
 
 #![no_std]
 
@@ -29,20 +38,20 @@ mod valu;
 mod vop1;
 mod vop2;
 mod vop3;
-mod vopc;
 
-use isa_amdgpu::__private::{bus_reads, image_data};
+use isa_amdgpu::__private::image_data;
 
 isa_core::isa! {
-    include isa_amdgpu::amdgpu_operands, isa_amdgpu::amdgpu_immediates, isa_amdgpu::amdgpu_scalar;
+    // It has the formats and instructions that other generations have too. The other parts are only this crate's.
+    include isa_amdgpu::amdgpu;
     include operands::operands, immediates::immediates, salu::salu, smem::smem;
-    include valu::valu, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed, dual::dual;
+    include valu::valu, vop1::vop1, vop2::vop2, vop3::vop3, packed::packed, dual::dual;
     include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
 
     /// gfx1200 with 32 lanes in a wave.
-    target Gfx1200 = "gfx1200" tags(wave32) padding(0x00, 0x00, 0x80, 0xbf);
+    target Gfx1200 = "gfx1200" tags(gfx12, rdna, wave32) padding(0x00, 0x00, 0x80, 0xbf);
     /// gfx1200 with 64 lanes in a wave.
-    target Gfx1200Wave64 = "gfx1200" tags(wave64) padding(0x00, 0x00, 0x80, 0xbf);
+    target Gfx1200Wave64 = "gfx1200" tags(gfx12, rdna, wave64) padding(0x00, 0x00, 0x80, 0xbf);
 }
 
 #[cfg(doctest)]

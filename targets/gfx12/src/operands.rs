@@ -1,4 +1,4 @@
-//! This generation's registers, operand types and cache policy.
+//! This generation's registers and cache policy.
 
 isa_core::part! { operands {
     /// `N` scalar registers.
@@ -18,20 +18,6 @@ isa_core::part! { operands {
     }
 
     let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | Ttmp<N> + 108;
-    let Vector<N> = Vgpr<N>;
-    let FreeRegister = 124;
-    let NotExec<N> = Sdst<N> except(EXEC_LO, EXEC_HI);
-    let Loadable<N> = NotExec<N> except(M0);
-
-    #[on(wave32)] let LaneMask = 1;
-    #[on(wave64)] let LaneMask = 2;
-    format ReadsExec { #[on(wave32)] reads EXEC_LO; #[on(wave64)] reads EXEC; }
-    format WritesExec { #[on(wave32)] writes EXEC_LO; #[on(wave64)] writes EXEC; }
-    format ReadsVcc { #[on(wave32)] reads VCC_LO; #[on(wave64)] reads VCC; }
-
-    let B16 = Type<1, 1, none, 1>;
-    let F16 = Type<1, 2, bool, 1>;
-    let Bf16 = Type<1, 3, bool, 1>;
 
     /// How far a memory access must be visible.
     modifier Scope: 2 { #[default] Cu "SCOPE_CU", Se "SCOPE_SE", Dev "SCOPE_DEV", Sys "SCOPE_SYS" }
@@ -65,25 +51,28 @@ isa_core::part! { operands {
         CascadeRt = 4 "TH_ATOMIC_CASCADE_RT", CascadeNt = 6 "TH_ATOMIC_CASCADE_NT",
     }
 
-    let Load = { Hint = LoadHint, Writes = 1, Reads = 0 };
-    let LoadPart = { Hint = LoadHint, Writes = 1, Reads = 1 };
-    let Store = { Hint = StoreHint, Writes = 0, Reads = 1 };
-    let Atomic = { Hint = AtomicHint except(1, 3), Writes = 0, Reads = 1 };
-    let Returning = { Hint = AtomicHint only(1, 3), Writes = 1, Reads = 1 };
+    let Hint<Access> = if(
+        Access == Returning: AtomicHint only(Return, NtReturn),
+        Access == Atomic: AtomicHint except(Return, NtReturn),
+        Access == Store: StoreHint,
+        _: LoadHint,
+    );
 
-    format Policy<Access, At = 50, Width = 3> {
+    // SCOPE, from the bit `At`, and then TH.
+    format Policy<Access, At = 50, HintBits = 3> {
         /// How far the access must be visible.
         At..(At + 2) => scope: Scope,
         if (Access == Returning) {
-            (At + 2)..(At + 5) => th: Access.Hint = AtomicHint::Return,
+            (At + 2)..(At + 5) => th: Hint<Access> = AtomicHint::Return,
             text hint = " th:{th}";
             builder "_rtn";
         } else {
             /// How the access uses the caches.
-            (At + 2)..(At + 2 + Width) => th: Access.Hint only(0..(4 * (Width - 1))) given(scope == Scope::Sys),
+            (At + 2)..(At + 2 + HintBits) => th: if(HintBits == 2: Hint<Access> only(0..4), _: Hint<Access>)
+                given(scope == Scope::Sys),
             text hint = [" th:{th}"];
         }
-        if (Access.Hint == LoadHint) { rule (th != LoadHint::Reserved) "a load has no `th` 7"; }
+        if (Hint<Access> == LoadHint) { rule (th != LoadHint::Reserved) "a load has no `th` 7"; }
         if (Access == Atomic) {
             // Below device scope, LLVM prints a cascade as a number that it cannot read.
             text hint = (

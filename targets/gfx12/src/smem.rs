@@ -1,10 +1,9 @@
 //! Scalar memory.
 
 isa_core::part! { smem {
-    // `Base` counts registers: 2 for an address, 4 for a buffer's descriptor.
-    format SmemWord<Base> {
-        if (Base == 4) { 0b0 ++ 0..6 => sbase: read Sdst<4> except(NULL) }
-        else { 0b0 ++ 0..6 => sbase: read Sdst<Base> }
+    format SmemWord<Base: SmemBase> {
+        0b0 ++ 0..6 => sbase:
+            read if(Base == SmemBase::Buffer: BaseRegisters<Base> except(NULL), _: BaseRegisters<Base>),
         13..19 => opcode,
         26..32 => 0b111101,
         /// A byte offset.
@@ -12,7 +11,7 @@ isa_core::part! { smem {
         /// A register that holds another byte offset.
         57..64 => soffset: read Sdst<1> = NULL,
         .. => reserved,
-        rule (Base != 4 || offset >= 0) "a buffer's offset cannot be negative";
+        rule (Base != SmemBase::Buffer || offset >= 0) "a buffer's offset cannot be negative";
         text offsets = (
             output soffset = NULL => ", {offset:#x}"
             | ", {soffset}" (" offset:{offset:#x}" | input "")
@@ -22,23 +21,23 @@ isa_core::part! { smem {
     }
 
     /// A scalar load.
-    format Smem<Count, Base>: 64 {
+    format Smem<D, Base: SmemBase = SmemBase::Address>: 64 {
         use SmemWord<Base>;
-        use Policy<Load, 21, 2>;
+        use Policy<Load, At = 21, HintBits = 2>;
         // LLVM has no triples of `ttmp`.
-        if (Count == 3) { 6..13 => sdata: write Sgpr<3> only(0..128) } else { 6..13 => sdata: write Loadable<Count> }
+        6..13 => sdata: write if(D == B96: Sgpr<3> only(0..128), _: Loadable<D.count>),
         syntax "{mnemonic} {sdata}, {sbase}" offsets policy;
     }
 
     /// A probe of address translation.
-    format SmemProbe<Base>: 64 {
+    format SmemProbe<Base: SmemBase>: 64 {
         use SmemWord<Base>;
         6..11 => sdata: u5,
         syntax "{mnemonic} {sdata}, {sbase}" offsets;
     }
 
     /// A prefetch of `sdata` plus `soffset` cache lines.
-    format SmemPrefetch<Base>: 64 {
+    format SmemPrefetch<Base: SmemBase>: 64 {
         use SmemWord<Base>;
         6..11 => sdata: u5,
         32..56 => offset: i24,
@@ -49,46 +48,34 @@ isa_core::part! { smem {
     /// A cache operation.
     format SmemBare: 64 { 13..19 => opcode, 26..32 => 0b111101, .. => ignored, syntax "{mnemonic}"; }
 
-    Smem<Base = 2> {
-        0x00 => s_load_b32<1> alias s_load_dword,
-        0x01 => s_load_b64<2>,
-        0x02 => s_load_b128<4>,
-        0x03 => s_load_b256<8>,
-        0x04 => s_load_b512<16>,
-        0x05 => s_load_b96<3>,
-        0x08 => s_load_i8<1>,
-        0x09 => s_load_u8<1>,
-        0x0a => s_load_i16<1>,
-        0x0b => s_load_u16<1>,
-    }
-
-    Smem<Base = 4> {
-        0x10 => s_buffer_load_b32<1>,
-        0x11 => s_buffer_load_b64<2>,
-        0x12 => s_buffer_load_b128<4>,
-        0x13 => s_buffer_load_b256<8>,
-        0x14 => s_buffer_load_b512<16>,
-        0x15 => s_buffer_load_b96<3>,
-        0x18 => s_buffer_load_i8<1>,
-        0x19 => s_buffer_load_u8<1>,
-        0x1a => s_buffer_load_i16<1>,
-        0x1b => s_buffer_load_u16<1>,
-    }
-
-    SmemBare {
-        0x21 => s_dcache_inv,
-    }
-
-    SmemProbe {
-        0x22 => s_atc_probe<2>,
-        0x23 => s_atc_probe_buffer<4>,
+    Smem {
+        0x00 => s_load_b32<B32> alias s_load_dword,
+        0x01 => s_load_b64<B64>,
+        0x02 => s_load_b128<B128>,
+        0x03 => s_load_b256<B256>,
+        0x04 => s_load_b512<B512>,
+        0x05 => s_load_b96<B96>,
+        0x08 => s_load_i8<B32>,
+        0x09 => s_load_u8<B32>,
+        0x0a => s_load_i16<B32>,
+        0x0b => s_load_u16<B32>,
+        0x10 => s_buffer_load_b32<B32, SmemBase::Buffer>,
+        0x11 => s_buffer_load_b64<B64, SmemBase::Buffer>,
+        0x12 => s_buffer_load_b128<B128, SmemBase::Buffer>,
+        0x13 => s_buffer_load_b256<B256, SmemBase::Buffer>,
+        0x14 => s_buffer_load_b512<B512, SmemBase::Buffer>,
+        0x15 => s_buffer_load_b96<B96, SmemBase::Buffer>,
+        0x18 => s_buffer_load_i8<B32, SmemBase::Buffer>,
+        0x19 => s_buffer_load_u8<B32, SmemBase::Buffer>,
+        0x1a => s_buffer_load_i16<B32, SmemBase::Buffer>,
+        0x1b => s_buffer_load_u16<B32, SmemBase::Buffer>,
     }
 
     SmemPrefetch {
-        0x24 => s_prefetch_inst<2>,
-        0x25 => s_prefetch_inst_pc_rel<none>,
-        0x26 => s_prefetch_data<2>,
-        0x27 => s_buffer_prefetch_data<4>,
-        0x28 => s_prefetch_data_pc_rel<none>,
+        0x24 => s_prefetch_inst<SmemBase::Address>,
+        0x25 => s_prefetch_inst_pc_rel<SmemBase::Pc>,
+        0x26 => s_prefetch_data<SmemBase::Address>,
+        0x27 => s_buffer_prefetch_data<SmemBase::Buffer>,
+        0x28 => s_prefetch_data_pc_rel<SmemBase::Pc>,
     }
 } }

@@ -1,53 +1,55 @@
 //! Buffers, untyped and typed.
 
 isa_core::part! { buffer {
-    #[on(gcn)] let Tfe = bool;
-    #[on(cdna)] let Tfe = none;
-
-    // The registers that `N` channels of 16 bits take.
-    #[on(gfx9)] let Halves<N> = ((N + 1) / 2);
-    #[on(Gfx803)] let Halves<N> = N;
+    // What so many channels of 16 bits take. gfx8 does not pack them.
+    let D16<Channels> = Words<on(gfx8: Channels, _: (Channels + 1) / 2)>;
 
     format BufferWord {
         use ReadsExec;
         0..12 => offset: u12 = 0,
         0b00 ++ 48..53 => rsrc: read Sdst<4>,
-        56..64 ++ 0b00 => soffset: read Source<ScalarOnly<B32>, 0>,
+        56..64 ++ 0b00 => soffset: read Source<ScalarOnly<B32>>,
         .. => ignored,
     }
 
-    format BufferAccess<Access, Count, Status> {
+    format BufferAccess<Access, Values, Tfe: bool = false> {
         use BufferWord;
         /// The address has a byte offset.
         12 => offen: bool,
         /// The address has an index, before any offset.
         13 => idxen: bool,
         32..40 => vaddr: read VectorOrOff given(offen + idxen),
-        if (Count == none) { 0..0 => vdata: none }
-        else if (Access.Reads == 0) { 40..48 ++ 55..(55 + Acc) => vdata: write Data<_> given(Count + tfe) }
-        else if (Access.Writes) { 40..48 ++ 55..(55 + Acc) => vdata: update Data<_> given(Count + tfe) }
-        else { 40..48 ++ 55..(55 + Acc) => vdata: read Data<Count> }
+        if (!Values) { absent vdata; }
+        else if (!Access.Reads) { 40..48 ++ 55..(55 + AccBits) => vdata: write Data<_> given(Values.count + tfe) }
+        else if (Access.Writes) { 40..48 ++ 55..(55 + AccBits) => vdata: update Data<_> given(Values.count + tfe) }
+        else { 40..48 ++ 55..(55 + AccBits) => vdata: read Data<Values.count> }
         // With `tfe`, the access writes its data or its failure, and leaves the rest.
-        if (Access == LoadPart) { keeps vdata; } else if (Status) { keeps vdata if (tfe == 1); }
-        /// Writes one more register, which says whether the access failed.
-        55 => tfe: Status,
+        if (Access == LoadPart) { keeps vdata; } else if (Tfe) { keeps vdata if (tfe == 1); }
+        if (Tfe) {
+            /// Writes one more register, which says whether the access failed.
+            55 => tfe: bool,
+        }
         text address = any(idxen(" idxen") offen(" offen") [" offset:{offset}"]);
     }
 
-    format MubufWord<Access, Lds> { use Policy<Access, 14, 17, 15>; 16 => Lds, 18..25 => opcode, 26..32 => 0b111000 }
+    format MubufWord<Access, Lds: bool> {
+        use Policy<Access, Glc = 14, Slc = 17, Sc1 = 15>;
+        16 => Lds,
+        18..25 => opcode,
+        26..32 => 0b111000,
+    }
 
     /// An access to a buffer.
-    format Buffer<Access, Count>: 64 {
-        use MubufWord<Access, 0>;
-        if (Access == Load || Access == LoadPart) { use BufferAccess<Access, Count, Tfe>; }
-        else { use BufferAccess<Access, Count, none>; }
+    format Buffer<Access, Values>: 64 {
+        use MubufWord<Access, Lds = false>;
+        use BufferAccess<Access, Values, Tfe = on(gcn: (Access.Writes && !Access.Atomic), _: false)>;
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, {soffset}" any(address policy tfe(" tfe"));
     }
 
     /// A load from a buffer into the data share.
     format BufferToLds: 64 {
-        use MubufWord<Load, 1>;
-        use BufferAccess<Load, none, none>;
+        use MubufWord<Load, Lds = true>;
+        use BufferAccess<Load, none>;
         reads M0;
         builder "_lds";
         syntax "{mnemonic} {vaddr}, {rsrc}, {soffset}" any(address policy " lds");
@@ -55,25 +57,21 @@ isa_core::part! { buffer {
 
     /// A store from the data share into a buffer.
     format BufferFromLds: 64 {
-        use MubufWord<Store, 1>;
+        use MubufWord<Store, Lds = true>;
         use BufferWord;
         reads M0;
         syntax "{mnemonic} {rsrc}, {soffset}" any([" offset:{offset}"] " lds" policy);
     }
 
     /// A cache operation.
-    format BufferControl<Scoped = none>: 64 {
+    format BufferControl<Scoped: bool = false>: 64 {
         use ReadsExec;
-        14 => sc0: Scoped,
-        15 => sc1: Scoped,
+        if (Scoped) { 14 => sc0: bool, 15 => sc1: bool }
         18..25 => opcode,
         26..32 => 0b111000,
         .. => ignored,
         syntax "{mnemonic}" any(sc0(" sc0") sc1(" sc1"));
     }
-
-    family BufferLoad { Buffer<Load, 1>, BufferToLds }
-    family BufferAtomic<Count> { Buffer<Atomic, Count>, Buffer<Returning, Count> }
 
     /// The widths of an element's channels.
     modifier DataFormat: 4 {
@@ -94,9 +92,9 @@ isa_core::part! { buffer {
     }
 
     /// An access to a buffer, in a format that the instruction gives.
-    format Tbuffer<Access, Count>: 64 {
-        use Policy<Access, 14, 54, 53>;
-        use BufferAccess<Access, Count, none>;
+    format Tbuffer<Access, Values>: 64 {
+        use Policy<Access, Glc = 14, Slc = 54, Sc1 = 53>;
+        use BufferAccess<Access, Values>;
         15..19 => opcode,
         /// The widths of an element's channels.
         19..23 => dfmt: DataFormat,
@@ -121,7 +119,6 @@ isa_core::part! { buffer {
     }
 
     BufferLoad {
-        0x00 => buffer_load_format_x,
         0x10 => buffer_load_ubyte,
         0x11 => buffer_load_sbyte,
         0x12 => buffer_load_ushort,
@@ -130,40 +127,35 @@ isa_core::part! { buffer {
     }
 
     Buffer {
-        0x01 => buffer_load_format_xy<Load, 2>,
-        0x02 => buffer_load_format_xyz<Load, 3>,
-        0x03 => buffer_load_format_xyzw<Load, 4>,
-        0x04 => buffer_store_format_x<Store, 1>,
-        0x05 => buffer_store_format_xy<Store, 2>,
-        0x06 => buffer_store_format_xyz<Store, 3>,
-        0x07 => buffer_store_format_xyzw<Store, 4>,
-        0x08 => buffer_load_format_d16_x<Load, 1> { #[on(gfx9)] keeps vdata; },
-        0x09 => buffer_load_format_d16_xy<Load, Halves<2>>,
-        0x0a => buffer_load_format_d16_xyz<Load, Halves<3>> { #[on(gfx9)] keeps vdata; },
-        0x0b => buffer_load_format_d16_xyzw<Load, Halves<4>>,
-        0x0c => buffer_store_format_d16_x<Store, 1>,
-        0x0d => buffer_store_format_d16_xy<Store, Halves<2>>,
-        0x0e => buffer_store_format_d16_xyz<Store, Halves<3>>,
-        0x0f => buffer_store_format_d16_xyzw<Store, Halves<4>>,
-        0x15 => buffer_load_dwordx2<Load, 2>,
-        0x16 => buffer_load_dwordx3<Load, 3>,
-        0x17 => buffer_load_dwordx4<Load, 4>,
-        0x18 => buffer_store_byte<Store, 1>,
-        #[on(gfx9)] 0x19 => buffer_store_byte_d16_hi<Store, 1>,
-        0x1a => buffer_store_short<Store, 1>,
-        #[on(gfx9)] 0x1b => buffer_store_short_d16_hi<Store, 1>,
-        0x1c => buffer_store_dword<Store, 1>,
-        0x1d => buffer_store_dwordx2<Store, 2>,
-        0x1e => buffer_store_dwordx3<Store, 3>,
-        0x1f => buffer_store_dwordx4<Store, 4>,
-        #[on(gfx9)] 0x20 => buffer_load_ubyte_d16<LoadPart, 1>,
-        #[on(gfx9)] 0x21 => buffer_load_ubyte_d16_hi<LoadPart, 1>,
-        #[on(gfx9)] 0x22 => buffer_load_sbyte_d16<LoadPart, 1>,
-        #[on(gfx9)] 0x23 => buffer_load_sbyte_d16_hi<LoadPart, 1>,
-        #[on(gfx9)] 0x24 => buffer_load_short_d16<LoadPart, 1>,
-        #[on(gfx9)] 0x25 => buffer_load_short_d16_hi<LoadPart, 1>,
-        #[on(gfx9)] 0x26 => buffer_load_format_d16_hi_x<LoadPart, 1>,
-        #[on(gfx9)] 0x27 => buffer_store_format_d16_hi_x<Store, 1>,
+        0x08 => buffer_load_format_d16_x<Load, B32> { #[on(gfx9)] keeps vdata; },
+        0x09 => buffer_load_format_d16_xy<Load, D16<2>>,
+        0x0a => buffer_load_format_d16_xyz<Load, D16<3>> { #[on(gfx9)] keeps vdata; },
+        0x0b => buffer_load_format_d16_xyzw<Load, D16<4>>,
+        0x0c => buffer_store_format_d16_x<Store, B32>,
+        0x0d => buffer_store_format_d16_xy<Store, D16<2>>,
+        0x0e => buffer_store_format_d16_xyz<Store, D16<3>>,
+        0x0f => buffer_store_format_d16_xyzw<Store, D16<4>>,
+        0x15 => buffer_load_dwordx2<Load, B64>,
+        0x16 => buffer_load_dwordx3<Load, B96>,
+        0x17 => buffer_load_dwordx4<Load, B128>,
+        0x18 => buffer_store_byte<Store, B32>,
+        0x1a => buffer_store_short<Store, B32>,
+        0x1c => buffer_store_dword<Store, B32>,
+        0x1d => buffer_store_dwordx2<Store, B64>,
+        0x1e => buffer_store_dwordx3<Store, B96>,
+        0x1f => buffer_store_dwordx4<Store, B128>,
+        #[on(gfx9)] {
+            0x19 => buffer_store_byte_d16_hi<Store, B32>,
+            0x1b => buffer_store_short_d16_hi<Store, B32>,
+            0x20 => buffer_load_ubyte_d16<LoadPart, B32>,
+            0x21 => buffer_load_ubyte_d16_hi<LoadPart, B32>,
+            0x22 => buffer_load_sbyte_d16<LoadPart, B32>,
+            0x23 => buffer_load_sbyte_d16_hi<LoadPart, B32>,
+            0x24 => buffer_load_short_d16<LoadPart, B32>,
+            0x25 => buffer_load_short_d16_hi<LoadPart, B32>,
+            0x26 => buffer_load_format_d16_hi_x<LoadPart, B32>,
+            0x27 => buffer_store_format_d16_hi_x<Store, B32>,
+        }
     }
 
     #[on(gcn)]
@@ -172,62 +164,58 @@ isa_core::part! { buffer {
     }
 
     BufferControl {
-        #[on(cdna)] 0x28 => buffer_wbl2<bool>,
-        #[on(cdna)] 0x29 => buffer_inv<bool>,
-        #[on(gcn)] 0x3e => buffer_wbinvl1,
-        #[on(gcn)] 0x3f => buffer_wbinvl1_vol,
+        #[on(gcn)] {
+            0x3e => buffer_wbinvl1,
+            0x3f => buffer_wbinvl1_vol,
+        }
+        #[on(cdna)] {
+            0x28 => buffer_wbl2<Scoped = true>,
+            0x29 => buffer_inv<Scoped = true>,
+        }
     }
 
     BufferAtomic {
-        0x40 => buffer_atomic_swap<1>,
-        0x41 => buffer_atomic_cmpswap<2> { keeps vdata; },
-        0x42 => buffer_atomic_add<1>,
-        0x43 => buffer_atomic_sub<1>,
-        0x44 => buffer_atomic_smin<1>,
-        0x45 => buffer_atomic_umin<1>,
-        0x46 => buffer_atomic_smax<1>,
-        0x47 => buffer_atomic_umax<1>,
-        0x48 => buffer_atomic_and<1>,
-        0x49 => buffer_atomic_or<1>,
-        0x4a => buffer_atomic_xor<1>,
-        0x4b => buffer_atomic_inc<1>,
-        0x4c => buffer_atomic_dec<1>,
-        #[on(cdna)] 0x4d => buffer_atomic_add_f32<1>,
-        #[on(cdna)] 0x4e => buffer_atomic_pk_add_f16<1>,
-        #[on(cdna)] 0x4f => buffer_atomic_add_f64<2>,
-        #[on(cdna)] 0x50 => buffer_atomic_min_f64<2>,
-        #[on(cdna)] 0x51 => buffer_atomic_max_f64<2>,
-        0x60 => buffer_atomic_swap_x2<2>,
-        0x61 => buffer_atomic_cmpswap_x2<4> { keeps vdata; },
-        0x62 => buffer_atomic_add_x2<2>,
-        0x63 => buffer_atomic_sub_x2<2>,
-        0x64 => buffer_atomic_smin_x2<2>,
-        0x65 => buffer_atomic_umin_x2<2>,
-        0x66 => buffer_atomic_smax_x2<2>,
-        0x67 => buffer_atomic_umax_x2<2>,
-        0x68 => buffer_atomic_and_x2<2>,
-        0x69 => buffer_atomic_or_x2<2>,
-        0x6a => buffer_atomic_xor_x2<2>,
-        0x6b => buffer_atomic_inc_x2<2>,
-        0x6c => buffer_atomic_dec_x2<2>,
+        0x40 => buffer_atomic_swap<B32>,
+        0x41 => buffer_atomic_cmpswap<B64> { keeps vdata; },
+        0x42 => buffer_atomic_add<B32>,
+        0x43 => buffer_atomic_sub<B32>,
+        0x44 => buffer_atomic_smin<B32>,
+        0x45 => buffer_atomic_umin<B32>,
+        0x46 => buffer_atomic_smax<B32>,
+        0x47 => buffer_atomic_umax<B32>,
+        0x48 => buffer_atomic_and<B32>,
+        0x49 => buffer_atomic_or<B32>,
+        0x4a => buffer_atomic_xor<B32>,
+        0x4b => buffer_atomic_inc<B32>,
+        0x4c => buffer_atomic_dec<B32>,
+        0x60 => buffer_atomic_swap_x2<B64>,
+        0x61 => buffer_atomic_cmpswap_x2<B128> { keeps vdata; },
+        0x62 => buffer_atomic_add_x2<B64>,
+        0x63 => buffer_atomic_sub_x2<B64>,
+        0x64 => buffer_atomic_smin_x2<B64>,
+        0x65 => buffer_atomic_umin_x2<B64>,
+        0x66 => buffer_atomic_smax_x2<B64>,
+        0x67 => buffer_atomic_umax_x2<B64>,
+        0x68 => buffer_atomic_and_x2<B64>,
+        0x69 => buffer_atomic_or_x2<B64>,
+        0x6a => buffer_atomic_xor_x2<B64>,
+        0x6b => buffer_atomic_inc_x2<B64>,
+        0x6c => buffer_atomic_dec_x2<B64>,
+        #[on(cdna)] {
+            0x4f => buffer_atomic_add_f64<B64>,
+            0x50 => buffer_atomic_min_f64<B64>,
+            0x51 => buffer_atomic_max_f64<B64>,
+        }
     }
 
     Tbuffer {
-        0x00 => tbuffer_load_format_x<Load, 1>,
-        0x01 => tbuffer_load_format_xy<Load, 2>,
-        0x02 => tbuffer_load_format_xyz<Load, 3>,
-        0x03 => tbuffer_load_format_xyzw<Load, 4>,
-        0x04 => tbuffer_store_format_x<Store, 1>,
-        0x05 => tbuffer_store_format_xy<Store, 2>,
-        0x06 => tbuffer_store_format_xyz<Store, 3>,
-        0x07 => tbuffer_store_format_xyzw<Store, 4>,
-        0x08 => tbuffer_load_format_d16_x<Load, 1> { #[on(gfx9)] keeps vdata; },
-        0x09 => tbuffer_load_format_d16_xy<Load, Halves<2>>,
-        0x0a => tbuffer_load_format_d16_xyz<Load, Halves<3>> { #[on(gfx9)] keeps vdata; },
-        0x0b => tbuffer_load_format_d16_xyzw<Load, Halves<4>>,
-        0x0c => tbuffer_store_format_d16_x<Store, 1>,
-        0x0d => tbuffer_store_format_d16_xy<Store, Halves<2>>,
-        0x0e => tbuffer_store_format_d16_xyz<Store, Halves<3>>,
-        0x0f => tbuffer_store_format_d16_xyzw<Store, Halves<4>>,
+        0x08 => tbuffer_load_format_d16_x<Load, B32> { #[on(gfx9)] keeps vdata; },
+        0x09 => tbuffer_load_format_d16_xy<Load, D16<2>>,
+        0x0a => tbuffer_load_format_d16_xyz<Load, D16<3>> { #[on(gfx9)] keeps vdata; },
+        0x0b => tbuffer_load_format_d16_xyzw<Load, D16<4>>,
+        0x0c => tbuffer_store_format_d16_x<Store, B32>,
+        0x0d => tbuffer_store_format_d16_xy<Store, D16<2>>,
+        0x0e => tbuffer_store_format_d16_xyz<Store, D16<3>>,
+        0x0f => tbuffer_store_format_d16_xyzw<Store, D16<4>>,
     }
 } }

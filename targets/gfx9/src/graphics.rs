@@ -4,58 +4,67 @@ isa_core::part! { graphics {
     /// Which of a triangle's values `v_interp_mov_f32` reads.
     modifier Vertex: 2 { P10 "p10", P20 "p20", P0 "p0" }
 
-    format Attribute<Number, At> {
+    format Attribute<NumberAt, ChannelAt> {
         reads M0;
-        Number..(Number + 6) => attribute: u6,
-        At..(At + 2) => channel: Channel,
+        NumberAt..(NumberAt + 6) => attribute: u6,
+        ChannelAt..(ChannelAt + 2) => channel: Channel,
         rule (attribute <= 32) "the last attribute is 32";
         text attribute = glued(", attr{attribute}") ".{channel}";
     }
 
     /// A step of the interpolation of an attribute.
-    format Vintrp<Moves, Kept>: 32 {
+    format Vintrp<Moves: bool, Writes: Write>: 32 {
         use ReadsExec;
-        use Attribute<10, 8>;
+        use Attribute<NumberAt = 10, ChannelAt = 8>;
         if (Moves) {
             0..8 => src0: Vertex | u8 only(3..256),
             rule (src0 < 3) "the parameter is `p10`, `p20` or `p0`";
             text source = (output if (src0 > 2) => "invalid_param_{src0}" | "{src0}");
         } else { 0..8 => src0: read Vgpr, text source = "{src0}"; }
         16..18 => opcode,
-        if (Kept) { 18..26 => vdst: update Vgpr } else { 18..26 => vdst: write Vgpr }
+        if (Writes == Write::Whole) { 18..26 => vdst: write Vgpr } else { 18..26 => vdst: update Vgpr }
         26..32 => 0b110101,
         syntax "{mnemonic} {vdst}, " source attribute;
     }
 
     /// A step of the interpolation of an attribute, with modifiers.
-    format Vop3Interp<Moves, C, High, With>: 64 {
-        use Vop3Word<F32, With>;
-        use Attribute<32, 38>;
-        /// Reads the high half of the attribute.
-        40 => high: High,
-        if (Moves) { 41..50 => src0: Vertex } else { 41..50 ++ 0b0 ++ 62 ++ 9 => src0: read Long<VectorOnly<F32>> }
+    format Vop3Interp<C, With, Moves: bool = false, High: bool = false, OpSel: bool = false>: 64 {
+        use Vop3Word<F32, With, OpSelLength = if(OpSel: 4, _: 0)>;
+        use Attribute<NumberAt = 32, ChannelAt = 38>;
+        if (High) {
+            /// Reads the high half of the attribute.
+            40 => high: bool,
+        }
+        if (Moves) { 41..50 => src0: Vertex }
+        else { 41..50 ++ 0b0 ++ 62 ++ 9 => src0: read SignedSource<VectorOnly<F32>> }
         rule (op_sel & 2 == 0) "`high` chooses the half of the attribute, not `op_sel`";
-        50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
+        50..59 ++ 0b0 ++ 63 ++ 10 => src2: read SignedSource<C>,
         syntax "{mnemonic} {vdst}, {src0}" attribute ", {src2}"
             any(high(" high") clamp(" clamp") ["{omod}"] [" op_sel:{op_sel}"]);
     }
 
-    family Interpolate<Moves = 0, Kept = 0> {
-        Vintrp<Moves, Kept> "_e32",
-        Vop3Interp<Moves, none, none, Scales<Kept = Kept>> + 0x270 "_e64",
+    family Interpolate<Moves: bool = false, Writes: Write = Write::Whole> {
+        Vintrp<Moves, Writes> "_e32",
+        Vop3Interp<none, Scales<Writes = Writes>, Moves> + 0x270 "_e64",
     }
-    family InterpolateHalf<C, With> { Vop3Interp<0, C, bool, With> | "_e64" }
+    family InterpolateHalf<C, With, OpSel: bool = false> { Vop3Interp<C, With, High = true, OpSel = OpSel> | "_e64" }
 
     #[on(gcn)]
-    Interpolate { 0 => v_interp_p1_f32, 1 => v_interp_p2_f32<Kept = 1>, 2 => v_interp_mov_f32<Moves = 1> }
+    Interpolate {
+        0 => v_interp_p1_f32,
+        1 => v_interp_p2_f32<Writes = Write::Update>,
+        2 => v_interp_mov_f32<Moves = true>,
+    }
 
     #[on(gcn)]
     InterpolateHalf {
         0x274 => v_interp_p1ll_f16<none, Scales>,
         0x275 => v_interp_p1lv_f16<VectorOnly<F16>, Scales>,
-        #[on(Gfx803)] 0x276 => v_interp_p2_f16<VectorOnly<F32>, Clamps>,
-        #[on(Gfx900)] 0x276 => v_interp_p2_legacy_f16<VectorOnly<F32>, Clamps>,
-        #[on(Gfx900)] 0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Select = 4, Kept = Partly>>,
+        #[on(gfx8)] 0x276 => v_interp_p2_f16<VectorOnly<F32>, Clamps>,
+        #[on(gfx9)] {
+            0x276 => v_interp_p2_legacy_f16<VectorOnly<F32>, Clamps>,
+            0x277 => v_interp_p2_f16<VectorOnly<F32>, Clamps<Writes = Write::Part>, OpSel = true>,
+        }
     }
 
     /// Where an export goes.
@@ -67,7 +76,7 @@ isa_core::part! { graphics {
     }
 
     /// An export of up to four values. Compressed, each register holds two, and is named twice.
-    format Export<Compressed>: 64 {
+    format Export<Compressed: bool>: 64 {
         use ReadsExec;
         4..10 => target: ExportTarget,
         10 => Compressed,
@@ -96,5 +105,5 @@ isa_core::part! { graphics {
     }
 
     #[on(gcn)]
-    Export { 0b110001 => exp<0>, 0b110001 => exp<1> }
+    Export { 0b110001 => exp<Compressed = false>, 0b110001 => exp<Compressed = true> }
 } }

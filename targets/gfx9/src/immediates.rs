@@ -5,22 +5,24 @@ isa_core::part! { immediates {
     modifier HwregId: 6 {
         Mode = 1 "HW_REG_MODE", Status "HW_REG_STATUS", Trapsts "HW_REG_TRAPSTS", HwId "HW_REG_HW_ID",
         GprAlloc "HW_REG_GPR_ALLOC", LdsAlloc "HW_REG_LDS_ALLOC", IbSts "HW_REG_IB_STS",
-        #[on(gfx9)] ShMemBases = 15 "HW_REG_SH_MEM_BASES",
-        #[on(gfx9)] TbaLo "HW_REG_TBA_LO", #[on(gfx9)] TbaHi "HW_REG_TBA_HI",
-        #[on(gfx9)] TmaLo "HW_REG_TMA_LO", #[on(gfx9)] TmaHi "HW_REG_TMA_HI",
-        #[on(cdna)] XccId "HW_REG_XCC_ID",
-        #[on(cdna)] SqPerfSnapshotData "HW_REG_SQ_PERF_SNAPSHOT_DATA",
-        #[on(cdna)] SqPerfSnapshotData1 "HW_REG_SQ_PERF_SNAPSHOT_DATA1",
-        #[on(cdna)] SqPerfSnapshotPcLo "HW_REG_SQ_PERF_SNAPSHOT_PC_LO",
-        #[on(cdna)] SqPerfSnapshotPcHi "HW_REG_SQ_PERF_SNAPSHOT_PC_HI",
+        #[on(gfx9)] {
+            ShMemBases = 15 "HW_REG_SH_MEM_BASES", TbaLo "HW_REG_TBA_LO", TbaHi "HW_REG_TBA_HI",
+            TmaLo "HW_REG_TMA_LO", TmaHi "HW_REG_TMA_HI",
+        }
+        #[on(cdna)] {
+            XccId "HW_REG_XCC_ID",
+            SqPerfSnapshotData "HW_REG_SQ_PERF_SNAPSHOT_DATA", SqPerfSnapshotData1 "HW_REG_SQ_PERF_SNAPSHOT_DATA1",
+            SqPerfSnapshotPcLo "HW_REG_SQ_PERF_SNAPSHOT_PC_LO", SqPerfSnapshotPcHi "HW_REG_SQ_PERF_SNAPSHOT_PC_HI",
+        }
     }
 
     /// A message that has no operation.
     modifier Message: 4 {
         Interrupt = 1 "MSG_INTERRUPT", SaveWave = 4 "MSG_SAVEWAVE",
-        #[on(gfx9)] StallWaveGen "MSG_STALL_WAVE_GEN", #[on(gfx9)] HaltWaves "MSG_HALT_WAVES",
-        #[on(gfx9)] OrderedPsDone "MSG_ORDERED_PS_DONE", #[on(gfx9)] EarlyPrimDealloc "MSG_EARLY_PRIM_DEALLOC",
-        #[on(gfx9)] GsAllocReq "MSG_GS_ALLOC_REQ", #[on(gfx9)] GetDoorbell "MSG_GET_DOORBELL",
+        #[on(gfx9)] {
+            StallWaveGen "MSG_STALL_WAVE_GEN", HaltWaves "MSG_HALT_WAVES", OrderedPsDone "MSG_ORDERED_PS_DONE",
+            EarlyPrimDealloc "MSG_EARLY_PRIM_DEALLOC", GsAllocReq "MSG_GS_ALLOC_REQ", GetDoorbell "MSG_GET_DOORBELL",
+        }
     }
 
     /// What a geometry shader does with a stream.
@@ -29,13 +31,13 @@ isa_core::part! { immediates {
     /// What a system message says.
     modifier SystemOp: 3 {
         EccErrInterrupt = 1 "SYSMSG_OP_ECC_ERR_INTERRUPT" | "1", RegRd "SYSMSG_OP_REG_RD" | "2",
-        #[on(Gfx803)] HostTrapAck "SYSMSG_OP_HOST_TRAP_ACK" | "3", TtracePc "SYSMSG_OP_TTRACE_PC" | "4",
+        #[on(gfx8)] HostTrapAck "SYSMSG_OP_HOST_TRAP_ACK" | "3", TtracePc "SYSMSG_OP_TTRACE_PC" | "4",
     }
 
-    format GsMessage<Id> {
-        0..4 => Id,
+    format GsMessage {
         4..7 => op: GsOp,
         8..10 => stream: u2,
+        7 | 10..16 => ignored,
         text rest = ", {op}" (", {stream}" | input "") ")";
     }
 
@@ -43,8 +45,8 @@ isa_core::part! { immediates {
     layout Sendmsg: 16 {
         .. => reserved,
         case { 0..4 => value: Message, 7 | 10..16 => ignored, syntax "sendmsg({value})"; }
-        case gs { use GsMessage<2>; 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_GS" | input "2") rest; }
-        case gs_done { use GsMessage<3>; 7 | 10..16 => ignored, syntax "sendmsg(" ("MSG_GS_DONE" | input "3") rest; }
+        case gs { 0..4 => 2, use GsMessage; syntax "sendmsg(" ("MSG_GS" | input "2") rest; }
+        case gs_done { 0..4 => 3, use GsMessage; syntax "sendmsg(" ("MSG_GS_DONE" | input "3") rest; }
         case gs_done_nop {
             0..4 => 3,
             7 | 10..16 => ignored,
@@ -80,20 +82,22 @@ isa_core::part! { immediates {
         case { 0..8 => value: u8, rule (value < 16) "the mode has four bits"; syntax "{value:#x}"; }
     }
 
-    #[on(gfx9)] let MostVm = 63;
-    #[on(Gfx803)] let MostVm = 15;
+    let MostVm = on(gfx8: 15, _: 63);
     let MostLgkm = 15;
-    #[on(gfx9)] let HasFft = 1;
-    #[on(Gfx803)] let HasFft = 0;
 
     /// Waits until no more operations of each kind are outstanding than its counter says.
     format SoppWait: 32 {
         use Counters;
-        /// Vector memory operations.
-        #[on(gfx9)] 0..4 ++ 14..16 => vmcnt: u6 = 63,
-        #[on(gfx9)] 0..4 ++ 14..16 => vmcnt_sat: Saturated<6> view,
-        #[on(Gfx803)] 0..4 => vmcnt: u4 = 15,
-        #[on(Gfx803)] 0..4 => vmcnt_sat: Saturated<4> view,
+        #[on(gfx8)] {
+            /// Vector memory operations.
+            0..4 => vmcnt: u4 = 15,
+            0..4 => vmcnt_sat: Saturated<4> view,
+        }
+        #[on(gfx9)] {
+            /// Vector memory operations.
+            0..4 ++ 14..16 => vmcnt: u6 = 63,
+            0..4 ++ 14..16 => vmcnt_sat: Saturated<6> view,
+        }
         /// Exports, and writes of data to memory.
         4..7 => expcnt: u3 = 7,
         4..7 => expcnt_sat: Saturated<3> view,

@@ -10,6 +10,15 @@
 //! assert_eq!(add.to_string(), "v_add_f32_dpp v0, v1, v2 row_shl:1 row_mask:0xf bank_mask:0xf");
 //! # Ok::<(), BuildError>(())
 //! ```
+//!
+//! Vector registers and marks are the same types in `isa-gfx12`, and show as their text.
+//!
+//! ```
+//! use isa_gfx9::*;
+//!
+//! let register: isa_amdgpu::Vgpr = v![1];
+//! assert_eq!(format!("{:?}", -register.abs()), "-|v1|");
+//! ```
 
 #![no_std]
 
@@ -24,6 +33,7 @@ mod immediates;
 mod operands;
 mod packed;
 mod salu;
+mod sdwa;
 mod smem;
 mod valu;
 mod vop1;
@@ -31,18 +41,17 @@ mod vop2;
 mod vop3;
 mod vopc;
 
-use isa_amdgpu::__private::bus_reads;
-
 isa_core::isa! {
-    include isa_amdgpu::amdgpu_operands, isa_amdgpu::amdgpu_immediates, isa_amdgpu::amdgpu_scalar;
+    // It has the formats and instructions that other generations have too. The other parts are only this crate's.
+    include isa_amdgpu::amdgpu;
     include operands::operands, immediates::immediates, salu::salu, smem::smem;
-    include valu::valu, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed;
+    include valu::valu, sdwa::sdwa, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed;
     include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
 
     /// GCN 3: Fiji and Polaris.
-    target Gfx803 = "gfx803" tags(gcn) padding(0x00, 0x00, 0x80, 0xbf);
+    target Gfx803 = "gfx803" tags(gfx8, gcn) padding(0x00, 0x00, 0x80, 0xbf);
     /// GCN 5: Vega.
-    target Gfx900 = "gfx900" tags(gcn, gfx9) padding(0x00, 0x00, 0x80, 0xbf);
+    target Gfx900 = "gfx900" tags(gfx9, gcn) padding(0x00, 0x00, 0x80, 0xbf);
     /// CDNA 3: MI300.
     target Gfx942 = "gfx942" tags(gfx9, cdna) padding(0x00, 0x00, 0x80, 0xbf);
 }

@@ -1,23 +1,27 @@
-//! These generations' registers, operand types and cache policies.
+//! These generations' registers and cache policies.
 
 isa_core::part! { operands {
     /// `N` scalar registers.
     register Sgpr "s" 0..102 align(4) range("[", ":", "]") macro s {
         FLAT_SCRATCH_LO = 102 "flat_scratch_lo", FLAT_SCRATCH_HI = 103 "flat_scratch_hi",
         FLAT_SCRATCH = 102 * 2 "flat_scratch",
-        #[on(gfx9)] XNACK_MASK_LO = 104 "xnack_mask_lo",
-        #[on(gfx9)] XNACK_MASK_HI = 105 "xnack_mask_hi",
-        #[on(gfx9)] XNACK_MASK = 104 * 2 "xnack_mask",
+        #[on(gfx9)] {
+            XNACK_MASK_LO = 104 "xnack_mask_lo", XNACK_MASK_HI = 105 "xnack_mask_hi", XNACK_MASK = 104 * 2 "xnack_mask",
+        }
         VCC_LO = 106 "vcc_lo", VCC_HI = 107 "vcc_hi", VCC = 106 * 2 "vcc",
-        #[on(Gfx803)] TBA_LO = 108 "tba_lo", #[on(Gfx803)] TBA_HI = 109 "tba_hi", #[on(Gfx803)] TBA = 108 * 2 "tba",
-        #[on(Gfx803)] TMA_LO = 110 "tma_lo", #[on(Gfx803)] TMA_HI = 111 "tma_hi", #[on(Gfx803)] TMA = 110 * 2 "tma",
+        #[on(gfx8)] {
+            TBA_LO = 108 "tba_lo", TBA_HI = 109 "tba_hi", TBA = 108 * 2 "tba",
+            TMA_LO = 110 "tma_lo", TMA_HI = 111 "tma_hi", TMA = 110 * 2 "tma",
+        }
         M0 = 124 "m0",
         EXEC_LO = 126 "exec_lo", EXEC_HI = 127 "exec_hi", EXEC = 126 * 2 "exec",
-        #[on(gfx9)] SRC_SHARED_BASE = 235 * _ "src_shared_base" | "shared_base",
-        #[on(gfx9)] SRC_SHARED_LIMIT = 236 * _ "src_shared_limit" | "shared_limit",
-        #[on(gfx9)] SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
-        #[on(gfx9)] SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
-        #[on(gfx9)] SRC_POPS_EXITING_WAVE_ID = 239 * _ "src_pops_exiting_wave_id" | "pops_exiting_wave_id",
+        #[on(gfx9)] {
+            SRC_SHARED_BASE = 235 * _ "src_shared_base" | "shared_base",
+            SRC_SHARED_LIMIT = 236 * _ "src_shared_limit" | "shared_limit",
+            SRC_PRIVATE_BASE = 237 * _ "src_private_base" | "private_base",
+            SRC_PRIVATE_LIMIT = 238 * _ "src_private_limit" | "private_limit",
+            SRC_POPS_EXITING_WAVE_ID = 239 * _ "src_pops_exiting_wave_id" | "pops_exiting_wave_id",
+        }
         SRC_VCCZ = 251 * _ "src_vccz" | "vccz" as VCC,
         SRC_EXECZ = 252 * _ "src_execz" | "execz" as EXEC,
         SRC_SCC = 253 * _ "src_scc" | "scc" as SCC,
@@ -28,33 +32,13 @@ isa_core::part! { operands {
     /// `N` accumulator registers.
     #[on(cdna)] register Agpr "a" 0..256 align(2) range("[", ":", "]") macro a;
 
-    #[on(gfx9)] let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | Ttmp<N> + 108;
-    #[on(Gfx803)] let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | Ttmp<N> only(0..(13 - N)) + 112;
-    #[on(gcn)] let Vector<N> = Vgpr<N>;
-    #[on(cdna)] let Vector<N> = Vgpr<N> align(2);
-
-    let LaneMask = 2;
-    let FreeRegister = (0 - 1);
-    let NotExec<N> = Sdst<N> except(EXEC_LO, EXEC_HI);
-    let Loadable<N> = NotExec<N> except(M0);
-    format ReadsExec { reads EXEC; }
-
-    let B16 = Type<1, 1>;
-    let F16 = Type<1, 2, bool>;
-    let PackedB32 = Type<2, 0>;
+    let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | on(gfx8: Ttmp<N> only(0..(13 - N)) + 112, _: Ttmp<N> + 108);
 
     // What memory instructions move. Where there are accumulators, one more bit says which file it is in.
-    #[on(gcn)] let Acc = 0;
-    #[on(cdna)] let Acc = 1;
+    let AccBits = on(cdna: 1, _: 0);
     #[on(gcn)] let Data<N> = Vgpr<N>;
     #[on(cdna)] layout Data<N>: 9 { case { 0..8 => value: Vector<N>, 8 => 0 } case { 0..8 => value: Agpr<N>, 8 => 1 } }
     format OneFile<At> { shared At "the registers must all be `v` or all be `a`"; }
-
-    let Load = { Writes = 1, Reads = 0, Atomic = 0 };
-    let LoadPart = { Writes = 1, Reads = 1, Atomic = 0 };
-    let Store = { Writes = 0, Reads = 1, Atomic = 0 };
-    let Atomic = { Writes = 0, Reads = 1, Atomic = 1 };
-    let Returning = { Writes = 1, Reads = 1, Atomic = 1 };
 
     // On an atomic, the bit of `glc` says whether it returns the old value.
     format Coherence<Access, Glc> {
@@ -68,8 +52,9 @@ isa_core::part! { operands {
         }
     }
 
+    // The parameters are the places of the bits. CDNA calls GLC and SLC `sc0` and `nt`, and has a third.
     #[on(gcn)]
-    format Policy<Access, Glc, Slc, Sc1> {
+    format Policy<Access, Glc, Slc, Sc1 = none> {
         use Coherence<Access, Glc>;
         /// Marks the data as streaming.
         Slc => slc: bool,
@@ -77,17 +62,17 @@ isa_core::part! { operands {
     }
 
     #[on(cdna)]
-    format Policy<Access, Sc0, Nt, Sc1> {
+    format Policy<Access, Glc, Slc, Sc1> {
         if (Access.Atomic) {
-            Sc0 => Access.Writes,
+            Glc => Access.Writes,
             if (Access.Writes) { builder "_rtn"; text sc0 = " sc0"; } else { text sc0 = ""; }
         } else {
             /// The low bit of the scope.
-            Sc0 => sc0: bool,
+            Glc => sc0: bool,
             text sc0 = sc0(" sc0");
         }
         /// Marks the data as not likely to be used again.
-        Nt => nt: bool,
+        Slc => nt: bool,
         /// The high bit of the scope.
         Sc1 => sc1: bool,
         text policy = any(sc0 nt(" nt") sc1(" sc1"));

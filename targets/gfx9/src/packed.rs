@@ -10,53 +10,45 @@ isa_core::part! { packed {
 
     /// Two operations at once, or a dot product. A `Mix` has `neg` and `abs` on its sources, and its `op_sel_hi` says
     /// which are 16 bits wide.
-    format Vop3p<D, A, B, C, Selects, Mix, Kept, Direct = 1, Sources = (2 + (C != none))>: 64 {
+    format Vop3p<A, B, C, With, OpSel: bool, Mix: bool, Sources = if(C: 3, _: 2)>: 64 {
         use Vop3pWord;
-        use Bus<A, B, C, 0, 0>;
-        0..8 => vdst: write D.Target,
-        use KeepsPart<Kept>;
+        use Bus<A, B, C, With>;
+        0..8 => vdst: write A.Target,
+        use KeepsPart<With.Writes>;
         15 => clamp: bool,
         if (Mix) {
-            32..41 ++ 0b0 ++ 61 ++ 8 => src0: read Long<First<A, Plain>>,
-            41..50 ++ 0b0 ++ 62 ++ 9 => src1: read Long<B>,
-            50..59 ++ 0b0 ++ 63 ++ 10 => src2: read Long<C>,
+            32..41 ++ 0b0 ++ 61 ++ 8 => src0: read SignedSource<First<A, With>>,
+            41..50 ++ 0b0 ++ 62 ++ 9 => src1: read SignedSource<B>,
+            50..59 ++ 0b0 ++ 63 ++ 10 => src2: read SignedSource<C>,
             text signs = "";
         } else {
-            32..41 ++ 0b0 => src0: read Source<First<A, Plain<Direct = Direct>>, 0>,
-            41..50 ++ 0b0 => src1: read Source<B, 0>,
-            50..59 ++ 0b0 => src2: read Source<C, 0>,
+            32..41 ++ 0b0 => src0: read Source<First<A, With>>,
+            41..50 ++ 0b0 => src1: read Source<B>,
+            50..59 ++ 0b0 => src2: read Source<C>,
             /// Negates the low half of each source.
             61..(61 + Sources) => neg_lo: [u1; Sources] = 0,
             /// Negates the high half of each source.
             8..(8 + Sources) => neg_hi: [u1; Sources] = 0,
             text signs = any([" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"]);
         }
-        if (Selects == 0) {
-            14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
-            text halves = "";
-        } else {
-            11..(11 + Sources) => op_sel: [u1; Sources] = 0,
-            if (Sources == 3) {
-                /// Takes the high half of each source for the high half of the result.
-                59..61 ++ 14 => op_sel_hi: [u1; 3] = (7 - 7 * Mix),
-            } else {
-                59..61 => op_sel_hi: [u1; 2] = 3,
-                14 => unused_op_sel_hi: u1 unused = 1,
-            }
-            text halves = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]);
-        }
+        use PackedHalves<Sources, OpSel, Mix>;
+        if (OpSel) { text halves = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]); } else { text halves = ""; }
         syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}") any(halves signs clamp(" clamp"));
     }
 
-    family Packed<D, A, B, C = none, Selects = 1, Direct = 1> { Vop3p<D, A, B, C, Selects, 0, 0, Direct> | "_e64" }
-    family Mixed<Kept> { Vop3p<F32, F16, F16, F16, 1, 1, Kept> | "_e64" }
+    family Packed<A, B, C = none, With = Plain, OpSel: bool = true> {
+        Vop3p<A, B, C, With, OpSel, Mix = false> | "_e64",
+    }
+    family Mixed<Writes: Write = Write::Whole> {
+        Vop3p<F16, F16, F16, Has<Writes = Writes>, OpSel = true, Mix = true> | "_e64",
+    }
 
     /// A move between a vector register and an accumulator.
     format Vop3pMove<D, A>: 64 {
         use Vop3pWord;
         0..8 => vdst: write D,
-        14 ++ 59..61 => unused_op_sel_hi: u3 unused = 7,
-        32..41 ++ 0b0 => src0: read Source<A, 0>,
+        use NoHalves;
+        32..41 ++ 0b0 => src0: read Source<A>,
         syntax "{mnemonic} {vdst}, {src0}";
     }
     family AccumulatorMove<D, A> { Vop3pMove<D, A> | "_e64" }
@@ -68,27 +60,27 @@ isa_core::part! { packed {
         8..11 => cbsz: u3 = 0,
         /// Which block they share.
         11..15 => abid: u4 = 0,
-        32..40 ++ 59 => src0: read Data<A>,
+        32..40 ++ 59 => src0: read Data<A.count>,
         40 => 1,
-        41..49 ++ 60 => src1: read Data<B>,
+        41..49 ++ 60 => src1: read Data<B.count>,
         49 => 1,
         syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}" any([" cbsz:{cbsz}"] [" abid:{abid}"] last);
     }
 
     /// The matrix that is added, or a constant for each element.
-    layout Addend<N, K>: 10 {
+    layout Addend<N, Elements: Numbers>: 10 {
         case { 0..8 ++ 9 => value: Data<N>, 8 => 1 }
-        case { 0..9 => value: Inline<K>, 9 => ignored }
+        case { 0..9 => value: Inline<Elements>, 9 => ignored }
         if (N == 2) { case { 0..9 => value: Sgpr<2> only(235..254), 9 => ignored } }
     }
 
-    /// A dense matrix product. `K` is the kind of its elements.
-    format Mfma<D, A, B, K = 0>: 64 {
+    /// A dense matrix product.
+    format Mfma<D, A, B, Elements: Numbers>: 64 {
         use MatrixWord<A, B>;
         use OneFile<15>;
-        0..8 ++ 15 => vdst: write Data<D>,
-        50..59 ++ 15 => src2: read Addend<D, K>,
-        if (K == 5) {
+        0..8 ++ 15 => vdst: write Data<D.count>,
+        50..59 ++ 15 => src2: read Addend<D.count, Elements>,
+        if (Elements == Numbers::F64) {
             /// Negates each matrix.
             61..64 => neg: [u1; 3] = 0,
             text last = [" neg:{neg}"];
@@ -97,97 +89,81 @@ isa_core::part! { packed {
             61..64 => blgp: u3 = 0,
             text last = [" blgp:{blgp}"];
         }
-        rule (D <= 4 || src2 & 256 == 0 || !(1..D).contains(&((src2 & 255) - (vdst & 255)).abs()))
+        rule (D.count <= 4 || src2 & 256 == 0 || !(1..D.count).contains(&((src2 & 255) - (vdst & 255)).abs()))
             "the addend must be the destination, or lie apart from it";
     }
 
     /// A sparse matrix product, whose third source says which elements there are.
     format Smfmac<D, A, B>: 64 {
         use MatrixWord<A, B>;
-        0..8 ++ 15 => vdst: update Data<D>,
+        0..8 ++ 15 => vdst: update Data<D.count>,
         50..59 => src2: read Vgpr + 256,
         text last = "";
     }
 
-    family Dense<D, A, B, K = 0> { Mfma<D, A, B, K> | "_e64" }
+    family Dense<D, A, B, Elements: Numbers = Numbers::B32> { Mfma<D, A, B, Elements> | "_e64" }
     family Sparse<D, A, B> { Smfmac<D, A, B> | "_e64" }
 
     Packed {
-        #[on(gfx9)] 0x00 => v_pk_mad_i16<B32, B32, B32, B32>,
-        #[on(gfx9)] 0x01 => v_pk_mul_lo_u16<B32, B32, B32>,
-        #[on(gfx9)] 0x02 => v_pk_add_i16<B32, B32, B32>,
-        #[on(gfx9)] 0x03 => v_pk_sub_i16<B32, B32, B32>,
-        #[on(gfx9)] 0x04 => v_pk_lshlrev_b16<B32, B32, B32, Direct = 0>,
-        #[on(gfx9)] 0x05 => v_pk_lshrrev_b16<B32, B32, B32, Direct = 0>,
-        #[on(gfx9)] 0x06 => v_pk_ashrrev_i16<B32, B32, B32, Direct = 0>,
-        #[on(gfx9)] 0x07 => v_pk_max_i16<B32, B32, B32>,
-        #[on(gfx9)] 0x08 => v_pk_min_i16<B32, B32, B32>,
-        #[on(gfx9)] 0x09 => v_pk_mad_u16<B32, B32, B32, B32>,
-        #[on(gfx9)] 0x0a => v_pk_add_u16<B32, B32, B32>,
-        #[on(gfx9)] 0x0b => v_pk_sub_u16<B32, B32, B32>,
-        #[on(gfx9)] 0x0c => v_pk_max_u16<B32, B32, B32>,
-        #[on(gfx9)] 0x0d => v_pk_min_u16<B32, B32, B32>,
-        #[on(gfx9)] 0x0e => v_pk_fma_f16<B32, PackedF16, PackedF16, PackedF16>,
-        #[on(gfx9)] 0x0f => v_pk_add_f16<B32, PackedF16, PackedF16>,
-        #[on(gfx9)] 0x10 => v_pk_mul_f16<B32, PackedF16, PackedF16>,
-        #[on(gfx9)] 0x11 => v_pk_min_f16<B32, PackedF16, PackedF16>,
-        #[on(gfx9)] 0x12 => v_pk_max_f16<B32, PackedF16, PackedF16>,
-        #[on(cdna)] 0x23 => v_dot2_f32_f16<B32, PackedF16, PackedF16, B32, Selects = 0>,
-        #[on(cdna)] 0x26 => v_dot2_i32_i16<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x27 => v_dot2_u32_u16<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x28 => v_dot4_i32_i8<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x29 => v_dot4_u32_u8<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x2a => v_dot8_i32_i4<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x2b => v_dot8_u32_u4<B32, B32, B32, B32, Selects = 0>,
-        #[on(cdna)] 0x30 => v_pk_fma_f32<B64, PackedB32, PackedB32, PackedB32>,
-        #[on(cdna)] 0x31 => v_pk_mul_f32<B64, PackedB32, PackedB32>,
-        #[on(cdna)] 0x32 => v_pk_add_f32<B64, PackedB32, PackedB32>,
-        #[on(cdna)] 0x33 => v_pk_mov_b32<B64, PackedB32, PackedB32>,
+        #[on(gfx9)] {
+            0x11 => v_pk_min_f16<PackedF16, PackedF16>,
+            0x12 => v_pk_max_f16<PackedF16, PackedF16>,
+        }
+        #[on(cdna)] {
+            0x23 => v_dot2_f32_f16<PackedF16, PackedF16, B32, OpSel = false>,
+            0x26 => v_dot2_i32_i16<B32, B32, B32, OpSel = false>,
+            0x27 => v_dot2_u32_u16<B32, B32, B32, OpSel = false>,
+            0x28 => v_dot4_i32_i8<B32, B32, B32, OpSel = false>,
+            0x2a => v_dot8_i32_i4<B32, B32, B32, OpSel = false>,
+            0x30 => v_pk_fma_f32<PackedB32, PackedB32, PackedB32>,
+            0x31 => v_pk_mul_f32<PackedB32, PackedB32>,
+            0x32 => v_pk_add_f32<PackedB32, PackedB32>,
+            0x33 => v_pk_mov_b32<PackedB32, PackedB32>,
+        }
     }
 
+    #[on(Gfx900)]
     Mixed {
-        #[on(cdna)] 0x20 => v_fma_mix_f32<0>,
-        #[on(Gfx900)] 0x20 => v_mad_mix_f32<0>,
-        #[on(cdna)] 0x21 => v_fma_mixlo_f16<Partly>,
-        #[on(Gfx900)] 0x21 => v_mad_mixlo_f16<Partly>,
-        #[on(cdna)] 0x22 => v_fma_mixhi_f16<Partly>,
-        #[on(Gfx900)] 0x22 => v_mad_mixhi_f16<Partly>,
+        0x20 => v_mad_mix_f32,
+        0x21 => v_mad_mixlo_f16<Writes = Write::Part>,
+        0x22 => v_mad_mixhi_f16<Writes = Write::Part>,
     }
 
     #[on(cdna)]
     Dense {
-        0x3e => v_mfma_f32_16x16x8_xf32<4, 2, 2> alias v_mfma_f32_16x16x8xf32,
-        0x3f => v_mfma_f32_32x32x4_xf32<16, 2, 2> alias v_mfma_f32_32x32x4xf32,
-        0x40 => v_mfma_f32_32x32x1_2b_f32<32, 1, 1> alias v_mfma_f32_32x32x1f32,
-        0x41 => v_mfma_f32_16x16x1_4b_f32<16, 1, 1> alias v_mfma_f32_16x16x1f32,
-        0x42 => v_mfma_f32_4x4x1_16b_f32<4, 1, 1> alias v_mfma_f32_4x4x1f32,
-        0x44 => v_mfma_f32_32x32x2_f32<16, 1, 1> alias v_mfma_f32_32x32x2f32,
-        0x45 => v_mfma_f32_16x16x4_f32<4, 1, 1> alias v_mfma_f32_16x16x4f32,
-        0x48 => v_mfma_f32_32x32x4_2b_f16<32, 2, 2> alias v_mfma_f32_32x32x4f16,
-        0x49 => v_mfma_f32_16x16x4_4b_f16<16, 2, 2> alias v_mfma_f32_16x16x4f16,
-        0x4a => v_mfma_f32_4x4x4_16b_f16<4, 2, 2> alias v_mfma_f32_4x4x4f16,
-        0x4c => v_mfma_f32_32x32x8_f16<16, 2, 2> alias v_mfma_f32_32x32x8f16,
-        0x4d => v_mfma_f32_16x16x16_f16<4, 2, 2> alias v_mfma_f32_16x16x16f16,
-        0x50 => v_mfma_i32_32x32x4_2b_i8<32, 1, 1> alias v_mfma_i32_32x32x4i8,
-        0x51 => v_mfma_i32_16x16x4_4b_i8<16, 1, 1> alias v_mfma_i32_16x16x4i8,
-        0x52 => v_mfma_i32_4x4x4_16b_i8<4, 1, 1> alias v_mfma_i32_4x4x4i8,
-        0x56 => v_mfma_i32_32x32x16_i8<16, 2, 2> alias v_mfma_i32_32x32x16i8,
-        0x57 => v_mfma_i32_16x16x32_i8<4, 2, 2> alias v_mfma_i32_16x16x32i8,
-        0x5d => v_mfma_f32_32x32x4_2b_bf16<32, 2, 2> alias v_mfma_f32_32x32x4bf16 alias v_mfma_f32_32x32x4bf16_1k,
-        0x5e => v_mfma_f32_16x16x4_4b_bf16<16, 2, 2> alias v_mfma_f32_16x16x4bf16 alias v_mfma_f32_16x16x4bf16_1k,
-        0x5f => v_mfma_f32_4x4x4_16b_bf16<4, 2, 2> alias v_mfma_f32_4x4x4bf16 alias v_mfma_f32_4x4x4bf16_1k,
-        0x60 => v_mfma_f32_32x32x8_bf16<16, 2, 2> alias v_mfma_f32_32x32x8bf16 alias v_mfma_f32_32x32x8bf16_1k,
-        0x61 => v_mfma_f32_16x16x16_bf16<4, 2, 2> alias v_mfma_f32_16x16x16bf16 alias v_mfma_f32_16x16x16bf16_1k,
-        0x6e => v_mfma_f64_16x16x4_f64<8, 2, 2, K = 5> alias v_mfma_f64_16x16x4f64,
-        0x6f => v_mfma_f64_4x4x4_4b_f64<2, 2, 2, K = 5> alias v_mfma_f64_4x4x4f64,
-        0x70 => v_mfma_f32_16x16x32_bf8_bf8<4, 2, 2>,
-        0x71 => v_mfma_f32_16x16x32_bf8_fp8<4, 2, 2>,
-        0x72 => v_mfma_f32_16x16x32_fp8_bf8<4, 2, 2>,
-        0x73 => v_mfma_f32_16x16x32_fp8_fp8<4, 2, 2>,
-        0x74 => v_mfma_f32_32x32x16_bf8_bf8<16, 2, 2>,
-        0x75 => v_mfma_f32_32x32x16_bf8_fp8<16, 2, 2>,
-        0x76 => v_mfma_f32_32x32x16_fp8_bf8<16, 2, 2>,
-        0x77 => v_mfma_f32_32x32x16_fp8_fp8<16, 2, 2>,
+        0x3e => v_mfma_f32_16x16x8_xf32<B128, B64, B64> alias v_mfma_f32_16x16x8xf32,
+        0x3f => v_mfma_f32_32x32x4_xf32<B512, B64, B64> alias v_mfma_f32_32x32x4xf32,
+        0x40 => v_mfma_f32_32x32x1_2b_f32<B1024, B32, B32> alias v_mfma_f32_32x32x1f32,
+        0x41 => v_mfma_f32_16x16x1_4b_f32<B512, B32, B32> alias v_mfma_f32_16x16x1f32,
+        0x42 => v_mfma_f32_4x4x1_16b_f32<B128, B32, B32> alias v_mfma_f32_4x4x1f32,
+        0x44 => v_mfma_f32_32x32x2_f32<B512, B32, B32> alias v_mfma_f32_32x32x2f32,
+        0x45 => v_mfma_f32_16x16x4_f32<B128, B32, B32> alias v_mfma_f32_16x16x4f32,
+        0x48 => v_mfma_f32_32x32x4_2b_f16<B1024, B64, B64> alias v_mfma_f32_32x32x4f16,
+        0x49 => v_mfma_f32_16x16x4_4b_f16<B512, B64, B64> alias v_mfma_f32_16x16x4f16,
+        0x4a => v_mfma_f32_4x4x4_16b_f16<B128, B64, B64> alias v_mfma_f32_4x4x4f16,
+        0x4c => v_mfma_f32_32x32x8_f16<B512, B64, B64> alias v_mfma_f32_32x32x8f16,
+        0x4d => v_mfma_f32_16x16x16_f16<B128, B64, B64> alias v_mfma_f32_16x16x16f16,
+        0x50 => v_mfma_i32_32x32x4_2b_i8<B1024, B32, B32> alias v_mfma_i32_32x32x4i8,
+        0x51 => v_mfma_i32_16x16x4_4b_i8<B512, B32, B32> alias v_mfma_i32_16x16x4i8,
+        0x52 => v_mfma_i32_4x4x4_16b_i8<B128, B32, B32> alias v_mfma_i32_4x4x4i8,
+        0x56 => v_mfma_i32_32x32x16_i8<B512, B64, B64> alias v_mfma_i32_32x32x16i8,
+        0x57 => v_mfma_i32_16x16x32_i8<B128, B64, B64> alias v_mfma_i32_16x16x32i8,
+        0x5d => v_mfma_f32_32x32x4_2b_bf16<B1024, B64, B64>
+            alias v_mfma_f32_32x32x4bf16 alias v_mfma_f32_32x32x4bf16_1k,
+        0x5e => v_mfma_f32_16x16x4_4b_bf16<B512, B64, B64> alias v_mfma_f32_16x16x4bf16 alias v_mfma_f32_16x16x4bf16_1k,
+        0x5f => v_mfma_f32_4x4x4_16b_bf16<B128, B64, B64> alias v_mfma_f32_4x4x4bf16 alias v_mfma_f32_4x4x4bf16_1k,
+        0x60 => v_mfma_f32_32x32x8_bf16<B512, B64, B64> alias v_mfma_f32_32x32x8bf16 alias v_mfma_f32_32x32x8bf16_1k,
+        0x61 => v_mfma_f32_16x16x16_bf16<B128, B64, B64> alias v_mfma_f32_16x16x16bf16 alias v_mfma_f32_16x16x16bf16_1k,
+        0x6e => v_mfma_f64_16x16x4_f64<B256, B64, B64, Numbers::F64> alias v_mfma_f64_16x16x4f64,
+        0x6f => v_mfma_f64_4x4x4_4b_f64<B64, B64, B64, Numbers::F64> alias v_mfma_f64_4x4x4f64,
+        0x70 => v_mfma_f32_16x16x32_bf8_bf8<B128, B64, B64>,
+        0x71 => v_mfma_f32_16x16x32_bf8_fp8<B128, B64, B64>,
+        0x72 => v_mfma_f32_16x16x32_fp8_bf8<B128, B64, B64>,
+        0x73 => v_mfma_f32_16x16x32_fp8_fp8<B128, B64, B64>,
+        0x74 => v_mfma_f32_32x32x16_bf8_bf8<B512, B64, B64>,
+        0x75 => v_mfma_f32_32x32x16_bf8_fp8<B512, B64, B64>,
+        0x76 => v_mfma_f32_32x32x16_fp8_bf8<B512, B64, B64>,
+        0x77 => v_mfma_f32_32x32x16_fp8_fp8<B512, B64, B64>,
     }
 
     #[on(cdna)]
@@ -198,19 +174,19 @@ isa_core::part! { packed {
 
     #[on(cdna)]
     Sparse {
-        0x62 => v_smfmac_f32_16x16x32_f16<4, 2, 4> alias v_smfmac_f32_16x16x32f16,
-        0x64 => v_smfmac_f32_32x32x16_f16<16, 2, 4> alias v_smfmac_f32_32x32x16f16,
-        0x66 => v_smfmac_f32_16x16x32_bf16<4, 2, 4> alias v_smfmac_f32_16x16x32bf16,
-        0x68 => v_smfmac_f32_32x32x16_bf16<16, 2, 4> alias v_smfmac_f32_32x32x16bf16,
-        0x6a => v_smfmac_i32_16x16x64_i8<4, 2, 4> alias v_smfmac_i32_16x16x64i8,
-        0x6c => v_smfmac_i32_32x32x32_i8<16, 2, 4> alias v_smfmac_i32_32x32x32i8,
-        0x78 => v_smfmac_f32_16x16x64_bf8_bf8<4, 2, 4> alias v_smfmac_f32_16x16x64bf8bf8,
-        0x79 => v_smfmac_f32_16x16x64_bf8_fp8<4, 2, 4> alias v_smfmac_f32_16x16x64bf8fp8,
-        0x7a => v_smfmac_f32_16x16x64_fp8_bf8<4, 2, 4> alias v_smfmac_f32_16x16x64fp8bf8,
-        0x7b => v_smfmac_f32_16x16x64_fp8_fp8<4, 2, 4> alias v_smfmac_f32_16x16x64fp8fp8,
-        0x7c => v_smfmac_f32_32x32x32_bf8_bf8<16, 2, 4> alias v_smfmac_f32_32x32x32bf8bf8,
-        0x7d => v_smfmac_f32_32x32x32_bf8_fp8<16, 2, 4> alias v_smfmac_f32_32x32x32bf8fp8,
-        0x7e => v_smfmac_f32_32x32x32_fp8_bf8<16, 2, 4> alias v_smfmac_f32_32x32x32fp8bf8,
-        0x7f => v_smfmac_f32_32x32x32_fp8_fp8<16, 2, 4> alias v_smfmac_f32_32x32x32fp8fp8,
+        0x62 => v_smfmac_f32_16x16x32_f16<B128, B64, B128> alias v_smfmac_f32_16x16x32f16,
+        0x64 => v_smfmac_f32_32x32x16_f16<B512, B64, B128> alias v_smfmac_f32_32x32x16f16,
+        0x66 => v_smfmac_f32_16x16x32_bf16<B128, B64, B128> alias v_smfmac_f32_16x16x32bf16,
+        0x68 => v_smfmac_f32_32x32x16_bf16<B512, B64, B128> alias v_smfmac_f32_32x32x16bf16,
+        0x6a => v_smfmac_i32_16x16x64_i8<B128, B64, B128> alias v_smfmac_i32_16x16x64i8,
+        0x6c => v_smfmac_i32_32x32x32_i8<B512, B64, B128> alias v_smfmac_i32_32x32x32i8,
+        0x78 => v_smfmac_f32_16x16x64_bf8_bf8<B128, B64, B128> alias v_smfmac_f32_16x16x64bf8bf8,
+        0x79 => v_smfmac_f32_16x16x64_bf8_fp8<B128, B64, B128> alias v_smfmac_f32_16x16x64bf8fp8,
+        0x7a => v_smfmac_f32_16x16x64_fp8_bf8<B128, B64, B128> alias v_smfmac_f32_16x16x64fp8bf8,
+        0x7b => v_smfmac_f32_16x16x64_fp8_fp8<B128, B64, B128> alias v_smfmac_f32_16x16x64fp8fp8,
+        0x7c => v_smfmac_f32_32x32x32_bf8_bf8<B512, B64, B128> alias v_smfmac_f32_32x32x32bf8bf8,
+        0x7d => v_smfmac_f32_32x32x32_bf8_fp8<B512, B64, B128> alias v_smfmac_f32_32x32x32bf8fp8,
+        0x7e => v_smfmac_f32_32x32x32_fp8_bf8<B512, B64, B128> alias v_smfmac_f32_32x32x32fp8bf8,
+        0x7f => v_smfmac_f32_32x32x32_fp8_fp8<B512, B64, B128> alias v_smfmac_f32_32x32x32fp8fp8,
     }
 } }

@@ -1,4 +1,4 @@
-//! Immediates that have a language of their own. The including crate declares `HwregId` and `HasFft`.
+//! Immediates that have a language of their own. Each crate declares `HwregId`, `MostVm` and `MostLgkm`.
 
 isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
     custom LanePattern: 15 = isa_amdgpu::__private::LanePattern accepts(integer);
@@ -22,10 +22,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         case { 0..16 => value: u16 }
     }
 
-    let Swapped = u5 only(1, 2, 4, 8, 16);
-    let Reversed = (u5 - 1) only(2, 4, 8, 16, 32);
-    /// How many lanes a broadcast reaches.
-    modifier LaneGroup: 5 { Of2 = 30 "2", Of4 = 28 "4", Of8 = 24 "8", Of16 = 16 "16", Of32 = 0 "32" }
+    let SwapSize = u5 only(1, 2, 4, 8, 16);
+    let ReverseSize = (u5 - 1) only(2, 4, 8, 16, 32);
 
     /// Which lane each lane reads in `ds_swizzle_b32`.
     layout Swizzle: 16 {
@@ -36,9 +34,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
             syntax "swizzle(QUAD_PERM,{lane0},{lane1},{lane2},{lane3})";
         }
         /// Swaps neighbouring groups of `size` lanes.
-        case swap { 0..10 => 31, 10..15 => size: Swapped, 15 => 0, syntax "swizzle(SWAP,{size})"; }
+        case swap { 0..10 => 31, 10..15 => size: SwapSize, 15 => 0, syntax "swizzle(SWAP,{size})"; }
         /// Reverses each group of `size` lanes.
-        case reverse { 0..10 => 31, 10..15 => size: Reversed, 15 => 0, syntax "swizzle(REVERSE,{size})"; }
+        case reverse { 0..10 => 31, 10..15 => size: ReverseSize, 15 => 0, syntax "swizzle(REVERSE,{size})"; }
         /// Copies one lane to its whole group.
         case broadcast {
             0..5 => group: LaneGroup, 5..10 => lane: u5, 10..16 => 0,
@@ -47,7 +45,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         }
         /// Reads lane `(lane & and | or) ^ xor`; `masks` is `and | or << 5 | xor << 10`.
         case bitmask { 0..15 => masks: LanePattern, 15 => 0, syntax "swizzle(BITMASK_PERM,\"{masks}\")"; }
-        if (HasFft) {
+        #[not(gfx8)] {
             /// A step of a fast Fourier transform.
             case fft { 0..5 => pattern: u5, 5..13 => ignored, 13..16 => 7, syntax "swizzle(FFT,{pattern})"; }
             /// Rotates by `lanes`, to the left with a `direction` of 0.
@@ -59,7 +57,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         case { 0..16 => value: u16 }
     }
 
-    /// The three counters of `s_waitcnt`, which the including crate places.
+    /// The three counters of `s_waitcnt`, which each crate places.
     format Counters {
         use Sopp;
         0..16 => all: b16 view,

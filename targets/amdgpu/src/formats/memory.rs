@@ -1,0 +1,10 @@
+//! What the memory instructions have in common.
+
+isa_core::part! { #[doc(hidden)] pub amdgpu_memory {
+    // Kinds of access, by what they do to their data registers. `LoadPart` leaves some of their bits.
+    let Load = { Writes = true, Reads = false, Atomic = false };
+    let LoadPart = { Writes = true, Reads = true, Atomic = false };
+    let Store = { Writes = false, Reads = true, Atomic = false };
+    let Atomic = { Writes = false, Reads = true, Atomic = true };
+    let Returning = { Writes = true, Reads = true, Atomic = true };
+} }
