@@ -26,8 +26,12 @@ impl Errors {
 
 /// Ends the message about an unknown name: with the nearest of the `known` ones, or else with `advice`.
 pub fn suggestion(name: &str, known: impl IntoIterator<Item = impl AsRef<str>>, advice: &str) -> String {
-    let distance = |other: &str| strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
-    let nearest = known.into_iter().map(|other| (distance(other.as_ref()), other.as_ref().to_owned())).min();
+    closest(name, &mut known.into_iter().map(|other| other.as_ref().to_owned()), advice)
+}
+
+fn closest(name: &str, known: &mut dyn Iterator<Item = String>, advice: &str) -> String {
+    let distance = |other: &str| strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase());
+    let nearest = known.map(|other| (distance(&other), other)).min();
     match nearest.filter(|(distance, _)| *distance <= name.len() / 3) {
         Some((_, other)) => format!("did you mean `{other}`?"),
         None => advice.into(),

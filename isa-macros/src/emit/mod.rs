@@ -100,6 +100,10 @@ fn identifier(name: &str, span: Span) -> Ident {
     Ident::new_raw(name, span)
 }
 
-fn join<V>(items: impl IntoIterator<Item = V>, separator: &str, each: impl FnMut(V) -> String) -> String {
-    Vec::from_iter(items.into_iter().map(each)).join(separator)
+fn join<V>(items: impl IntoIterator<Item = V>, separator: &str, mut each: impl FnMut(V) -> String) -> String {
+    let mut parts = Vec::new();
+    for item in items {
+        parts.push(each(item));
+    }
+    parts.join(separator)
 }

@@ -9,7 +9,7 @@ mod term;
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
+use syn::parse::{ParseBuffer, ParseStream, Parser};
 use syn::{Error, Ident, LitInt, LitStr, Result, Token, token};
 
 use self::expression::expression;
@@ -120,18 +120,23 @@ fn number<N: std::str::FromStr<Err: std::fmt::Display>>(input: ParseStream<'_>) 
     input.parse::<LitInt>()?.base10_parse()
 }
 
-/// Reads the whole of the next group.
-fn inside<V>(
-    input: ParseStream<'_>,
-    delimiter: Delimiter,
-    read: impl FnOnce(ParseStream<'_>) -> Result<V>,
-) -> Result<V> {
+fn group<'a>(input: ParseStream<'a>, delimiter: Delimiter) -> Result<ParseBuffer<'a>> {
     let content;
     match delimiter {
         Delimiter::Brace => _ = syn::braced!(content in input),
         Delimiter::Bracket => _ = syn::bracketed!(content in input),
         _ => _ = syn::parenthesized!(content in input),
     }
+    Ok(content)
+}
+
+/// Reads the whole of the next group.
+fn inside<V>(
+    input: ParseStream<'_>,
+    delimiter: Delimiter,
+    read: impl FnOnce(ParseStream<'_>) -> Result<V>,
+) -> Result<V> {
+    let content = group(input, delimiter)?;
     let value = read(&content)?;
     if content.is_empty() { Ok(value) } else { Err(content.error("unexpected token")) }
 }

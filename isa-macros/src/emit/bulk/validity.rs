@@ -74,12 +74,14 @@ fn shifted(value: String, operator: &str, by: u8) -> String {
     if by == 0 { value } else { format!("({value} {operator} {by}u8)") }
 }
 
-/// The value with `variable`'s bits at the field's place.
-fn spread(field: &Field, variable: &str) -> String {
+/// The value with `variable`'s bits at the field's place, less the pieces that lie outside `wanted`.
+fn spread(field: &Field, variable: &str, wanted: u128) -> String {
     let piece = |[low, width, at]: Piece| {
         shifted(format!("(({} & {:#x}u64) as u128)", shifted(variable.into(), ">>", at), ones(width.into())), "<<", low)
     };
-    Some(join(field.place.pieces(), " | ", piece)).filter(|pieces| !pieces.is_empty()).unwrap_or("0".into())
+    let mut pieces = field.place.pieces();
+    pieces.retain(|&[low, width, _]| ones(width.into()) << low & wanted != 0);
+    Some(join(pieces, " | ", piece)).filter(|pieces| !pieces.is_empty()).unwrap_or("0".into())
 }
 
 /// Whether a type can leave some of its bits to other fields.
@@ -168,7 +170,7 @@ impl Bulk<'_> {
             if !field.ty.is_total(field.place.width()) {
                 let _ = write!(code, "let m = {}; if m.is_none() {{ {refuse} }}", self.checked(field, "g"));
                 if is_partial(&field.ty) {
-                    let _ = write!(code, "u |= {};", spread(field, "m.used"));
+                    let _ = write!(code, "u |= {};", spread(field, "m.used", u128::MAX));
                 }
             }
         }
@@ -253,7 +255,7 @@ impl Bulk<'_> {
             }
             let found = self.checked(field, "p::ANY");
             let (function, more) = if may_trail {
-                let uses = spread(field, "m.used");
+                let uses = spread(field, "m.used", trailing);
                 (format!("(b: u128, u: &mut u128) -> bool {{ let m = {found}; *u |= {uses}; !m.is_none() }}"), ", u")
             } else {
                 (format!("(b: u128) -> bool {{ !{found}.is_none() }}"), "")
@@ -264,12 +266,16 @@ impl Bulk<'_> {
         let tests = if tests.is_empty() { "true".into() } else { tests.join("&&") };
         let used = used & trailing;
         let size = shape.size;
-        let body = match varies || used != 0 {
-            true => format!(
-                "let u: &mut u128 = &mut {used:#x}; if {tests} {{ p::length(*u, {}) }} else {{ 0 }}",
-                shape.lengths()
-            ),
-            false => format!("if {tests} {{ {size} }} else {{ 0 }}"),
+        let lengths = shape.lengths();
+        let body = if !varies {
+            let bytes = (u128::BITS - used.leading_zeros()).div_ceil(8);
+            format!("if {tests} {{ {} }} else {{ 0 }}", bytes + (lengths >> bytes).trailing_zeros())
+        } else {
+            let length = match lengths.count_ones() {
+                2 => format!("if *u >> {} == 0 {{ {size} }} else {{ {} }}", 8 * size, lengths.ilog2()),
+                _ => format!("p::length(*u, {lengths})"),
+            };
+            format!("let u: &mut u128 = &mut {used:#x}; if {tests} {{ {length} }} else {{ 0 }}")
         };
         self.item("fn", format!("(b: u128) -> u8 {{ {body} }}"))
     }
