@@ -5,26 +5,16 @@
 use std::fmt::Write;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
 use isa_core::{Build, Instruction, IntoOperand, Target};
-use isa_tests::Random;
+use isa_harness::timing::best;
+use isa_harness::{Random, bytes_of};
 
 const COUNT: usize = 4096;
 
-/// The best of some passes, in nanoseconds for each of `count` items.
-fn time(passes: usize, count: usize, mut pass: impl FnMut()) -> f64 {
-    let once = |_| {
-        let start = Instant::now();
-        pass();
-        start.elapsed().as_secs_f64() * 1e9 / count as f64
-    };
-    (0..passes).map(once).fold(f64::MAX, f64::min)
-}
-
 fn time_encoding<I: Copy>(inputs: &[I], encode: impl Fn(I, &mut [u8; 16])) -> f64 {
     let mut out = vec![[0; 16]; inputs.len()];
-    time(700, inputs.len(), || {
+    best(700, inputs.len(), || {
         black_box(inputs).iter().zip(&mut out).for_each(|(&input, slot)| encode(input, slot));
         black_box(&mut out);
     })
@@ -128,21 +118,21 @@ fn real_code<T: Target>(folder: &Path) -> Reading {
         rest = &rest[decoded.map_or(4, |instruction| instruction.size())..];
         instructions.extend(decoded);
     }
-    let code: Vec<u8> = instructions.iter().flat_map(|instruction| instruction.bytes().to_vec()).collect();
+    let code = bytes_of(&instructions);
     let lines: Vec<String> = instructions.iter().map(|instruction| format!("{instruction:#}")).collect();
     let round = move || {
         let count = lines.len();
         let mut text = String::new();
         let decode =
-            time(5, count, || assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), count));
-        let print = time(1, count, || {
+            best(5, count, || assert_eq!(Instruction::<T>::decode_all(&code).flatten().map(black_box).count(), count));
+        let print = best(1, count, || {
             for instruction in &instructions {
                 text.clear();
                 write!(text, "{instruction}").expect("a string grows");
             }
         });
         let parse =
-            time(1, count, || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
+            best(1, count, || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
         [decode, print, parse]
     };
     (T::NAME, Box::new(round))

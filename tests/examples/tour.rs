@@ -11,7 +11,7 @@ fn show<T: Target>(builder: impl Build<T>) -> Outcome {
     let decoded = Instruction::decode(&built.bytes())?;
     assert_eq!(decoded, built);
     assert_eq!(format!("{built:#}").parse::<Instruction<T>>()?, built);
-    println!("{:8} {:32} {decoded:#}", T::NAME, isa_tests::hex(&built.bytes()));
+    println!("{:8} {:32} {decoded:#}", T::NAME, isa_harness::hex(&built.bytes()));
     Ok(())
 }
 

@@ -1,19 +1,12 @@
 //! Compares code objects with LLVM 22's: `cargo test -p isa-gfx9 --test objects -- --ignored`.
 
-#[path = "../examples/kernels/mod.rs"]
-mod kernels;
-#[path = "../../amdgpu/tests/shared/objects.rs"]
-mod objects;
-#[path = "../../amdgpu/tests/shared/tools.rs"]
-mod tools;
-
 use isa_gfx9::code_object::Input;
 use isa_gfx9::*;
-use tools::Cpu;
+use isa_harness::amdgpu::{Chip, objects};
 
-const GFX803: Cpu = Cpu("gfx803", "");
-const GFX900: Cpu = Cpu("gfx900", "");
-const GFX942: Cpu = Cpu("gfx942", "");
+const GFX803: Chip = Chip::named("803");
+const GFX900: Chip = Chip::named("900");
+const GFX942: Chip = Chip::named("942");
 
 /// The counts of scalar registers in these tests are those that clang reports for the same registers.
 fn metadata(scalars: u32, vectors: u32) -> String {
@@ -24,35 +17,8 @@ fn blocks_of(threads: u32, scalars: u32, vectors: u32) -> String {
     format!(".max_flat_workgroup_size: {threads}, {}", metadata(scalars, vectors))
 }
 
-#[test]
-#[ignore = "needs llvm-mc, ld.lld, llvm-readelf and llvm-objdump"]
-fn saxpy_is_the_code_object_that_llvm_makes() {
-    let code = "s_load_dword s3, s[0:1], 0
-        s_load_dword s4, s[0:1], 4
-        s_load_dwordx2 s[6:7], s[0:1], 8
-        s_load_dwordx2 s[8:9], s[0:1], 16
-        s_load_dword s5, s[0:1], 24
-        v_lshl_or_b32 v1, s2, 8, v0
-        s_waitcnt lgkmcnt(0)
-    .Lagain:
-        v_cmpx_gt_u32 vcc, s3, v1
-        s_cbranch_execz .Ldone
-        v_lshlrev_b32 v2, 2, v1
-        global_load_dword v3, v2, s[6:7]
-        global_load_dword v4, v2, s[8:9]
-        v_add_u32 v1, s5, v1
-        s_waitcnt vmcnt(0)
-        v_fma_f32 v4, s4, v3, v4
-        global_store_dword v2, v4, s[8:9]
-        s_branch .Lagain
-    .Ldone:
-        s_endpgm";
-    let twin = objects::saxpy(code, "reserve_flat_scratch 0", &metadata(14, 5));
-    objects::agree(GFX900, &kernels::saxpy().unwrap(), &[twin]);
-}
-
 /// `reserved` counts the named scalar registers of code that uses none, and of code that uses `vcc`.
-fn gcn_kernels_agree<T: code_object::Processor>(cpu: Cpu, reserved: [u32; 2]) {
+fn gcn_kernels_agree<T: code_object::Processor>(chip: Chip, reserved: [u32; 2]) {
     use Input::*;
     let inputs = [
         StackBuffer,
@@ -71,7 +37,7 @@ fn gcn_kernels_agree<T: code_object::Processor>(cpu: Cpu, reserved: [u32; 2]) {
         system_sgpr_private_segment_wavefront_offset 1";
     let none = "reserve_vcc 0, reserve_flat_scratch 0";
     objects::all_agree::<T>(
-        cpu,
+        chip,
         vec![
             objects::bare("plain", "v_mov_b32 v0, s7", none, &blocks_of(1024, 8 + reserved[0], 1)),
             objects::bare(

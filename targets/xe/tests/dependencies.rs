@@ -3,10 +3,11 @@
 //!
 //! It needs `iga64` (Debian's libigc-tools) on the path.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::process::Command;
 
 use isa_core::{Extent, Role};
+use isa_harness::{Comparison, Difference, collapse_blanks, tools};
 use isa_xe::{Instruction, XeHpg};
 
 /// A register, by iga64's name or as half of a flag, and what is done with it.
@@ -23,26 +24,23 @@ enum How {
 
 /// A use that only one side reports.
 #[derive(Debug)]
-struct Difference<'a> {
-    text: &'a str,
+struct Only {
+    text: String,
     is_ours: bool,
-    register: &'a str,
+    register: String,
     how: How,
 }
 
-impl Difference<'_> {
+impl Only {
     /// We keep the old value of a general register alive, and iga64 does not.
     fn is_more_careful(&self) -> bool {
         self.register.starts_with('r') && self.how == if self.is_ours { How::Partial } else { How::Whole }
     }
 }
 
-type Accepts = fn(&Difference<'_>) -> bool;
-
-/// Each accepted difference, with its reason.
-const ACCEPTED: &[(&str, Accepts)] = &[
+const DIFFERENCES: &[Difference<Only>] = &[
     ("iga64 follows only the general, address, accumulator and flag registers", |it| {
-        it.is_ours && ["cr0", "sr0", "tm0", "mask0"].contains(&it.register)
+        it.is_ours && ["cr0", "sr0", "tm0", "mask0"].contains(&it.register.as_str())
     }),
     ("a message sends all the registers that its lengths give, and iga64 counts the data that it expects", |it| {
         let kinds = ["typed surface write", "media block write", "untyped a64 atomic"];
@@ -144,42 +142,32 @@ fn theirs(comments: &str, text: &str) -> BTreeSet<Use> {
 #[ignore = "needs iga64, and real code in XE_CODE"]
 fn accesses_agree_with_iga64() {
     let path = std::env::var("XE_CODE").expect("XE_CODE must name a file of Xe-HPG code");
-    let output = Command::new("iga64").args(["-d", "-n", "-q", "-p=12p71", "-Xprint-deps", &path]).output();
-    let output = output.expect("iga64 must be on the path");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let listing = tools::output(Command::new("iga64").args(["-d", "-n", "-q", "-p=12p71", "-Xprint-deps", &path]));
 
     let code = std::fs::read(&path).unwrap();
     let mut rest = &code[..];
     let mut comments = String::new();
-    let mut occurrences: BTreeMap<&str, usize> = ACCEPTED.iter().map(|it| (it.0, 0)).collect();
-    let mut faults = BTreeSet::new();
+    let mut comparison = Comparison::allowing(DIFFERENCES);
     let mut compared = 0;
     let mut equal = 0;
-    for line in String::from_utf8(output.stdout).unwrap().lines() {
+    for line in listing.lines() {
         if let Some(comment) = line.strip_prefix("//") {
             comments += comment;
             continue;
         }
-        let text = line.split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = collapse_blanks(line);
         let instruction = Instruction::<XeHpg>::decode(rest).expect(&text);
         rest = &rest[instruction.size()..];
         let ours = ours(&instruction);
         let theirs = theirs(&std::mem::take(&mut comments), &text);
-        let mut reasons = BTreeSet::new();
         for only @ Use(register, how) in ours.symmetric_difference(&theirs) {
-            let difference = Difference { text: &text, is_ours: ours.contains(only), register, how: *how };
-            match ACCEPTED.iter().find(|(_, accepts)| accepts(&difference)) {
-                Some((reason, _)) => reasons.insert(*reason),
-                None => faults.insert(format!("{difference:?}")),
-            };
+            let is_ours = ours.contains(only);
+            comparison.differs(&Only { text: text.clone(), is_ours, register: register.clone(), how: *how });
         }
-        reasons.into_iter().for_each(|reason| *occurrences.entry(reason).or_default() += 1);
         compared += 1;
         equal += usize::from(ours == theirs);
     }
-    println!("{equal} of {compared} instructions agree. The others: {occurrences:#?}");
+    println!("{equal} of {compared} instructions agree.");
     assert!(rest.is_empty(), "iga64 stopped {} bytes before the end", rest.len());
-    assert!(faults.is_empty(), "{} differences:\n{}", faults.len(), Vec::from_iter(faults).join("\n"));
-    occurrences.retain(|_, count| *count == 0);
-    assert!(occurrences.is_empty(), "these accepted differences no longer occur: {:#?}", occurrences.keys());
+    comparison.finish();
 }

@@ -1,93 +1,98 @@
-//! Compares seeded random instructions of every form with Intel's assembler: `cargo test -p isa-xe -- --ignored`.
+//! Compares seeded random instructions of every form with Intel's assembler:
+//! `cargo test -p isa-xe --test iga64 -- --ignored`.
 //!
 //! It needs `iga64` (Debian's libigc-tools) on the path. `ISA_SEED` chooses other instructions.
 
-use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Command;
 
 use isa_core::Parser;
-use isa_xe::{Instruction, Syntax, XeHpg};
+use isa_harness::tools::{self, ask_each};
+use isa_harness::{Comparison, Difference, Random, bytes_of, collapse_blanks, has_text_in, hex, sample_count, samples};
+use isa_xe::{Instruction, Opcode, Syntax, XeHpg};
 
 type Xe = Instruction<XeHpg>;
 
 const PER_FORM: usize = 150;
 
-/// Runs iga64 on a file's contents. The error is what it said.
-fn iga64(mode: &str, input: &[u8]) -> Result<Vec<u8>, String> {
-    let [from, to] = ["in", "out"].map(|name| PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("iga64.{name}")));
-    std::fs::write(&from, input).unwrap();
-    let mut command = Command::new("iga64");
-    command.args([mode, "-n", "-q", "-p=12p71", "-o"]).args([&to, &from]);
-    let Output { status, stderr, .. } = command.output().expect("iga64 must be on the path");
-    if status.success() { Ok(std::fs::read(to).unwrap()) } else { Err(String::from_utf8_lossy(&stderr).into_owned()) }
+/// An instruction with the text or the hex that each side makes of it.
+#[derive(Debug)]
+struct Case {
+    opcode: Opcode,
+    text: String,
+    ours: Result<String, String>,
+    theirs: Result<String, String>,
 }
 
-/// One answer for each item. iga64 refuses a whole file for one item, so a refused batch is halved.
-fn each<I, O>(items: &[I], ask: &impl Fn(&[I]) -> Result<Vec<O>, String>) -> Vec<Result<O, String>> {
-    match (ask(items), items.len()) {
-        (_, 0) => Vec::new(),
-        (Ok(answers), len) if answers.len() == len => answers.into_iter().map(Ok).collect(),
-        (answers, 1) => vec![Err(answers.err().unwrap_or_else(|| "another number of instructions".into()))],
-        (_, len) => items.chunks(len.div_ceil(2)).flat_map(|half| each(half, ask)).collect(),
-    }
+const PRINTED: &[Difference<Case>] = &[];
+
+const ASSEMBLED: &[Difference<Case>] = &[];
+
+fn text(instruction: &Xe) -> String {
+    instruction.display().syntax(Syntax::Iga).to_string()
+}
+
+/// Runs iga64 on a file's contents. The error is what it said.
+fn iga64(mode: &str, input: &[u8]) -> Result<Vec<u8>, String> {
+    let [from, to] = [tools::file("input", input), tools::file("output", "")];
+    let ran = tools::run(Command::new("iga64").args([mode, "-n", "-q", "-p=12p71", "-o", &to, &from]));
+    if ran.code == Some(0) { Ok(std::fs::read(to).unwrap()) } else { Err(ran.messages + &ran.output) }
 }
 
 fn disassemble(instructions: &[Xe]) -> Result<Vec<String>, String> {
-    let listing = iga64("-d", &instructions.iter().flat_map(|it| it.bytes().to_vec()).collect::<Vec<u8>>())?;
-    let words = |line: &str| line.split("//").next().unwrap().split_whitespace().collect::<Vec<_>>().join(" ");
-    Ok(String::from_utf8(listing).unwrap().lines().map(words).filter(|line| !line.is_empty()).collect())
+    let listing = String::from_utf8(iga64("-d", &bytes_of(instructions))?).unwrap();
+    let lines = listing.lines().map(|line| collapse_blanks(line.split("//").next().unwrap()));
+    Ok(lines.filter(|line| !line.is_empty()).collect())
 }
 
-fn assemble(instructions: &[Xe]) -> Result<Vec<Vec<u8>>, String> {
-    let source: String = instructions.iter().map(|it| format!("{}\n", it.display().syntax(Syntax::Iga))).collect();
-    let mut code = iga64("-a", source.as_bytes())?;
-    let mut next = || (!code.is_empty()).then(|| code.drain(..if code[3] & 0x20 != 0 { 8 } else { 16 }).collect());
-    Ok(std::iter::from_fn(&mut next).collect())
+fn assemble(instructions: &[Xe]) -> Result<Vec<String>, String> {
+    let mut code = iga64("-a", String::from_iter(instructions.iter().map(|it| text(it) + "\n")).as_bytes())?;
+    let next = || {
+        let size = if code.get(3)? & 0x20 != 0 { 8 } else { 16 };
+        Some(hex(code.drain(..size).as_slice()))
+    };
+    Ok(std::iter::from_fn(next).collect())
+}
+
+/// Random fields rarely fit the compaction tables, so compacted instructions are drawn as bits.
+fn instructions() -> Vec<Xe> {
+    let mut random = Random::seeded();
+    let count = 20 * sample_count(PER_FORM);
+    let decoded = (0..1000 * count).filter_map(|_| Xe::decode(&(random.bits() | 1 << 29).to_le_bytes()).ok());
+    let compacted = Vec::from_iter(decoded.filter(|it| has_text_in(it, Syntax::Iga)).take(count));
+    assert_eq!(compacted.len(), count);
+    [samples(PER_FORM), compacted].concat()
+}
+
+fn compare(
+    instructions: &[Xe],
+    differences: &[Difference<Case>],
+    ours: impl Fn(String) -> Result<String, String>,
+    ask: fn(&[Xe]) -> Result<Vec<String>, String>,
+) {
+    let mut comparison = Comparison::allowing(differences);
+    let answers = instructions.chunks(1000).flat_map(|part| ask_each(part, &ask));
+    for (it, theirs) in instructions.iter().zip(answers) {
+        let case = Case { opcode: it.opcode(), text: text(it), ours: ours(text(it)), theirs };
+        if case.ours.is_err() || case.ours != case.theirs {
+            comparison.differs(&case);
+        }
+    }
+    println!("{} instructions", instructions.len());
+    comparison.finish();
 }
 
 #[test]
 #[ignore = "needs iga64"]
-fn random_instructions_agree_with_iga64() {
-    let mut state: u64 = std::env::var("ISA_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let mut random = move || {
-        state = state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (state ^ state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    };
-    let mut forms: Vec<Vec<Xe>> = (0..Xe::form_count())
-        .map(|form| (0..PER_FORM).filter_map(|_| Xe::sample(form, &mut random)).collect())
-        .collect();
-    // Random fields rarely fit the compaction tables, so compacted instructions are drawn as bits.
-    let compacted = std::iter::repeat_with(|| Xe::decode(&(random() | 1 << 29).to_le_bytes()).ok()).flatten();
-    let is_exact = |it: &Xe| !format!("{:#}", it.display().syntax(Syntax::Iga)).starts_with('.');
-    forms.push(compacted.filter(is_exact).take(20 * PER_FORM).collect());
+fn random_instructions_print_as_iga64_prints_them() {
+    compare(&instructions(), PRINTED, Ok, disassemble);
+}
 
-    let mut faults = Vec::new();
-    let mut printed = 0;
-    let mut assembled = 0;
-    for (form, mut instructions) in forms.into_iter().enumerate() {
-        // iga64 1.1.0 does not know this wait.
-        instructions.retain(|it| !it.to_string().contains(" fence("));
-        assert!(instructions.len() > PER_FORM / 2, "form {form} has too few samples");
-        for (ours, theirs) in instructions.iter().zip(each(&instructions, &disassemble)) {
-            let text = ours.display().syntax(Syntax::Iga).to_string();
-            if theirs.as_ref() != Ok(&text) {
-                faults.push(format!("{:02x?}\n  we print {text}\n  iga64: {theirs:?}", &*ours.bytes()));
-            }
-            printed += 1;
-        }
-        // iga64 refuses a target outside its input.
-        instructions.retain(|it| is_exact(it) && it.targets().count() == 0 && !it.to_string().contains("JIP"));
-        for (ours, theirs) in instructions.iter().zip(each(&instructions, &assemble)) {
-            let text = ours.display().syntax(Syntax::Iga).to_string();
-            let read = Parser::<XeHpg>::new().syntax(Syntax::Iga).parse(&text).map(|it| it.bytes().to_vec());
-            if read.is_err() || read.as_ref().ok() != theirs.as_ref().ok() {
-                faults.push(format!("{text}\n  we give {read:02x?}\n  iga64: {theirs:02x?}"));
-            }
-            assembled += 1;
-        }
-    }
-    println!("compared {printed} texts and {assembled} encodings");
-    assert!(faults.is_empty(), "{} differences:\n{}", faults.len(), faults.join("\n"));
+#[test]
+#[ignore = "needs iga64"]
+fn their_text_assembles_as_iga64_assembles_it() {
+    let mut instructions = instructions();
+    instructions.retain(|it| has_text_in(it, Syntax::Iga));
+    let parser = Parser::<XeHpg>::new().syntax(Syntax::Iga);
+    let ours = |text: String| parser.parse(&text).map(|it| hex(&it.bytes())).map_err(|error| error.to_string());
+    compare(&instructions, ASSEMBLED, ours, assemble);
 }

@@ -1,0 +1,12 @@
+//! Writes a gfx1200 code object with the kernel `saxpy` of `kernel.rs`.
+//!
+//! `cargo run -p isa-gfx12 --example saxpy -- OUT`
+
+mod kernel;
+#[cfg(test)]
+mod tests;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let path = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
+    Ok(std::fs::write(path, kernel::saxpy()?)?)
+}

@@ -1,0 +1,7 @@
+//! Known values, which need no tool. `vendor/` has the comparisons with NVIDIA's tools.
+
+mod builders;
+mod cubin;
+mod effects;
+mod numbers;
+mod vectors;

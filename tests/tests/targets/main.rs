@@ -1,0 +1,5 @@
+//! What spans the crates. `ISA_SEED` and `ISA_SAMPLES` widen the search.
+
+mod code;
+mod listings;
+mod properties;
