@@ -17,6 +17,8 @@ mod cell;
 mod mnemonics;
 mod names;
 mod place;
+#[cfg(test)]
+mod place_tests;
 mod schema;
 mod tree;
 #[cfg(feature = "write")]

@@ -5,6 +5,7 @@ mod expressions;
 mod generations;
 mod hygiene;
 mod operands;
+mod relaxation;
 mod rivals;
 mod sizes;
 mod text;

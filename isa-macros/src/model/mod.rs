@@ -20,6 +20,8 @@ mod placement;
 mod registers;
 mod resolver;
 mod template;
+#[cfg(test)]
+mod tests;
 mod types;
 mod union;
 mod unused;

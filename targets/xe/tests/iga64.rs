@@ -8,7 +8,7 @@ use std::process::Command;
 use isa_core::Parser;
 use isa_harness::tools::{self, ask_each};
 use isa_harness::{Comparison, Difference, Random, bytes_of, collapse_blanks, has_text_in, hex, sample_count, samples};
-use isa_xe::{Instruction, Opcode, Syntax, XeHpg};
+use isa_xe::{Field, Instruction, Opcode, Syntax, XeHpg};
 
 type Xe = Instruction<XeHpg>;
 
@@ -23,9 +23,20 @@ struct Case {
     theirs: Result<String, String>,
 }
 
-const PRINTED: &[Difference<Case>] = &[];
+impl Case {
+    fn is_refused_fence(&self, message: &str) -> bool {
+        self.opcode == Opcode::Sync
+            && self.text.contains("sync.fence ")
+            && self.ours.is_ok()
+            && self.theirs.as_ref().is_err_and(|it| it.contains(message))
+    }
+}
 
-const ASSEMBLED: &[Difference<Case>] = &[];
+const PRINTED: &[Difference<Case>] =
+    &[("iga64 1.1.0 does not decode `sync.fence`", |it| it.is_refused_fence("invalid value for field SyncFC"))];
+
+const ASSEMBLED: &[Difference<Case>] =
+    &[("iga64 1.1.0 does not read `sync.fence`", |it| it.is_refused_fence("subfunction"))];
 
 fn text(instruction: &Xe) -> String {
     instruction.display().syntax(Syntax::Iga).to_string()
@@ -90,8 +101,10 @@ fn random_instructions_print_as_iga64_prints_them() {
 #[test]
 #[ignore = "needs iga64"]
 fn their_text_assembles_as_iga64_assembles_it() {
-    let mut instructions = instructions();
-    instructions.retain(|it| has_text_in(it, Syntax::Iga));
+    // iga64 refuses a target outside its input, so branches go to themselves and to the next instruction.
+    let aim = |it: Xe, (field, distance): (Field, i32)| it.with(field, distance).unwrap_or(it);
+    let near = instructions().into_iter().map(|it| [(Field::Jip, 16), (Field::Uip, 0)].into_iter().fold(it, aim));
+    let instructions = Vec::from_iter(near.filter(|it| has_text_in(it, Syntax::Iga)));
     let parser = Parser::<XeHpg>::new().syntax(Syntax::Iga);
     let ours = |text: String| parser.parse(&text).map(|it| hex(&it.bytes())).map_err(|error| error.to_string());
     compare(&instructions, ASSEMBLED, ours, assemble);

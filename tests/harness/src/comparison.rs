@@ -35,12 +35,17 @@ impl<C: Debug> Comparison<C> {
         self.faults.push(fault);
     }
 
-    /// Fails if there was a fault, or if a difference did not occur.
+    /// The faults, among them each difference that did not occur. It prints how often the others did.
+    pub fn faults(self) -> impl Iterator<Item = String> {
+        self.differences.iter().for_each(|((reason, _), count)| println!("{count:8} {reason}"));
+        let stale = self.differences.into_iter().filter(|(_, count)| *count == 0);
+        stale.map(|((reason, _), _)| format!("no longer occurs: {reason}")).chain(self.faults)
+    }
+
+    /// Fails if there are [`faults`](Self::faults).
     #[track_caller]
     pub fn finish(self) {
-        self.differences.iter().for_each(|((reason, _), count)| println!("{count:8} {reason}"));
-        let stale = self.differences.iter().filter(|(_, count)| *count == 0);
-        assert_none(stale.map(|((reason, _), _)| format!("no longer occurs: {reason}")).chain(self.faults));
+        assert_none(self.faults());
     }
 }
 

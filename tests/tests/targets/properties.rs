@@ -8,7 +8,11 @@ use isa_tests::for_every_target;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-const WITHOUT_TEXT: &[LeftOut] = &[];
+const WITHOUT_TEXT: &[LeftOut] = &[LeftOut {
+    targets: &["gfx900", "gfx942"],
+    encoding: "SmemSecond",
+    reason: "LLVM prints it as it prints `SmemRegister`, and assembles that text to the latter",
+}];
 
 for_every_target! {
     every_form_has_exact_text_and_passes_the_verifier,

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use isa_core::Flow;
 
 use super::{Answer, Effects, split};
+use crate::amdgpu::listed::RDNA;
 
 pub struct Difference {
     pub chips: &'static str,
@@ -15,7 +16,6 @@ pub struct Difference {
 }
 
 const ALL: &str = "all";
-const RDNA: &str = "wave32 wave64";
 const GRAPHICS: &str = "803 900 wave32 wave64";
 const FROM_GFX9: &str = "900 942 wave32 wave64";
 

@@ -13,9 +13,10 @@ use std::process::Command;
 use isa_core::{Extent, Flow, Instruction, Named, Role, Target};
 
 use self::differences::DIFFERENCES;
+use super::listed::{NOT_DECODED, Sample};
 use super::{Chip, samples};
 use crate::tools::{self, ask_each};
-use crate::{Comparison, hex};
+use crate::hex;
 
 /// Operands that a draw may miss. A target takes the lines that it has.
 const RARE: [&str; 3] = [
@@ -141,15 +142,15 @@ fn ask<T: Target>(chip: Chip, instructions: &[Instruction<T>]) -> Result<Vec<Opt
 
 /// Our effects must equal LLVM's after the differences that list the chip, and each of those must occur.
 pub fn has_the_effects_of_llvm<T: Target>(chip: Chip) {
-    let instructions = samples::<T>(RARE);
+    let instructions = samples::<T>(chip.examples(NOT_DECODED).chain(RARE));
     let answers = instructions.chunks(4096).flat_map(|part| ask_each(part, &|part| ask(chip, part)));
     let mut differences = Vec::from_iter(DIFFERENCES.iter().filter(|it| chip.is_in(it.chips)).map(|it| (it, 0)));
-    let mut comparison = Comparison::<String>::allowing(&[]);
+    let mut comparison = chip.allowing(NOT_DECODED);
     let mut faults = BTreeMap::new();
     let mut unanswered = BTreeSet::from_iter(instructions.iter().map(|it| it.opcode().name()));
     for (instruction, answer) in instructions.iter().zip(answers) {
         let Ok(Some(answer)) = answer else {
-            comparison.differs(&format!("{} {instruction}", hex(&instruction.bytes())));
+            comparison.differs(&Sample::of(instruction));
             continue;
         };
         unanswered.remove(instruction.opcode().name());

@@ -4,12 +4,13 @@ mod differences;
 
 use std::collections::BTreeMap;
 
-use isa_core::{Instruction, Named, Target};
+use isa_core::{Instruction, Target};
 
-use self::differences::DIFFERENCES;
+use self::differences::{PRINTED, READ};
+use super::listed::{NOT_DECODED, Sample, word};
 use super::{Chip, samples};
 use crate::tools::{self, ask_each};
-use crate::{Comparison, collapse_blanks, hex};
+use crate::{assert_none, collapse_blanks, hex};
 
 /// `s_add_u32 s0, 0x5aa5c3e7, s0` on every target. It separates the disassembler's answers.
 const MARK: &str = "ff000080e7c3a55a";
@@ -19,23 +20,25 @@ type Assembled = Result<String, String>;
 
 /// An instruction, and what each side makes of it.
 #[derive(Debug)]
-struct Case {
-    opcode: &'static str,
-    encoding: &'static str,
-    bytes: String,
-    text: String,
+pub struct Case {
+    sample: Sample,
     exact: String,
-    /// What we and llvm-mc assemble `text` to.
+    /// What we and llvm-mc assemble its text to.
     ours: Assembled,
     theirs: Assembled,
-    /// What llvm-mc prints for `bytes`, if anything, and what it assembles that to.
+    /// What llvm-mc prints for its bytes, if anything, and what it assembles that to.
     their_text: String,
     their_round_trip: Assembled,
 }
 
 impl Case {
     fn prints_alike(&self) -> bool {
-        self.text == self.their_text
+        self.sample.text == self.their_text
+    }
+
+    /// We read our text as these bytes.
+    fn reads_back(&self) -> bool {
+        self.ours.as_ref() == Ok(&self.sample.bytes)
     }
 
     fn reads_alike(&self) -> bool {
@@ -82,37 +85,33 @@ fn assemble<T: Target>(chip: Chip, lines: &[String]) -> Vec<Assembled> {
 
 /// Both sides must print the same text for an instruction and read that text alike, but for the named differences.
 pub fn agrees_with_llvm_mc<T: Target>(chip: Chip) {
-    let listed = DIFFERENCES.iter().filter(|it| chip.is_in(it.chips));
-    let instructions = samples::<T>(listed.clone().flat_map(|it| it.examples.lines()));
+    let examples = chip.examples(NOT_DECODED).chain(chip.examples(PRINTED)).chain(chip.examples(READ));
+    let instructions = samples::<T>(examples);
     let texts = Vec::from_iter(instructions.iter().map(|it| it.to_string()));
     // Batches keep the search for an instruction that crashes it short.
-    let printed = instructions.chunks(4096).flat_map(|part| ask_each(part, &|part| disassemble(chip, part)));
-    let their_texts = Vec::from_iter(printed.map(Result::unwrap_or_default));
+    let answers = instructions.chunks(4096).flat_map(|part| ask_each(part, &|part| disassemble(chip, part)));
+    let their_texts = Vec::from_iter(answers.map(Result::unwrap_or_default));
     let their_bytes = assemble::<T>(chip, &texts).into_iter().zip(assemble::<T>(chip, &their_texts));
-    let mut comparison = Comparison::allowing(&Vec::from_iter(listed.map(|it| (it.reason, it.fits))));
-    for (((it, text), their_text), (theirs, their_round_trip)) in
-        instructions.iter().zip(texts).zip(their_texts).zip(their_bytes)
-    {
-        let case = Case {
-            opcode: it.opcode().name(),
-            encoding: it.encoding().name(),
-            bytes: hex(&it.bytes()),
-            exact: format!("{it:#}"),
-            ours: text.parse::<Instruction<T>>().map(|it| hex(&it.bytes())).map_err(|error| error.to_string()),
-            text,
-            theirs,
-            their_text,
-            their_round_trip,
-        };
-        if case.prints_alike() && case.reads_alike() {
-            continue;
+    let mut decoded = chip.allowing(NOT_DECODED);
+    let mut printed = chip.allowing(PRINTED);
+    let mut read = chip.allowing(READ);
+    for ((it, their_text), (theirs, their_round_trip)) in instructions.iter().zip(their_texts).zip(their_bytes) {
+        let sample = Sample::of(it);
+        let ours = sample.text.parse::<Instruction<T>>().map(|it| hex(&it.bytes())).map_err(|error| error.to_string());
+        let case = Case { sample, exact: format!("{it:#}"), ours, theirs, their_text, their_round_trip };
+        if case.their_text.is_empty() {
+            decoded.differs(&case.sample);
+        } else if !case.prints_alike() {
+            printed.differs(&case);
         }
-        if case.exact.parse() == Ok(*it) {
-            comparison.differs(&case);
-        } else {
-            comparison.fault(format!("the exact text does not read back: {case:?}"));
+        if !case.reads_alike() {
+            read.differs(&case);
+        }
+        // Whatever the difference, there must be some text that gives the bytes.
+        if !case.reads_back() && case.exact.parse() != Ok(*it) {
+            read.fault(format!("the exact text does not read back: {case:?}"));
         }
     }
     println!("{}: {} instructions", chip.names, instructions.len());
-    comparison.finish();
+    assert_none(decoded.faults().chain(printed.faults()).chain(read.faults()));
 }
