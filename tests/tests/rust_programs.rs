@@ -10,6 +10,7 @@ use isa_core::{Instruction, Target};
 use isa_harness::{LeftOut, assert_listed, assert_none, bytes_of, draw, form_names, hex, sample_count, tools};
 use isa_tests::for_every_target;
 
+/// No form is left out.
 const WITHOUT_A_BUILDER: &[LeftOut] = &[];
 
 for_every_target! {

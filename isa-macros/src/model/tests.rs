@@ -26,7 +26,8 @@ fn meet(one: &Range<u32>, other: &Range<u32>) -> bool {
 fn every_bit_belongs_to_one_field() {
     check(100, [ranges(4..8), ranges(4..8)], |[a, b]| {
         let (x, y) = (a.len(), b.len());
-        let format = format!("0..4 => opcode, {a:?} => a: u{x}, {b:?} => b: u{y}, syntax \"{{mnemonic}} {{a}} {{b}}\";");
+        let format =
+            format!("0..4 => opcode, {a:?} => a: u{x}, {b:?} => b: u{y}, syntax \"{{mnemonic}} {{a}} {{b}}\";");
         let found = complaints(&format!("format F: 8 {{ {format} }} F {{ 1 => op }}"), ["overlap", "nothing accounts"]);
         assert_eq!(found, [meet(&a, &b), !meet(&a, &b) && x + y < 4]);
         Ok(())
@@ -50,7 +51,8 @@ fn members_of_a_union_must_not_share_a_code() {
     check(100, (ranges(0..16), 0..12_u32), |(numbers, bias)| {
         let field = format!("4..8 => x: u4 only({numbers:?}) | Reg + {bias}");
         let format = format!("format F: 8 {{ 0..4 => opcode, {field}, syntax \"{{mnemonic}} {{x}}\"; }}");
-        let found = complaints(&format!("register Reg \"r\" 0..4; {format} F {{ 1 => op }}"), ["belongs to an earlier"]);
+        let found =
+            complaints(&format!("register Reg \"r\" 0..4; {format} F {{ 1 => op }}"), ["belongs to an earlier"]);
         assert_eq!(found, [meet(&numbers, &(bias..bias + 4))]);
         Ok(())
     });

@@ -36,7 +36,7 @@ const PRINTED: &[Difference<Case>] =
     &[("iga64 1.1.0 does not decode `sync.fence`", |it| it.is_refused_fence("invalid value for field SyncFC"))];
 
 const ASSEMBLED: &[Difference<Case>] =
-    &[("iga64 1.1.0 does not read `sync.fence`", |it| it.is_refused_fence("subfunction"))];
+    &[("iga64 1.1.0 does not read `sync.fence`", |it| it.is_refused_fence("GED_SetSyncFC: invalid value"))];
 
 fn text(instruction: &Xe) -> String {
     instruction.display().syntax(Syntax::Iga).to_string()
@@ -101,7 +101,7 @@ fn random_instructions_print_as_iga64_prints_them() {
 #[test]
 #[ignore = "needs iga64"]
 fn their_text_assembles_as_iga64_assembles_it() {
-    // iga64 refuses a target outside its input, so branches go to themselves and to the next instruction.
+    // iga64 refuses a target outside its input, so branches go to the next instruction and to themselves.
     let aim = |it: Xe, (field, distance): (Field, i32)| it.with(field, distance).unwrap_or(it);
     let near = instructions().into_iter().map(|it| [(Field::Jip, 16), (Field::Uip, 0)].into_iter().fold(it, aim));
     let instructions = Vec::from_iter(near.filter(|it| has_text_in(it, Syntax::Iga)));

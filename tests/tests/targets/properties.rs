@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use isa_core::{Instruction, Named, Parser, Target, Verifiable, Verifier};
-use isa_harness::{LeftOut, assert_listed, assert_none, check, draw, has_text, has_text_in, sample_count, samples, seed};
+use isa_harness::{
+    LeftOut, assert_listed, assert_none, check, draw, has_text, has_text_in, sample_count, samples, seed,
+};
 use isa_tests::for_every_target;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

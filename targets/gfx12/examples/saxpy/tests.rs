@@ -27,5 +27,9 @@ fn saxpy_is_the_code_object_that_llvm_makes() {
         s_endpgm";
     let metadata = ".sgpr_count: 10, .vgpr_count: 5, .wavefront_size: 32, .workgroup_processor_mode: 1";
     let twin = objects::saxpy(code, "wavefront_size32 1, inst_pref_size 1", metadata);
-    objects::agree::<isa_gfx12::Gfx1200>(Chip::named("wave32").with("+wavefrontsize32,+real-true16"), &crate::kernel::saxpy().unwrap(), &[twin]);
+    objects::agree::<isa_gfx12::Gfx1200>(
+        Chip::named("wave32").with("+wavefrontsize32,+real-true16"),
+        &crate::kernel::saxpy().unwrap(),
+        &[twin],
+    );
 }

@@ -44,7 +44,12 @@ pub fn word(bytes: &str) -> u128 {
 
 impl Sample {
     pub fn of<T: Target>(it: &Instruction<T>) -> Self {
-        Self { opcode: it.opcode().name(), encoding: it.encoding().name(), bytes: hex(&it.bytes()), text: it.to_string() }
+        Self {
+            opcode: it.opcode().name(),
+            encoding: it.encoding().name(),
+            bytes: hex(&it.bytes()),
+            text: it.to_string(),
+        }
     }
 
     pub fn word(&self) -> u128 {
@@ -62,12 +67,15 @@ impl Sample {
 
     /// A DPP control that LLVM decodes as if it were the code of a source.
     pub fn misread_dpp_control(&self) -> Option<u128> {
-        let mask = match (self.opcode, self.encoding) {
-            (_, "Vop1Dpp8") | ("v_fma_mixlo_f16", "Vop3pDpp8") => 0xff_ffff,
-            ("v_fma_mixlo_f16", "Vop3pDpp") => 0x1ff,
-            _ => return None,
+        let is_affected = match self.encoding {
+            "Vop1Dpp8" => true,
+            "Vop2Dpp8" => self.is("v_fmac_f16 v_fmac_f32"),
+            "Vop3Dpp" | "Vop3Dpp8" => self.is("v_cvt_pk_bf8_f32 v_cvt_pk_fp8_f32"),
+            "Vop3pDpp" | "Vop3pDpp8" => self.is("v_fma_mixlo_f16 v_fma_mixhi_f16"),
+            _ => false,
         };
-        Some(self.last_dword() >> 8 & mask).filter(|control| (0x80..=0xff).contains(control))
+        let mask = if self.encoding.ends_with("Dpp8") { 0xff_ffff } else { 0x1ff };
+        Some(self.last_dword() >> 8 & mask).filter(|control| is_affected && (0x80..=0xff).contains(control))
     }
 
     /// A constant of `fmaak` or its like that LLVM decodes as if it were the code of a source.
@@ -95,8 +103,8 @@ impl Sample {
 pub const NOT_DECODED: &[Listed<Sample>] = &[
     Listed {
         chips: RDNA,
-        reason: "VOP1 with DPP8, and `v_fma_mixlo_f16`: it takes the DPP control 0xff for a literal that must follow",
-        example: "v_mov_b32_dpp v0, v70 dpp8:[7,7,3,0,0,0,0,0]",
+        reason: "the DPP control 0xff: in some instructions it takes that for a literal that must follow",
+        example: "v_trunc_f16_dpp v0.l, v70.h dpp8:[7,7,3,0,0,0,0,0]",
         fits: |it| it.misread_dpp_control() == Some(0xff),
     },
     Listed {

@@ -15,8 +15,8 @@ use isa_core::{Extent, Flow, Instruction, Named, Role, Target};
 use self::differences::DIFFERENCES;
 use super::listed::{NOT_DECODED, Sample};
 use super::{Chip, samples};
-use crate::tools::{self, ask_each};
 use crate::hex;
+use crate::tools::{self, ask_each};
 
 /// Operands that a draw may miss. A target takes the lines that it has.
 const RARE: [&str; 3] = [

@@ -100,8 +100,8 @@ pub const PRINTED: &[Listed<Case>] = &[
     },
     Listed {
         chips: RDNA,
-        reason: "VOP1 with DPP8, and `v_fma_mixlo_f16`: it takes a DPP control from 0x80 on for an inline constant",
-        example: "v_mov_b32_dpp v2, v7 dpp8:[1,2,2,0,0,0,0,0]",
+        reason: "a DPP control from 0x80 to 0xff: in some instructions it takes that for an inline constant",
+        example: "v_floor_f32_dpp v2, v7 dpp8:[1,2,2,0,0,0,0,0]",
         fits: |it| {
             let is_control = |word: &str| word.starts_with("dpp8:") || word.starts_with("quad_perm:");
             it.sample.misread_dpp_control().is_some()
@@ -135,7 +135,7 @@ pub const READ: &[Listed<Case>] = &[
         reason: "a `lit(…)` of more than 16 bits in a 16-bit operand: it prints that, but does not read it",
         example: "v_sqrt_f16_e32 v112, lit(0x79594400)\nv_sqrt_f16_e32 v112.l, lit(0x79594400)",
         fits: |it| {
-            it.sample.opcode.contains("16")
+            (it.sample.opcode.contains("16") || it.sample.is("v_fma_mix_f32"))
                 && it.forced_literals().any(|value| value > 0xffff)
                 && it.is_refused(INVALID_OPERAND)
                 && it.reads_back()
@@ -179,9 +179,11 @@ pub const READ: &[Listed<Case>] = &[
         example: "v_med3_u16 v116.l, 1.0, lit(0x1), v2.l",
         fits: |it| {
             ["_b16", "_i16", "_u16"].iter().any(|ty| it.sample.opcode.contains(ty))
-                && it.exact.split(' ').zip(it.sample.text.split(' ')).any(|(exact, plain)| {
-                    exact.contains('.') && !exact.contains("0x") && plain.contains("0x")
-                })
+                && it
+                    .exact
+                    .split(' ')
+                    .zip(it.sample.text.split(' '))
+                    .any(|(exact, plain)| exact.contains('.') && !exact.contains("0x") && plain.contains("0x"))
                 && it.prints_alike()
                 && it.ours.is_err()
                 && it.other_bits() != Some(0)
@@ -189,10 +191,10 @@ pub const READ: &[Listed<Case>] = &[
     },
     Listed {
         chips: RDNA,
-        reason: "1/(2π) with DPP, in a source that it does not take for an f16: it prints that, but does not read it",
-        example: "v_fma_mixlo_f16_e64_dpp v20, v85, 0.15915494, v1 row_mirror",
+        reason: "1/(2π) in `v_ldexp_f16` and `v_dot2_f32_bf16` with DPP: it prints that, but does not read it",
+        example: "v_ldexp_f16_e64_dpp v20.l, v85.l, 0.15915494 row_mirror",
         fits: |it| {
-            it.sample.is("v_fma_mix_f32 v_fma_mixlo_f16 v_fma_mixhi_f16")
+            it.sample.is("v_ldexp_f16 v_dot2_f32_bf16")
                 && it.sample.encoding.contains("Dpp")
                 && it.sample.text.contains("0.15915494")
                 && it.is_refused(INVALID_OPERAND)
