@@ -25,11 +25,6 @@ for_every_target! {
     decoding_and_printing_do_not_allocate,
 }
 
-/// So many cases for each form.
-fn cases<T: Target>(usual: usize) -> usize {
-    sample_count(usual) * Instruction::<T>::form_count()
-}
-
 /// The targets declare their syntaxes `checked`, so they trust a template to keep every bit. This is the check.
 fn every_form_has_exact_text_and_passes_the_verifier<T: Verifiable>() {
     // A target with few forms has more fields in each.
@@ -47,7 +42,7 @@ fn what_differs_in_a_bit_passes_the_verifier<T: Verifiable>() {
         Instruction::<T>::decode(&bytes).ok()
     };
     let neighbours = (select(samples::<T>(4)), any::<bool>(), any::<Index>()).prop_filter_map("invalid", flipped);
-    check(cases::<T>(4), neighbours, |it| Ok(Verifier::check(it).map(drop)?));
+    check(4000 * sample_count(1), neighbours, |it| Ok(Verifier::check(it).map(drop)?));
 }
 
 /// The verifier is content with one instruction of a form that has text. This holds the others to it.
@@ -85,7 +80,7 @@ fn damaged_text_is_refused_or_passes_the_verifier<T: Verifiable>() {
     let texts = Vec::from_iter(draw::<T>(sample_count(1), has_text).concat().iter().map(|it| format!("{it:#}")));
     let inserted = proptest::option::of(select(Vec::from_iter("019-|[]:,. xvé".chars())));
     let damage = (any::<Index>(), select(&[0, 1, usize::MAX][..]), inserted);
-    check(cases::<T>(2).max(2000), (select(texts), damage), |(mut text, (at, removed, inserted))| {
+    check(1000 * sample_count(1), (select(texts), damage), |(mut text, (at, removed, inserted))| {
         let at = at.index(text.len());
         text.replace_range(at..text.len().min(at.saturating_add(removed)), &String::from_iter(inserted));
         match text.parse::<Instruction<T>>() {

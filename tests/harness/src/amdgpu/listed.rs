@@ -81,7 +81,8 @@ impl Sample {
     /// A constant of `fmaak` or its like that LLVM decodes as if it were the code of a source.
     pub fn misread_constant(&self) -> Option<u128> {
         let has_constant = ["fmaak_", "fmamk_", "madak_", "madmk_"].iter().any(|name| self.text.contains(name));
-        Some(self.last_dword()).filter(|constant| has_constant && (0x80..=0xff).contains(constant))
+        let is_affected = has_constant && (self.opcode.ends_with("_f16") || self.encoding == "Vopd");
+        Some(self.last_dword()).filter(|constant| is_affected && (0x80..=0xff).contains(constant))
     }
 
     fn returns_into_accumulators(&self) -> bool {
@@ -101,6 +102,12 @@ impl Sample {
 
 /// LLVM has neither text nor effects for these.
 pub const NOT_DECODED: &[Listed<Sample>] = &[
+    Listed {
+        chips: "all",
+        reason: "`fmaak`, `madmk` and their like, for f16 or in a pair: it crashes on the constant 0xff",
+        example: "v_madmk_f16 v4, v1, 0xff, v2\nv_fmamk_f16 v4.l, v1.l, 0xff, v2.l",
+        fits: |it| it.misread_constant() == Some(0xff),
+    },
     Listed {
         chips: RDNA,
         reason: "the DPP control 0xff: in some instructions it takes that for a literal that must follow",

@@ -111,7 +111,7 @@ pub const PRINTED: &[Listed<Case>] = &[
     },
     Listed {
         chips: "all",
-        reason: "`fmaak`, `madmk` and their like: it takes a constant from 0x80 to 0xff for an inline one",
+        reason: "`fmaak`, `madmk` and their like, for f16 or in a pair: it takes a constant from 0x80 on for a code",
         example: "v_madmk_f16 v244, v1, 0xaa, v152\nv_fmamk_f16 v4.l, v1.l, 0xaa, v2.l",
         fits: |it| it.sample.misread_constant().is_some() && it.is_misprinted(),
     },
@@ -175,7 +175,7 @@ pub const READ: &[Listed<Case>] = &[
     },
     Listed {
         chips: RDNA,
-        reason: "an inline float in a 16-bit integer operand prints as a literal: where none fits, it writes a wrong one",
+        reason: "an inline float in a 16-bit integer operand prints as a literal: where none fits, only we refuse it",
         example: "v_med3_u16 v116.l, 1.0, lit(0x1), v2.l",
         fits: |it| {
             ["_b16", "_i16", "_u16"].iter().any(|ty| it.sample.opcode.contains(ty))
