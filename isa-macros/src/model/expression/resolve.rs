@@ -69,18 +69,18 @@ struct Context<'c> {
 }
 
 impl Resolver<'_, '_> {
-    pub(in crate::model) fn condition(&mut self, written: &Expression, frame: &Frame, scope: &Scope) -> Option<Expr> {
+    pub(in super::super) fn condition(&mut self, written: &Expression, frame: &Frame, scope: &Scope) -> Option<Expr> {
         let found = self.quantity(written, frame, scope)?;
         self.expect_truth(found, written.span)
     }
 
     /// A number, or a truth that counts as one.
-    pub(in crate::model) fn quantity(&mut self, written: &Expression, frame: &Frame, scope: &Scope) -> Option<Expr> {
+    pub(in super::super) fn quantity(&mut self, written: &Expression, frame: &Frame, scope: &Scope) -> Option<Expr> {
         self.expression(written, &mut Context { frame, scope, locals: Vec::new(), size: 0 })
     }
 
     /// As [`quantity`](Self::quantity), in a layout, where `outer` is what the field that holds it covers.
-    pub(in crate::model) fn quantity_inside(
+    pub(in super::super) fn quantity_inside(
         &mut self,
         written: &Expression,
         frame: &Frame,
@@ -90,7 +90,7 @@ impl Resolver<'_, '_> {
         self.expression(written, &mut Context { frame, scope, locals: vec![("outer".into(), outer, 1)], size: 0 })
     }
 
-    pub(in crate::model) fn expect_truth(&mut self, found: Expr, span: Span) -> Option<Expr> {
+    pub(in super::super) fn expect_truth(&mut self, found: Expr, span: Span) -> Option<Expr> {
         match found.ty {
             Type::Number { .. } if *found.op != Op::Undefined => {
                 self.error(span, "expected a condition, and this is a number; compare it, as in `x != 0`")
