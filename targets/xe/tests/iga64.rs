@@ -84,7 +84,8 @@ fn compare(
     let answers = instructions.chunks(1000).flat_map(|part| ask_each(part, &ask));
     for (it, theirs) in instructions.iter().zip(answers) {
         let case = Case { opcode: it.opcode(), text: text(it), ours: ours(text(it)), theirs };
-        if case.ours.is_err() || case.ours != case.theirs {
+        // Both refuse the plain text of a compacted instruction if only a field that it hides made it fit.
+        if case.ours.as_ref().ok() != case.theirs.as_ref().ok() {
             comparison.differs(&case);
         }
     }

@@ -81,8 +81,7 @@ impl Sample {
     /// A constant of `fmaak` or its like that LLVM decodes as if it were the code of a source.
     pub fn misread_constant(&self) -> Option<u128> {
         let has_constant = ["fmaak_", "fmamk_", "madak_", "madmk_"].iter().any(|name| self.text.contains(name));
-        let is_affected = has_constant && (self.opcode.ends_with("_f16") || self.encoding == "Vopd");
-        Some(self.last_dword()).filter(|constant| is_affected && (0x80..=0xff).contains(constant))
+        Some(self.last_dword()).filter(|constant| has_constant && (0x80..=0xff).contains(constant))
     }
 
     fn returns_into_accumulators(&self) -> bool {
@@ -106,7 +105,7 @@ pub const NOT_DECODED: &[Listed<Sample>] = &[
         chips: "all",
         reason: "`fmaak`, `madmk` and their like, for f16 or in a pair: it crashes on the constant 0xff",
         example: "v_madmk_f16 v4, v1, 0xff, v2\nv_fmamk_f16 v4.l, v1.l, 0xff, v2.l",
-        fits: |it| it.misread_constant() == Some(0xff),
+        fits: |it| it.misread_constant() == Some(0xff) && (it.opcode.ends_with("_f16") || it.encoding == "Vopd"),
     },
     Listed {
         chips: RDNA,

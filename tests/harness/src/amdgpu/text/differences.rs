@@ -111,7 +111,7 @@ pub const PRINTED: &[Listed<Case>] = &[
     },
     Listed {
         chips: "all",
-        reason: "`fmaak`, `madmk` and their like, for f16 or in a pair: it takes a constant from 0x80 on for a code",
+        reason: "`fmaak`, `madmk` and their like: it takes a constant from 0x80 to 0xff for the code of an inline one",
         example: "v_madmk_f16 v244, v1, 0xaa, v152\nv_fmamk_f16 v4.l, v1.l, 0xaa, v2.l",
         fits: |it| it.sample.misread_constant().is_some() && it.is_misprinted(),
     },
