@@ -2,10 +2,13 @@
 #![no_main]
 #![allow(dead_code)]
 
+extern crate proc_macro;
+
 // A procedural macro's crate can export nothing else, so its modules are compiled again here.
 #[path = "../../isa-macros/src"]
 mod macros {
     pub mod ast;
+    pub mod by_name;
     pub mod check;
     pub mod emit;
     pub mod errors;

@@ -11,16 +11,17 @@ const TARGETS: [&str; 8] =
 
 #[test]
 fn any_bytes_survive_dis_and_asm() {
-    let mut state = 0x2545_f491_4f6c_dd1d_u64;
-    let mut draw = || {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 56) as u8
-    };
+    let mut random = isa_harness::Random::seeded();
+    let mut draw = || random.bits() as u8;
     // Sparse bytes decode more often. The length crosses a block of the stream, and leaves a tail.
     let code: Vec<u8> = (0..40_003).map(|at| if at % 16 < 4 { draw() } else { draw() & draw() & draw() }).collect();
     for target in TARGETS {
         for labels in ["", " --labels"] {
             let listing = isa(&format!("dis -t {target}{labels}"), &code);
+            assert!(
+                listing.out.lines().any(|line| !line.starts_with('.') && !line.ends_with(':')),
+                "{target}: only data"
+            );
             assert!(assembled(target, listing.out) == hex(&code), "{target}{labels}");
         }
     }

@@ -64,7 +64,7 @@ fn limits_are_stated() {
     assert_has(&refused("gfx1200", ".fill 0x4000000, 4"), "limited to 64 MiB");
     assert_has(&refused("gfx1200", format!("s_nop {}1", "1+".repeat(100_000))), "limited to 4096 bytes");
     assert_has(&refused("gfx1200", format!(".long {}1", "(".repeat(100_000))), "nest");
-    assert_has(&refused("gfx1200", format!("s_nop {}1", "1+2*(".repeat(60))), "s_nop 1+2*(");
+    assert_has(&refused("gfx1200", format!("s_nop {}1", "1+2*(".repeat(60))), "nests at most 64 deep");
 }
 
 #[test]

@@ -35,6 +35,7 @@ fn a_long_chain_of_them_ends() {
         (0..2000).map(|at| format!("jump l{at}\n.zero 61\nl{}:\n", at - 1).replace("l-1", "start")).collect();
     let bytes = assembled(&format!("{source}.zero 200\nl1999:"));
     assert_eq!(bytes.len(), 2000 * 65 + 200);
+    assert!(bytes.chunks(65).take(1999).all(|jump| jump[..4] == [0x81, 130, 0, 0]));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod generations;
 mod hygiene;
 mod operands;
 mod parameters;
+mod relaxation;
 mod rivals;
 mod sizes;
 mod text;
