@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, CommandFactory, Parser, Subcommand};
 
 use crate::targets::Targets;
-use crate::{asm, dis, explain};
+use crate::{asm, dis, explain, inventory};
 
 /// Assemble, disassemble and explain instructions.
 #[derive(Parser)]
@@ -22,6 +22,8 @@ pub enum Action {
     Dis(dis::Options),
     /// Draw an instruction field by field, or show the forms of a mnemonic
     Explain(explain::Options),
+    /// List the objects in a file with their kernels, and extract them
+    Objects(inventory::Options),
     /// List the supported targets
     Targets,
     /// Print a script that completes this command in a shell
@@ -54,6 +56,8 @@ impl Arguments {
             "syntax" => option.hide(!targets.iter().any(|entry| entry.syntaxes.len() > 1)),
             _ => option,
         };
-        Self::command().mut_subcommands(|subcommand| subcommand.mut_args(fitted))
+        let has_objects = targets.iter().any(|entry| entry.objects.is_some());
+        let parser = Self::command().mut_subcommand("objects", |objects| objects.hide(!has_objects));
+        parser.mut_subcommands(|subcommand| subcommand.mut_args(fitted))
     }
 }

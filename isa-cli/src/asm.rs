@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use annotate_snippets::Level;
 use isa_core::Target;
-use isa_core::listing::{Assembler, Assembly, MAX_ERRORS};
+use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS};
+use isa_kernel::Emit;
 
 use crate::arguments::Selection;
 use crate::batch;
 use crate::files::{self, Input};
+use crate::objects::Objects;
 use crate::report::{self, Failure, Source};
 use crate::targets::Targets;
 
@@ -22,29 +24,109 @@ pub struct Options {
     pub selection: Selection,
     /// The source [default: standard input]
     file: Option<PathBuf>,
-    /// Write raw bytes to this file, or with `-` to standard output, and print no listing
+    /// Write to this file, or with `-` to standard output, and print no listing
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+    /// What to write
+    #[arg(long, value_enum, default_value = "raw", requires_ifs = [("object", "output"), ("relocatable", "output")])]
+    pub emit: Kind,
+    /// Accepted for the sake of build scripts; a source includes no files
+    #[arg(short = 'I', value_name = "DIR", hide = true)]
+    include: Vec<PathBuf>,
     /// Assemble each line on its own, and answer it with a line of JSON
     #[arg(long, conflicts_with = "output")]
     batch: bool,
 }
 
-pub fn run<T: Target>(options: &Options, syntax: T::Syntax, targets: &Targets) -> Result<(), Failure> {
-    let assembler = Assembler::<T>::new().syntax(syntax);
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Kind {
+    /// The code's bytes
+    Raw,
+    /// What a driver loads: a linked AMD code object, a cubin or a zebin
+    Object,
+    /// On AMD, what a linker takes
+    Relocatable,
+}
+
+impl Kind {
+    pub fn is_object(self) -> bool {
+        self != Self::Raw
+    }
+}
+
+/// The input, as far as it had to be read to know the target.
+pub enum Text {
+    Lines(Input),
+    Whole(File),
+}
+
+pub struct File {
+    name: String,
+    text: String,
+}
+
+pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), Failure> {
+    let mut selection = options.selection.clone();
     let mut input = Input::open(options.file.as_deref())?;
     if options.batch {
-        return run_batch(input, assembler);
+        return Ok((selection, Text::Lines(input)));
     }
     if let Some(output) = &options.output {
         input.protect_from(output)?;
     }
     let text = input.read_text()?;
-    let assembly = assemble(assembler, &Source { name: &input.name, text: &text }, targets)?;
+    let argument = |directive: &str| {
+        let lines = text
+            .match_indices(directive)
+            .map(|(at, _)| (text[..at].trim_end_matches([' ', '\t', '\u{a0}']), &text[at + directive.len()..]));
+        let mut arguments = lines.filter(|(before, after)| {
+            (before.is_empty() || before.ends_with('\n')) && after.starts_with(char::is_whitespace)
+        });
+        arguments.next().and_then(|(_, after)| after.split_whitespace().next())
+    };
+    if let Some(named) =
+        selection.target.is_none().then(|| argument(".amdgcn_target").or_else(|| argument(".target"))).flatten()
+    {
+        let entry = targets.iter().find(|entry| (entry.is_named)(named));
+        let entry = entry
+            .ok_or_else(|| Failure::Input(format!("{} is for {named:.200}, which is not supported", input.name)))?;
+        selection.target = Some(entry.name.into());
+    }
+    let has_two_sizes = selection.target.as_ref().is_some_and(|name| targets.find(name, true).is_some());
+    if has_two_sizes && options.emit.is_object() {
+        selection.wave64 |= argument(".wave64").is_some() || argument(".amdhsa_wavefront_size32") == Some("0");
+    }
+    Ok((selection, Text::Whole(File { name: input.name, text })))
+}
+
+pub fn run<T: Target>(options: &Options, text: Text, syntax: T::Syntax, targets: &Targets) -> Result<(), Failure> {
+    let assembler = Assembler::<T>::new().syntax(syntax);
+    let File { name, text } = match text {
+        Text::Lines(input) => return run_batch(input, assembler),
+        Text::Whole(file) => file,
+    };
+    let assembly = assemble(assembler, &Source { name: &name, text: &text }, targets)?;
     match &options.output {
         Some(path) => files::write(path, assembly.bytes()),
         None => Ok(list(assembler, &assembly, &text)?),
     }
+}
+
+pub fn object(
+    options: &Options,
+    file: &File,
+    objects: Objects,
+    syntax: usize,
+    targets: &Targets,
+) -> Result<(), Failure> {
+    let source = Source { name: &file.name, text: &file.text };
+    let emit = if options.emit == Kind::Object { Emit::Object } else { Emit::Relocatable };
+    let is_wrong_alone =
+        |line: &str| (objects.assemble)(line, syntax, emit).is_err() && !line.trim_start().starts_with('.');
+    let made = (objects.assemble)(source.text, syntax, emit)
+        .map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
+    made.warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
+    options.output.as_deref().map_or(Ok(()), |path| files::write(path, &made.bytes))
 }
 
 /// Assembles a source, and shows its errors and warnings.
@@ -53,30 +135,39 @@ pub fn assemble<T: Target>(
     source: &Source<'_>,
     targets: &Targets,
 ) -> Result<Assembly, Failure> {
-    let errors = match assembler.assemble(source.text) {
-        Ok(assembly) => {
-            assembly.warnings().iter().for_each(|warning| source.show(Level::WARNING, warning, None));
-            return Ok(assembly);
-        }
-        Err(errors) => errors,
-    };
+    let is_wrong_alone = |line: &str| assembler.assemble(line).is_err();
+    let assembly =
+        assembler.assemble(source.text).map_err(|errors| refuse(&errors, source, targets, is_wrong_alone))?;
+    assembly.warnings().iter().for_each(|warning| source.show(Level::WARNING, warning, None));
+    Ok(assembly)
+}
+
+/// Shows the errors of a source.
+fn refuse(
+    errors: &[Diagnostic],
+    source: &Source<'_>,
+    targets: &Targets,
+    is_wrong_alone: impl Fn(&str) -> bool,
+) -> Failure {
+    if let [whole] = errors
+        && whole.span() == (0..0)
+    {
+        return Failure::Input(format!("{}: {}", source.name, whole.message()));
+    }
     let mut lines = source.text.lines().zip(1..).peekable();
-    for error in &errors {
+    for error in errors {
         while lines.next_if(|&(_, number)| number < error.line()).is_some() {}
         // A line that is fine on its own, such as a second definition of a label, is no sign of another target.
-        let line = lines
-            .peek()
-            .map(|line| line.0)
-            .filter(|line| line.len() <= MAX_HINTED && assembler.assemble(line).is_err());
+        let line = lines.peek().map(|line| line.0).filter(|line| line.len() <= MAX_HINTED && is_wrong_alone(line));
         let others = line.map(|line| targets.accepting(line)).unwrap_or_default();
         let help = (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
         source.show(Level::ERROR, error, help.as_deref());
     }
-    Err(match errors.len() {
+    match errors.len() {
         1 => Failure::Reported,
         MAX_ERRORS => Failure::Input(format!("stopped after {MAX_ERRORS} errors")),
         count => Failure::Input(format!("{count} errors")),
-    })
+    }
 }
 
 fn hex(bytes: &[u8]) -> String {

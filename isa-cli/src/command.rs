@@ -5,13 +5,16 @@ use std::process::ExitCode;
 
 use clap::FromArgMatches;
 use isa_core::Target;
+use isa_kernel::Format;
 
 use crate::arguments::{Action, Arguments};
-use crate::dis;
+use crate::objects::Objects;
 use crate::report::{self, Failure};
 use crate::targets::{Job, Targets};
+use crate::{asm, dis, inventory};
 
-/// A command with `asm`, `dis`, `explain`, `targets` and `completions`. With one target, it needs no `--target`.
+/// A command with `asm`, `dis`, `explain`, `objects`, `targets` and `completions`. With one target, it needs no
+/// `--target`.
 #[must_use]
 pub struct Command {
     name: &'static str,
@@ -32,13 +35,19 @@ impl Command {
 
     /// Adds a target, under its declared name.
     pub fn target<T: Target>(mut self) -> Self {
-        self.targets.add::<T>(false);
+        self.targets.add::<T>(false, None);
+        self
+    }
+
+    /// Adds a target that has object files too.
+    pub fn gpu<T: Format>(mut self) -> Self {
+        self.targets.add::<T>(false, Some(Objects::of::<T>()));
         self
     }
 
     /// Adds what `--wave64` selects in place of the target of the same name.
-    pub fn wave64<T: Target>(mut self) -> Self {
-        self.targets.add::<T>(true);
+    pub fn wave64<T: Format>(mut self) -> Self {
+        self.targets.add::<T>(true, Some(Objects::of::<T>()));
         self
     }
 
@@ -65,11 +74,12 @@ impl Command {
     fn perform(&self, action: Action) -> Result<(), Failure> {
         let targets = &self.targets;
         match action {
-            Action::Asm(options) => targets.run(&options.selection, Job::Assemble(&options)),
-            Action::Dis(options) => {
-                let (selection, code) = dis::open(&options, targets)?;
-                targets.run(&selection, Job::Disassemble(&options, code))
+            Action::Asm(options) => {
+                let (selection, text) = asm::open(&options, targets)?;
+                targets.run(&selection, Job::Assemble(&options, text))
             }
+            Action::Dis(options) => dis::perform(&options, targets),
+            Action::Objects(options) => inventory::perform(&options, targets),
             Action::Explain(options) => targets.run(&options.selection, Job::Explain(&options)),
             Action::Targets => Ok(targets.list(&mut io::stdout().lock())?),
             Action::Completions { shell } => {

@@ -6,13 +6,16 @@ use std::path::PathBuf;
 use annotate_snippets::Level;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use isa_core::listing::{Disassembler, Section, read_hex, rust_program};
+use isa_core::module::Module;
 use isa_core::{Instruction, Target};
+use isa_kernel::{Chip, container, elf};
 
 use crate::arguments::Selection;
 use crate::files::{self, Input};
+use crate::objects::{Objects, Style};
 use crate::report::{self, Failure, Source};
-use crate::targets::Targets;
-use crate::{batch, elf};
+use crate::targets::{Job, Targets};
+use crate::{batch, contained};
 
 /// How much raw code is read at a time.
 const READ: usize = 1 << 16;
@@ -23,27 +26,11 @@ const STEP: usize = 1 << 11;
 /// How much text is written at a time. Whole, aligned blocks cost a file system a third less.
 const WRITE: usize = 1 << 17;
 
-/// How the files start in which GPU objects are shipped.
-const CONTAINERS: [(&[u8], &str); 6] = [
-    (b"\x50\xed\x55\xba", "a CUDA fatbin, which is not supported: `cuobjdump -xelf all` extracts its cubins"),
-    (
-        b"__CLANG_OFFLOAD_BUNDLE__",
-        "an offload bundle, which is not supported: `clang-offload-bundler` extracts its objects",
-    ),
-    (b"CCOB", "a compressed offload bundle, which is not supported: `clang-offload-bundler` extracts its objects"),
-    (
-        b"\x10\xff\x10\xad",
-        "an LLVM offload binary, which is not supported: `llvm-objdump --offloading` extracts its objects",
-    ),
-    (b"!<arch>\n", "an archive, which is not supported: `ar x` extracts its objects"),
-    (b"BC\xc0\xde", "LLVM bitcode, and not machine code"),
-];
-
 #[derive(clap::Args)]
 pub struct Options {
     #[command(flatten)]
     selection: Selection,
-    /// Raw code, or an AMD code object, a cubin or a zebin [default: standard input]
+    /// Raw code, an AMD code object, a cubin, a zebin, or a file that contains such objects [default: standard input]
     file: Option<PathBuf>,
     /// The input is bytes in hex: `4101`, `41 01`, `0x41,0x01` or `[0x41,0x01]`
     #[arg(long)]
@@ -63,6 +50,9 @@ pub struct Options {
     /// Print a Rust program that builds the same code
     #[arg(long, conflicts_with_all = ["plain", "labels"])]
     rust: bool,
+    /// Print an object as a whole source, from which `asm --emit object` makes an equivalent one
+    #[arg(long, conflicts_with_all = ["plain", "labels", "rust", "hex", "words", "raw", "batch"])]
+    source: bool,
     /// Decode each line of hex on its own, and answer it with a line of JSON
     #[arg(long, conflicts_with_all = ["labels", "rust"])]
     batch: bool,
@@ -79,15 +69,21 @@ pub enum Code {
     Lines(Input),
     Stream(Input, Vec<u8>),
     Whole(Vec<u8>),
-    Object(Vec<elf::Section>),
+    Object(File),
 }
 
-pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Code), Failure> {
-    let mut selection = options.selection.clone();
+pub struct File {
+    name: String,
+    bytes: Vec<u8>,
+    module: Module,
+}
+
+pub fn perform(options: &Options, targets: &Targets) -> Result<(), Failure> {
+    let run = |code: Code| targets.run(&options.selection, Job::Disassemble(options, code));
     let mut input = Input::open(options.file.as_deref())?;
     let mut bytes = Vec::new();
     if options.batch {
-        return Ok((selection, Code::Lines(input)));
+        return run(Code::Lines(input));
     }
     if options.hex || options.words.is_some() {
         let text = input.read_text()?;
@@ -95,39 +91,82 @@ pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Code), F
             Source { name: &input.name, text: &text }.show(Level::ERROR, &error, None);
             Failure::Reported
         })?;
-        return Ok((selection, Code::Whole(code)));
+        return run(Code::Whole(code));
     }
     input.read(READ, &mut bytes)?;
-    if let Some((_, kind)) = CONTAINERS.iter().find(|(magic, _)| !options.raw && bytes.starts_with(magic)) {
+    if let Some(kind) = container::unsupported(&bytes).filter(|_| !options.raw) {
         return Err(Failure::Input(format!("{} is {kind}; `--raw` reads it as code", input.name)));
     }
-    let is_elf = !options.raw && elf::is_elf(&bytes);
-    if !is_elf && !options.labels && !options.rust {
-        return Ok((selection, Code::Stream(input, bytes)));
+    let is_code = options.raw || !elf::is_elf(&bytes) && !container::is_container(&bytes);
+    if options.source && is_code {
+        return Err(Failure::Input(format!("{} is not an object file, which `--source` needs", input.name)));
+    }
+    if is_code && !options.labels && !options.rust {
+        return run(Code::Stream(input, bytes));
     }
     input.read_rest(&mut bytes)?;
-    if !is_elf {
-        return Ok((selection, Code::Whole(bytes)));
+    if is_code {
+        run(Code::Whole(bytes))
+    } else if container::is_container(&bytes) {
+        list_container(options, targets, &input.name, &bytes)
+    } else {
+        contained::refuse_host(&input.name, &bytes)?;
+        list_object(options, targets, input.name, bytes)
     }
-    let refuse = |why: String| Failure::Input(format!("{} {why}", input.name));
-    let object = elf::read(&bytes).map_err(|error| {
-        refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"))
-    })?;
-    let target = match object.target {
-        Ok(name) if targets.find(&name, false).is_some() => name,
-        Ok(other) | Err(other) => return Err(refuse(format!("is for {other}, which is not supported"))),
-    };
-    if let Some(asked) = selection.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(&target)) {
-        return Err(refuse(format!("is for {target}, and not for {asked}")));
+}
+
+fn list_container(options: &Options, targets: &Targets, name: &str, file: &[u8]) -> Result<(), Failure> {
+    let (target, numbers) = contained::choose(name, file, options.selection.target.as_deref(), targets)?;
+    if numbers.len() > 1 && (options.source || options.rust) {
+        let option = if options.source { "--source" } else { "--rust" };
+        let help = format!("`{option}` takes one, which `objects -o DIR` extracts");
+        return Err(Failure::Input(format!("{name} has {} objects for {target}; {help}", numbers.len())));
     }
-    if targets.find(&target, true).is_some() && !selection.wave64 && object.has_wave64 {
-        if object.has_wave32 {
-            report::say("warning", "kernels of both wave sizes are read as wave32; `--wave64` reads them as wave64");
+    for found in contained::numbered(name, file) {
+        let (number, entry) = found?;
+        if numbers.binary_search(&number).is_err() {
+            continue;
         }
-        selection.wave64 = !object.has_wave32;
+        let name = format!("entry {number} of {name}");
+        let bytes = entry.bytes().map_err(|error| Failure::in_file(&name, &error))?.into_owned();
+        if numbers.len() > 1 {
+            writeln!(io::stdout(), "/* Entry {number} */")?;
+        }
+        list_object(options, targets, name, bytes)?;
     }
-    selection.target = Some(target);
-    Ok((selection, Code::Object(object.sections)))
+    Ok(())
+}
+
+fn list_object(options: &Options, targets: &Targets, name: String, bytes: Vec<u8>) -> Result<(), Failure> {
+    let mut selection = options.selection.clone();
+    let refuse = |why: String| Failure::Input(format!("{name} {why}"));
+    let invalid =
+        |error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"));
+    let module = elf::read(&bytes).map_err(invalid)?.module;
+    let entry = targets.of(&module).map_err(|chip| refuse(format!("is for {chip}, which is not supported")))?;
+    if let Some(asked) = selection.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(entry.name)) {
+        return Err(refuse(format!("is for {}, and not for {asked}", entry.name)));
+    }
+    if !selection.wave64 && entry.objects.is_some_and(|objects| (objects.chip)(&module) == Chip::Mixed) {
+        report::say("warning", "kernels of both wave sizes are read as wave32; `--wave64` reads them as wave64");
+    }
+    selection.wave64 |= entry.wave64;
+    selection.target = Some(entry.name.into());
+    let code = if options.rust {
+        let code = module.sections.iter().filter(|section| section.is_code()).flat_map(|section| &section.bytes);
+        Code::Whole(code.copied().collect())
+    } else {
+        Code::Object(File { name, bytes, module })
+    };
+    targets.run(&selection, Job::Disassemble(options, code))
+}
+
+pub fn object(options: &Options, file: &File, objects: Objects, syntax: usize) -> Result<(), Failure> {
+    if !options.source {
+        return Ok((objects.list)(&file.module, syntax, Style { plain: options.plain, labels: options.labels })?);
+    }
+    let source = (objects.source)(&file.bytes, syntax).map_err(|error| Failure::in_file(&file.name, &error))?;
+    Ok(io::stdout().write_all(source.as_bytes())?)
 }
 
 pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Result<(), Failure> {
@@ -144,19 +183,7 @@ pub fn run<T: Target>(options: &Options, code: Code, syntax: T::Syntax) -> Resul
         Code::Stream(input, block) => return stream(disassembler, input, block),
         Code::Whole(code) if options.rust => text = rust_program::<T>(&code, syntax).into_bytes(),
         Code::Whole(code) => disassembler.write_section(&Section::new(&code), &mut text),
-        Code::Object(sections) if options.rust => {
-            let code: Vec<u8> = sections.into_iter().flat_map(|section| section.code).collect();
-            text = rust_program::<T>(&code, syntax).into_bytes();
-        }
-        Code::Object(sections) => {
-            for section in &sections {
-                let symbols = section.symbols.iter().map(|(offset, name)| (*offset, name.as_str()));
-                disassembler
-                    .write_section(&Section::new(&section.code).named(&section.name).symbols(symbols), &mut text);
-                io::stdout().write_all(&text)?;
-                text.clear();
-            }
-        }
+        Code::Object(_) => return Err(Failure::Usage(format!("{} has no object files", T::NAME))),
     }
     Ok(io::stdout().write_all(&text)?)
 }

@@ -18,11 +18,12 @@ mod arguments;
 mod asm;
 mod batch;
 mod command;
+mod contained;
 mod dis;
-#[doc(hidden)]
-pub mod elf;
 mod explain;
 mod files;
+mod inventory;
+mod objects;
 mod report;
 mod targets;
 

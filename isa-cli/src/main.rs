@@ -5,12 +5,12 @@ use std::process::ExitCode;
 fn main() -> ExitCode {
     let command = isa_cli::Command::new("isa").version(env!("CARGO_PKG_VERSION"));
     #[cfg(feature = "gfx12")]
-    let command = command.target::<isa_gfx12::Gfx1200>().wave64::<isa_gfx12::Gfx1200Wave64>();
+    let command = command.gpu::<isa_gfx12::Gfx1200>().wave64::<isa_gfx12::Gfx1200Wave64>();
     #[cfg(feature = "sm90")]
-    let command = command.target::<isa_sm90::Sm90a>();
+    let command = command.gpu::<isa_sm90::Sm90a>();
     #[cfg(feature = "gfx9")]
-    let command = command.target::<isa_gfx9::Gfx942>().target::<isa_gfx9::Gfx900>().target::<isa_gfx9::Gfx803>();
+    let command = command.gpu::<isa_gfx9::Gfx942>().gpu::<isa_gfx9::Gfx900>().gpu::<isa_gfx9::Gfx803>();
     #[cfg(feature = "xe")]
-    let command = command.target::<isa_xe::XeHpg>();
+    let command = command.gpu::<isa_xe::XeHpg>();
     command.run()
 }

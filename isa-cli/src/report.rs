@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use isa_core::listing::Diagnostic;
+use isa_core::module::Error;
 
 /// Why the command ends without success.
 pub enum Failure {
@@ -14,6 +15,13 @@ pub enum Failure {
     Usage(String),
     /// Standard output cannot be written.
     Output(io::Error),
+}
+
+impl Failure {
+    /// What is wrong with the file of this name.
+    pub fn in_file(name: &str, error: &Error) -> Self {
+        Self::Input(format!("{name}: {}", error.message()))
+    }
 }
 
 impl From<io::Error> for Failure {

@@ -3,28 +3,34 @@
 use std::io::{self, Write};
 
 use isa_core::listing::Assembler;
+use isa_core::module::Module;
 use isa_core::{Instruction, Named, Target};
+use isa_kernel::Chip;
 
 use crate::arguments::Selection;
+use crate::objects::Objects;
 use crate::report::Failure;
 use crate::{asm, dis, explain};
 
 /// A subcommand whose target is still to be applied.
 pub enum Job<'a> {
-    Assemble(&'a asm::Options),
+    Assemble(&'a asm::Options, asm::Text),
     Disassemble(&'a dis::Options, dis::Code),
     Explain(&'a explain::Options),
 }
 
 /// A target in one mode. Its syntaxes go by their index.
 pub struct Entry {
-    name: &'static str,
+    pub name: &'static str,
     pub wave64: bool,
     pub syntaxes: Vec<String>,
     /// How many instructions and how many forms it has.
     counts: fn() -> (usize, usize),
     run: fn(Job<'_>, usize, &Targets) -> Result<(), Failure>,
     assembles: fn(&str, usize) -> bool,
+    /// Whether a source's name for its target means this one.
+    pub is_named: fn(&str) -> bool,
+    pub objects: Option<Objects>,
 }
 
 impl Entry {
@@ -44,18 +50,20 @@ impl Entry {
 pub struct Targets(Vec<Entry>);
 
 impl Targets {
-    pub fn add<T: Target>(&mut self, wave64: bool) {
+    pub fn add<T: Target>(&mut self, wave64: bool, objects: Option<Objects>) {
         self.0.push(Entry {
             name: T::NAME,
             wave64,
             syntaxes: T::Syntax::ALL.iter().map(|syntax| syntax.name().to_lowercase()).collect(),
             counts: || (Instruction::<T>::opcode_count(), Instruction::<T>::form_count()),
             run: |job, syntax, targets| match job {
-                Job::Assemble(options) => asm::run::<T>(options, T::Syntax::ALL[syntax], targets),
+                Job::Assemble(options, text) => asm::run::<T>(options, text, T::Syntax::ALL[syntax], targets),
                 Job::Disassemble(options, code) => dis::run::<T>(options, code, T::Syntax::ALL[syntax]),
                 Job::Explain(options) => explain::run::<T>(options, T::Syntax::ALL[syntax], targets),
             },
             assembles: |line, syntax| Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]).assemble(line).is_ok(),
+            is_named: |name| Assembler::<T>::new().assemble(&format!(".target {name}")).is_ok(),
+            objects,
         });
     }
 
@@ -71,6 +79,19 @@ impl Targets {
         self.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) && entry.wave64 == wave64)
     }
 
+    /// The first target that can read a module, or else a description of its chip.
+    pub fn of(&self, module: &Module) -> Result<&Entry, String> {
+        let mut chip = format!("the ELF machine {}", module.header.unwrap_or_default().machine);
+        for entry in self.iter() {
+            match entry.objects.map(|objects| (objects.chip)(module)) {
+                Some(Chip::This | Chip::Mixed) => return Ok(entry),
+                Some(Chip::Other(name)) => chip = name,
+                _ => {}
+            }
+        }
+        Err(chip)
+    }
+
     pub fn run(&self, selection: &Selection, job: Job<'_>) -> Result<(), Failure> {
         let name = match (&selection.target, &self.names()[..]) {
             (Some(name), _) => name,
@@ -80,7 +101,14 @@ impl Targets {
         let entry = (self.find(name, selection.wave64))
             .ok_or_else(|| Failure::Usage(format!("`--wave64` does not apply to {name}, which has one mode")))?;
         let syntax = selection.syntax.as_ref().map_or(Ok(0), |name| entry.syntax(name))?;
-        (entry.run)(job, syntax, self)
+        let objects = || entry.objects.ok_or_else(|| Failure::Usage(format!("{name} has no object files")));
+        match job {
+            Job::Assemble(options, asm::Text::Whole(file)) if options.emit.is_object() => {
+                asm::object(options, &file, objects()?, syntax, self)
+            }
+            Job::Disassemble(options, dis::Code::Object(file)) => dis::object(options, &file, objects()?, syntax),
+            job => (entry.run)(job, syntax, self),
+        }
     }
 
     /// The options with which a line would assemble.

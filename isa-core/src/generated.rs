@@ -278,8 +278,9 @@ macro_rules! __builder {
                 name: &'static str,
                 forms: &'static [u8],
                 given: [$crate::Operand; GIVEN],
+                address: ::core::option::Option<$crate::Address>,
             ) -> Self {
-                Self($crate::__private::Arguments::new(name, forms, given), ::core::marker::PhantomData)
+                Self($crate::__private::Arguments::new(name, forms, given, address), ::core::marker::PhantomData)
             }
 
             /// Forces an encoding, in place of the first that holds the operands.

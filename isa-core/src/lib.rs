@@ -15,6 +15,8 @@ mod operand;
 
 mod declared;
 
+pub mod module;
+
 mod decode;
 
 mod encode;
@@ -35,7 +37,7 @@ mod verify;
 
 mod generated;
 
-pub use code::{Code, Position, Program};
+pub use code::{Code, Data, FarJump, Position, Program};
 pub use declared::{Custom, Named, Property, PropertyValue, Target};
 pub use decode::DecodeError;
 pub use effects::{Access, Extent};
@@ -43,7 +45,9 @@ pub use encode::attempt::Verifiable;
 pub use instruction::{Build, Bytes, Display, Dynamic, Instruction, Is, Parser};
 pub use isa_macros::part;
 pub use isa_tables::{Flow, Role};
-pub use operand::{BuildError, CUT_DOUBLE, FromOperand, IntoOperand, Label, Operand, Register, RegisterRange, kind};
+pub use operand::{
+    Address, BuildError, CUT_DOUBLE, FromOperand, IntoOperand, Label, Operand, Register, RegisterRange, kind,
+};
 pub use parse::ParseError;
 pub use text::{Cursor, Text};
 pub use verify::{Mismatch, Verified, Verifier, verify};

@@ -201,3 +201,9 @@ impl Branch {
         Some(())
     }
 }
+
+impl core::fmt::Debug for Branch {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str(self.place.name)
+    }
+}

@@ -12,6 +12,10 @@ mod tutorial {}
 #[doc = include_str!("../../docs/guide.md")]
 mod guide {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/objects.md")]
+mod objects {}
+
 /// Makes a test of each generic function for each target.
 #[macro_export]
 macro_rules! for_every_target {

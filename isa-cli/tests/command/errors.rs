@@ -95,8 +95,10 @@ fn what_is_not_text_is_named() {
 }
 
 #[test]
-fn containers_are_refused_by_name() {
-    for (start, name) in [(&b"\x50\xed\x55\xba"[..], "fatbin"), (b"__CLANG_OFFLOAD_BUNDLE__", "offload bundle")] {
+fn containers_that_cannot_be_read_are_refused_by_name() {
+    for (start, name) in
+        [(&b"\x50\xed\x55\xba"[..], "fatbin"), (b"CCOB", "compressed bundles"), (b"!<arch>\n", "archive")]
+    {
         let file = [start, &[0; 64]].concat();
         let run = isa("dis -t gfx1200", &file);
         assert_eq!((run.status, run.out.as_str()), (1, ""));

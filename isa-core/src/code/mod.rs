@@ -1,23 +1,24 @@
-//! A code buffer with labels, and the finished program.
+//! A code buffer with labels and data, and the finished program.
 
-mod buffer;
-mod relax;
+mod data;
+mod lengthen;
+mod program;
 
-use alloc::vec::Vec;
+use alloc::collections::BTreeMap;
+use alloc::string::String;
 use core::fmt;
-use core::marker::PhantomData;
-use core::sync::atomic::{AtomicU32, Ordering};
 
-use self::buffer::Bound;
-pub(crate) use self::buffer::{Buffer, Fixup, MAX_ALIGNMENT, Unresolved};
-use self::relax::Moves;
+pub use self::data::Data;
+pub use self::lengthen::FarJump;
+pub use self::program::Program;
 use crate::declared::{Named, Target};
-use crate::decode::DecodeError;
 use crate::encode::draft::Targets;
-use crate::instruction::{Build, Instruction};
-use crate::operand::{BuildError, IntoOperand, Label, Problem};
+use crate::instruction::{Build, Instruction, with_address};
+use crate::module::{Aim, Cause, Definition, Fault, Fixup, Globals, MAX_ALIGNMENT, Module, Place, Section, Slot};
+use crate::operand::{Address, BuildError, IntoOperand, Label, Problem};
 
-const UNEVEN_GAP: &str = "the gap is not a whole number of padding instructions";
+/// The index of the code among a program's sections.
+const TEXT: usize = 0;
 
 /// Where an instruction lies in one [`Code`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,27 +36,30 @@ impl Position {
 
 /// Instructions of the target `T`, as they are being emitted.
 pub struct Code<T: Target> {
-    id: u32,
-    buffer: Buffer,
-    target: PhantomData<T>,
+    /// It stays outside the module until the end, which saves each instruction a load.
+    text: Section,
+    module: Module,
+    /// The index of each of the module's symbols.
+    by_name: BTreeMap<String, usize>,
+    far_jump: Option<FarJump<T>>,
 }
 
 impl<T: Target> Code<T> {
     /// An empty buffer.
     pub fn new() -> Self {
-        static NEXT: AtomicU32 = AtomicU32::new(0);
-        let id = NEXT.fetch_add(1, Ordering::Relaxed);
-        Self { id, buffer: Buffer::default(), target: PhantomData }
+        let mut module = Module::new();
+        module.sections.push(Section::default());
+        Self { text: Section::new(".text"), module, by_name: BTreeMap::new(), far_jump: None }
     }
 
-    /// How many bytes have been emitted.
+    /// How many bytes of code have been emitted.
     pub fn len(&self) -> usize {
-        self.buffer.bytes.len()
+        self.text.bytes.len()
     }
 
-    /// Whether nothing has been emitted.
+    /// Whether no code has been emitted.
     pub fn is_empty(&self) -> bool {
-        self.buffer.bytes.is_empty()
+        self.text.bytes.is_empty()
     }
 
     /// Appends an instruction.
@@ -64,7 +68,7 @@ impl<T: Target> Code<T> {
     /// If no encoding holds its operands, or it breaks a rule. The buffer is then unchanged.
     #[inline(always)]
     pub fn push(&mut self, instruction: impl Build<T>) -> Result<Position, BuildError> {
-        let offset = self.buffer.bytes.len();
+        let offset = self.text.bytes.len();
         let (instruction, targets) = match instruction.encoded() {
             Ok(encoded) => encoded,
             Err(error) => return Err(error.at(offset)),
@@ -72,37 +76,75 @@ impl<T: Target> Code<T> {
         if !targets.is_empty() {
             self.record(targets, instruction.is_compact()).map_err(|error| error.at(offset))?;
         }
-        self.buffer.push(instruction.stored().to_le_bytes(), instruction.size());
-        Ok(Position { code: self.id, offset })
+        self.text.push(instruction.stored().to_le_bytes(), instruction.size());
+        Ok(Position { code: self.module.id, offset })
     }
 
-    fn record(&mut self, Targets { labels, is_forced }: Targets, is_compact: bool) -> Result<(), BuildError> {
+    /// Appends an instruction that has an address inside another operand, where only a number can be written.
+    /// `instruction` is called with stand-ins for that number.
+    ///
+    /// # Errors
+    /// As [`push`](Self::push), and if the instruction does not keep the number as 32 bits of their own.
+    pub fn push_with<B: Build<T>>(
+        &mut self,
+        address: impl Into<Address>,
+        instruction: impl Fn(u32) -> B,
+    ) -> Result<Position, BuildError> {
+        let encode = |number: i64| instruction(number as u32).encoded();
+        self.push(Ready(with_address(address.into(), &encode)))
+    }
+
+    /// Appends a copy of a branch that goes to a label instead.
+    ///
+    /// # Errors
+    /// If it does not name exactly one place, or is compacted.
+    pub fn push_to(&mut self, branch: Instruction<T>, target: Label) -> Result<Position, BuildError> {
+        let mut fields = branch.offsets().filter_map(|(field, _)| field.branch());
+        let targets = match (fields.next(), fields.next()) {
+            (Some(field), None) => Ok(Targets { labels: [Some((target, field)), None], ..Targets::NONE }),
+            _ => Err(BuildError::message("the instruction must name exactly one place")),
+        };
+        self.push(Ready(targets.map(|targets| (branch, targets))))
+    }
+
+    fn record(&mut self, targets: Targets, is_compact: bool) -> Result<(), BuildError> {
+        let Targets { labels, is_forced, address } = targets;
         if is_compact {
             return Err(BuildError::message("a branch to a label cannot be compacted"));
         }
-        labels.iter().flatten().try_for_each(|(label, _)| self.own(*label))?;
+        labels.iter().flatten().try_for_each(|(label, _)| self.check_owns(*label))?;
+        let offset = self.len();
+        if let Some((address, at, is_signed)) = address {
+            self.check_owns(address.plus)?;
+            self.text.fixups.push(Fixup::new(offset, Slot::Literal { at, is_signed, is_relative: false }, address));
+        }
         for (label, branch) in labels.into_iter().flatten() {
-            self.buffer.fixups.push(Fixup { offset: self.len(), label: label.index, may_grow: !is_forced, branch });
+            let slot = Slot::Branch { branch, may_grow: !is_forced };
+            self.text.fixups.push(Fixup { offset, slot, aim: Aim::Label(label), span: 0..0 });
         }
         Ok(())
     }
 
-    fn own(&self, label: Label) -> Result<(), BuildError> {
-        if label.code == self.id {
+    /// Lets a helper refuse a label before it emits anything.
+    ///
+    /// # Errors
+    /// If the label belongs to another buffer.
+    pub fn check_owns(&self, label: Label) -> Result<(), BuildError> {
+        if label.code == self.module.id {
             Ok(())
         } else {
             Err(BuildError::new(Problem::Label { label, why: "belongs to another buffer" }))
         }
     }
 
-    /// Appends bytes that are not checked.
+    /// Appends bytes that are not checked. They are taken for code; [`data`](Self::data) keeps data apart.
     pub fn push_bytes(&mut self, bytes: &[u8]) {
-        self.buffer.bytes.extend_from_slice(bytes);
+        self.text.bytes.extend_from_slice(bytes);
     }
 
     /// A new label, to be bound once.
     pub fn label(&mut self) -> Label {
-        Label { code: self.id, index: self.buffer.label() }
+        self.module.label(Definition::Unbound)
     }
 
     /// Puts a label at the next instruction.
@@ -110,10 +152,13 @@ impl<T: Target> Code<T> {
     /// # Errors
     /// If it is bound already, or belongs to another buffer.
     pub fn bind(&mut self, label: Label) -> Result<(), BuildError> {
-        let offset = self.buffer.bytes.len();
-        self.own(label).map_err(|error| error.at(offset))?;
-        let bound_twice = BuildError::new(Problem::Label { label, why: "is bound twice" }).at(offset);
-        self.buffer.bind(label.index).then_some(()).ok_or(bound_twice)
+        let offset = self.len();
+        self.check_owns(label).map_err(|error| error.at(offset))?;
+        if !matches!(self.module.definition(label), Definition::Unbound) {
+            return Err(BuildError::new(Problem::Label { label, why: "is bound twice" }).at(offset));
+        }
+        self.module.define(label, Definition::At(Place { section: TEXT, offset, side: self.text.side() }));
+        Ok(())
     }
 
     /// Pads to a multiple of `alignment` bytes with the target's padding instruction.
@@ -121,14 +166,9 @@ impl<T: Target> Code<T> {
     /// # Errors
     /// If `alignment` is not a power of two up to 1 MiB, or padding instructions do not fill the gap.
     pub fn align(&mut self, alignment: usize) -> Result<(), BuildError> {
-        let message = if !alignment.is_power_of_two() || alignment > MAX_ALIGNMENT {
-            "an alignment is a power of two up to 1 MiB"
-        } else if self.buffer.align(alignment, T::PADDING) {
-            return Ok(());
-        } else {
-            UNEVEN_GAP
-        };
-        Err(BuildError::message(message).at(self.len()))
+        check_alignment(alignment).map_err(|error| error.at(self.len()))?;
+        let uneven = BuildError::message("the gap is not a whole number of padding instructions").at(self.len());
+        self.text.align(alignment, T::PADDING).then_some(()).ok_or(uneven)
     }
 
     /// Changes a field of an instruction that has been emitted.
@@ -137,39 +177,77 @@ impl<T: Target> Code<T> {
     /// As [`Instruction::with`]; also if the length would change, or the field waits for a label.
     pub fn patch(&mut self, position: Position, field: T::Field, value: impl IntoOperand) -> Result<(), BuildError> {
         let refuse = |message: &'static str| BuildError::message(message).at(position.offset);
-        if position.code != self.id {
+        if position.code != self.module.id {
             return Err(refuse("the position belongs to another buffer"));
         }
-        let name = field.name();
-        let later = &self.buffer.fixups[self.buffer.fixups.partition_point(|fixup| fixup.offset < position.offset)..];
-        if later.iter().take_while(|fixup| fixup.offset == position.offset).any(|fixup| fixup.branch.place.name == name)
-        {
-            return Err(refuse("the field holds a label"));
+        let old: Instruction<T> =
+            Instruction::decode(&self.text.bytes[position.offset..]).map_err(|_| refuse("no instruction is there"))?;
+        let mask =
+            old.form().shape().frame().fields().iter().find(|it| it.id() == field.index()).map_or(0, |it| it.mask());
+        let holds_a_label = |fixup: &Fixup| match fixup.slot {
+            Slot::Branch { branch, .. } => branch.place.name == field.name(),
+            Slot::Literal { at, .. } => (mask >> (8 * at)) as u32 != 0,
+            Slot::Data(_) | Slot::Relocation(_) => false,
+        };
+        if self.text.fixups_at(position.offset).iter().any(holds_a_label) {
+            return Err(refuse("the field holds a label, or shares its bits with one that does"));
         }
-        let bytes = &mut self.buffer.bytes[position.offset..];
-        let old: Instruction<T> = Instruction::decode(bytes).map_err(|_| refuse("no instruction is there"))?;
         let new = old.with(field, value).map_err(|error| error.at(position.offset))?;
         if new.size() != old.size() {
             return Err(refuse("the change would alter the instruction's length"));
         }
-        bytes[..new.size()].copy_from_slice(&new.bytes());
+        self.text.bytes[position.offset..][..new.size()].copy_from_slice(&new.bytes());
         Ok(())
     }
 
-    /// Resolves the labels. A branch that cannot reach takes the first of its later encodings that can, unless its
-    /// encoding was forced. What follows it then moves, and is aligned again.
+    /// Gives it a way to reach any label, for the branches that no encoding is long enough for.
+    pub fn lend(&mut self, far_jump: FarJump<T>) {
+        self.far_jump = Some(far_jump);
+    }
+
+    fn into_module(mut self) -> Module {
+        self.module.sections[TEXT] = self.text;
+        self.module
+    }
+
+    /// Resolves the labels. A branch that cannot reach takes the first of its later encodings that can, or else the
+    /// far jump that was [lent](Self::lend), unless its encoding was forced. What follows it then moves, and is
+    /// aligned again.
     ///
     /// # Errors
-    /// If a branch names a label that is not bound, or cannot reach it.
+    /// If a label is neither bound nor a symbol, a branch cannot reach it, or an address does not fit.
     pub fn finish(mut self) -> Result<Program<T>, BuildError> {
-        let moves = self.buffer.relax::<T>().map_err(|offset| BuildError::message(UNEVEN_GAP).at(offset))?;
-        if let Some(Unresolved { fixup, distance, .. }) = self.buffer.resolve().next() {
-            let label = Label { code: self.id, index: fixup.label };
-            let unbound = Problem::Label { label, why: "is never bound" };
-            return Err(BuildError::new(distance.map_or(unbound, |distance| Problem::Range { label, distance }))
-                .at(fixup.offset));
-        }
-        Ok(Program { id: self.id, bytes: self.buffer.bytes, labels: self.buffer.labels, moves, target: PhantomData })
+        let far_jump = self.far_jump.take();
+        let mut module = self.into_module();
+        let moves = module.lengthen_branches(TEXT, far_jump.as_ref()).map_err(|fault| refusal(&fault))?;
+        let (relocations, faults) = module.apply(Globals::Final);
+        faults.first().map_or(Ok(()), |fault| Err(refusal(fault)))?;
+        Ok(Program::new(module, moves, relocations.is_empty()))
+    }
+}
+
+fn check_alignment(alignment: usize) -> Result<(), BuildError> {
+    let is_valid = alignment.is_power_of_two() && alignment <= MAX_ALIGNMENT;
+    is_valid.then_some(()).ok_or(BuildError::message("an alignment is a power of two up to 1 MiB"))
+}
+
+#[inline]
+fn refusal(fault: &Fault) -> BuildError {
+    let error = BuildError::new(match fault.cause {
+        Cause::Unbound(label) | Cause::Circular(label) => Problem::Label { label, why: "is never bound" },
+        Cause::Unreachable(label, distance) => Problem::Range { label, distance },
+        Cause::TooLarge(..) => Problem::Message("the distance does not fit its operand; take its halves"),
+        Cause::Arguments(message) | Cause::Message(message) => Problem::Message(message),
+    });
+    fault.place.filter(|(section, _)| *section == TEXT).map_or(error, |(_, offset)| error.at(offset))
+}
+
+/// What has been encoded already.
+struct Ready<T: Target>(Result<(Instruction<T>, Targets), BuildError>);
+
+impl<T: Target> Build<T> for Ready<T> {
+    fn encoded(self) -> Result<(Instruction<T>, Targets), BuildError> {
+        self.0
     }
 }
 
@@ -182,37 +260,5 @@ impl<T: Target> Default for Code<T> {
 impl<T: Target> fmt::Debug for Code<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Code<{}>({} bytes)", T::NAME, self.len())
-    }
-}
-
-/// Finished code of the target `T`.
-#[derive(Clone, Debug)]
-pub struct Program<T: Target> {
-    id: u32,
-    bytes: Vec<u8>,
-    labels: Vec<Option<Bound>>,
-    moves: Moves,
-    target: PhantomData<T>,
-}
-
-impl<T: Target> Program<T> {
-    /// The machine code.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    /// The offset of a label of the buffer that this came from, if it was bound.
-    pub fn offset_of(&self, label: Label) -> Option<usize> {
-        if label.code == self.id { self.labels[label.index as usize].map(|bound| bound.offset) } else { None }
-    }
-
-    /// The offset of an instruction of the buffer that this came from.
-    pub fn offset_at(&self, position: Position) -> Option<usize> {
-        (position.code == self.id).then(|| self.moves.of(position.offset))
-    }
-
-    /// Each instruction with its offset, as [`Instruction::decode_all`] gives them.
-    pub fn instructions(&self) -> impl Iterator<Item = Result<(usize, Instruction<T>), DecodeError>> + '_ {
-        Instruction::decode_all(&self.bytes)
     }
 }

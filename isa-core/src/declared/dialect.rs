@@ -22,6 +22,16 @@ pub trait Dialect: Sync {
         None
     }
 
+    /// What makes a comment of a line that starts with it.
+    fn line_mark(&self) -> Option<u8> {
+        None
+    }
+
+    /// Whether a lone label in place of a number means its distance from the bits that hold it.
+    fn has_relative_literals(&self) -> bool {
+        false
+    }
+
     /// Whether `target` runs the code of a listing that names another target.
     fn runs(&self, _target: &str, _named: &str) -> bool {
         false
@@ -59,6 +69,10 @@ pub enum Directive {
     Target,
     /// It describes an object file, and makes no code.
     Description,
+    /// It makes what only an object file can have.
+    Object,
+    /// As `Object`, and the lines up to this other directive are its text, and no statements.
+    Block(&'static str),
 }
 
 /// Where a statement was.

@@ -41,8 +41,7 @@ pub struct Attempt<'a> {
     names: &'static [&'static str],
     encoding: Option<u16>,
     tried: bool,
-    /// The lengths that the encoding can have, as a set of bits.
-    lengths: u32,
+    len: u8,
     labels: [Option<(Label, &'static Branch)>; LABELS],
     /// Later encodings are more general, so the last refusal says most.
     error: BuildError,
@@ -77,7 +76,7 @@ impl<'a> Attempt<'a> {
             names: &[],
             encoding: None,
             tried: false,
-            lengths: 0,
+            len: 0,
             labels: [None; LABELS],
             error: BuildError::message(""),
         }
@@ -127,10 +126,10 @@ impl<'a> Attempt<'a> {
     }
 
     #[inline(always)]
-    pub fn start(&mut self, default: u128, fixed: u128, opcode: &[Piece], inverted: u16, lengths: u32) -> bool {
+    pub fn start(&mut self, default: u128, fixed: u128, opcode: &[Piece], inverted: u16, size: u8) -> bool {
         let opcode = scatter(opcode, (self.form().0 ^ inverted).into());
         self.draft = Draft { bits: default | opcode, known: fixed };
-        self.lengths = lengths;
+        self.len = size;
         self.labels = [None; LABELS];
         true
     }
@@ -185,11 +184,18 @@ impl<'a> Attempt<'a> {
         holds || self.check(Err(BuildError::message(message)))
     }
 
+    /// Adds the trailing words that the fields have used. `lengths` is a set of bits.
+    #[inline(always)]
+    pub fn extends(&mut self, lengths: u32) -> bool {
+        self.len = draft::length(self.draft.known, lengths);
+        true
+    }
+
     /// Takes the length from the decoder's check.
     #[inline(always)]
     pub fn measure(&mut self, check: impl FnOnce(u128) -> u8) -> bool {
         let len = check(self.draft.bits);
-        self.lengths = 1 << len;
+        self.len = len;
         self.require(len != 0, "these fields do not go together")
     }
 
@@ -207,12 +213,11 @@ impl<'a> Attempt<'a> {
             return Err(self.error);
         }
         let form = self.form().1;
-        let len = draft::length(self.draft.known, self.lengths);
         Ok(Encoded {
             bits: self.draft.bits,
             form,
-            len,
-            targets: Targets { labels: self.labels, is_forced: self.encoding.is_some() },
+            len: self.len,
+            targets: Targets { labels: self.labels, is_forced: self.encoding.is_some(), address: None },
         })
     }
 

@@ -3,7 +3,7 @@
 
 use isa_tables::{ANY, Bits, Branch, Packed, Place};
 
-use crate::operand::{BuildError, Composite, Label, Layout, OTHER_KIND, Operand, Problem, Value, Why};
+use crate::operand::{Address, BuildError, Composite, Label, Layout, OTHER_KIND, Operand, Problem, Value, Why};
 
 /// The most labels that one instruction can have.
 pub const LABELS: usize = 2;
@@ -14,14 +14,16 @@ pub struct Targets {
     pub(crate) labels: [Option<(Label, &'static Branch)>; LABELS],
     /// Whether the encoding was asked for, so that no longer one may replace it.
     pub(crate) is_forced: bool,
+    /// An address, the byte at which its 32 bits start, and whether they may be negative.
+    pub(crate) address: Option<(Address, u8, bool)>,
 }
 
 impl Targets {
-    pub(crate) const NONE: Self = Self { labels: [None; LABELS], is_forced: false };
+    pub(crate) const NONE: Self = Self { labels: [None; LABELS], is_forced: false, address: None };
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        matches!(self.labels, [None, None])
+        matches!((self.labels, self.address), ([None, None], None))
     }
 }
 
@@ -105,6 +107,10 @@ impl Draft {
 pub fn length(used: u128, lengths: u32) -> u8 {
     if lengths.is_power_of_two() {
         return lengths.trailing_zeros() as u8;
+    }
+    if lengths.count_ones() == 2 {
+        let least = lengths.trailing_zeros();
+        return if used >> (8 * least) == 0 { least } else { lengths.ilog2() } as u8;
     }
     let bytes = (u128::BITS - used.leading_zeros()).div_ceil(8);
     (bytes + (lengths >> bytes).trailing_zeros()) as u8

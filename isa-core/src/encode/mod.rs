@@ -4,3 +4,4 @@ pub(crate) mod attempt;
 pub(crate) mod draft;
 pub(crate) mod dynamic;
 pub(crate) mod leaves;
+pub(crate) mod literal;

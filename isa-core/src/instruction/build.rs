@@ -5,7 +5,8 @@ use crate::declared::{Named, Target};
 use crate::encode::attempt::Attempt;
 use crate::encode::draft::Targets;
 use crate::encode::dynamic::{self, Call, Setting};
-use crate::operand::{BuildError, IntoOperand, Operand, kind};
+use crate::encode::literal::{self, STAND_INS};
+use crate::operand::{Address, BuildError, IntoOperand, Operand, Problem, kind};
 
 /// Something that becomes one instruction of the target `T`: a builder, or an [`Instruction`].
 #[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
@@ -60,24 +61,48 @@ pub struct Arguments<const N: usize> {
     pub operands: [Operand; N],
     /// The encoding that was forced.
     pub encoding: Option<u16>,
+    /// The argument that is an address. Its type says so, because searching the operands would slow all others.
+    pub address: Option<Address>,
 }
 
 impl<const N: usize> Arguments<N> {
     /// Starts with no method called.
     #[inline(always)]
-    pub fn new<const M: usize>(name: &'static str, forms: &'static [u8], given: [Operand; M]) -> Self {
+    pub fn new<const M: usize>(
+        name: &'static str,
+        forms: &'static [u8],
+        given: [Operand; M],
+        address: Option<Address>,
+    ) -> Self {
         let mut operands = [Operand::__ABSENT; N];
         let mut at = 0;
         while at < M {
             operands[at] = given[at];
             at += 1;
         }
-        Self { name, forms, operands, encoding: None }
+        Self { name, forms, operands, encoding: None, address }
     }
 
     /// Encodes with the family `F`.
     #[inline(always)]
     pub fn encoded<T: Target, F: Encode<T>>(&self) -> Result<(Instruction<T>, Targets), BuildError> {
+        match self.address {
+            None => self.numeric::<T, F>(),
+            Some(address) => self.with_address::<T, F>(address),
+        }
+    }
+
+    #[cold]
+    fn with_address<T: Target, F: Encode<T>>(self, address: Address) -> Result<(Instruction<T>, Targets), BuildError> {
+        let encode = |number: i64| {
+            Self { operands: self.operands.map(|operand| operand.replacing(address, number)), ..self }.numeric::<T, F>()
+        };
+        with_address(address, &encode).map_err(|error| error.of(self.name))
+    }
+
+    /// No field takes an address as it is.
+    #[inline(always)]
+    fn numeric<T: Target, F: Encode<T>>(&self) -> Result<(Instruction<T>, Targets), BuildError> {
         let mut attempt = Attempt::new(&self.operands, self.forms, self.encoding);
         let succeeded = F::encode(&mut attempt);
         let error = match attempt.finish(succeeded) {
@@ -89,6 +114,29 @@ impl<const N: usize> Arguments<N> {
         };
         Err(error.of(self.name))
     }
+}
+
+type Encoded<T> = Result<(Instruction<T>, Targets), BuildError>;
+
+/// Encodes with stand-ins for an address, and notes where that goes.
+pub(crate) fn with_address<T: Target>(address: Address, encode: &dyn Fn(i64) -> Encoded<T>) -> Encoded<T> {
+    let refused = BuildError::message("an address needs 32 bits of its own in the instruction");
+    let blamed = |mut error: BuildError| {
+        if let Problem::Operand { operand, .. } = &mut error.problem
+            && operand.unmarked().as_integer().is_some_and(|number| number == STAND_INS[0].into())
+        {
+            *operand = address.into_operand();
+        }
+        error
+    };
+    let (first, targets) = encode(STAND_INS[0].into()).map_err(blamed)?;
+    let position = |number: i64| {
+        let (second, _) = encode(number).ok().filter(|(second, _)| second.form_index() == first.form_index())?;
+        literal::position([first.stored(), second.stored()], [STAND_INS[0], number as u32])
+    };
+    let at = position(STAND_INS[1].into()).ok_or(refused)?;
+    let is_signed = position(-i64::from(STAND_INS[1])) == Some(at);
+    Ok((first, Targets { address: Some((address, at, is_signed)), ..targets }))
 }
 
 /// A builder whose opcode is chosen at run time. It follows the same rules as the typed ones.
@@ -124,8 +172,21 @@ impl<T: Target> Dynamic<T> {
 
 impl<T: Target> Build<T> for Dynamic<T> {
     fn encoded(self) -> Result<(Instruction<T>, Targets), BuildError> {
-        dynamic::build(T::encoders(), Instruction::<T>::isa(), &self.call)
-            .and_then(|encoded| Ok((Instruction::from_encoded(&encoded)?, encoded.targets)))
-            .map_err(|error| error.of(self.opcode.name()))
+        let encode = |call: &Call| {
+            let encoded = dynamic::build(T::encoders(), Instruction::<T>::isa(), call)?;
+            Ok((Instruction::from_encoded(&encoded)?, encoded.targets))
+        };
+        let mut operands = self.call.operands.iter().chain(self.call.settings.iter().map(|setting| &setting.value));
+        let encoded = match operands.find_map(Operand::address) {
+            None => encode(&self.call),
+            Some(address) => with_address(address, &|number| {
+                let mut call = self.call.clone();
+                let operands =
+                    call.operands.iter_mut().chain(call.settings.iter_mut().map(|setting| &mut setting.value));
+                operands.for_each(|operand| *operand = operand.replacing(address, number));
+                encode(&call)
+            }),
+        };
+        encoded.map_err(|error| error.of(self.opcode.name()))
     }
 }

@@ -11,6 +11,7 @@ use core::ops::Deref;
 
 use isa_tables::Form;
 
+pub(crate) use self::build::with_address;
 pub use self::build::{Build, Dynamic, Is};
 pub use self::display::Display;
 pub use self::parser::Parser;

@@ -4,6 +4,8 @@ use alloc::string::String;
 use core::fmt;
 use core::ops::Range;
 
+use crate::module::Error;
+
 /// An error or a warning, with its place in the source.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -15,6 +17,15 @@ pub struct Diagnostic {
 impl Diagnostic {
     pub(super) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
         Self { span, line: 0, message: message.into() }
+    }
+
+    /// An error about the module that `source` has made. One without a place there is put at its start.
+    #[inline]
+    pub fn of(error: &Error, source: &str) -> Self {
+        let mut located = [Self::from(error.clone())];
+        locate(&mut located, source);
+        let [diagnostic] = located;
+        diagnostic
     }
 
     /// The bytes of the source that it is about.
@@ -30,6 +41,13 @@ impl Diagnostic {
     /// The cause, without the place.
     pub fn message(&self) -> &str {
         &self.message
+    }
+}
+
+impl From<Error> for Diagnostic {
+    #[inline]
+    fn from(error: Error) -> Self {
+        Self::new(error.span().unwrap_or(0..0), error.message())
     }
 }
 

@@ -6,6 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::declared::{Isa, Target};
 use crate::instruction::Instruction;
@@ -25,9 +26,16 @@ pub(super) fn first<T: Target>(code: &[u8]) -> (Decoded<T>, usize) {
     if let Ok((instruction, bits)) = Instruction::decode_expanded(code) {
         return (Some((instruction, bits)), instruction.size());
     }
-    let word: u128 = code.iter().take(LONGEST).rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
-    let packed = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
-    (None, code.len().min(packed.unwrap_or(T::tables(T::Syntax::default()).unit).into()))
+    (None, Instruction::<T>::unknown_size(code))
+}
+
+impl<T: Target> Instruction<T> {
+    /// How many bytes to skip at the start of `code`, where no instruction is.
+    pub fn unknown_size(code: &[u8]) -> usize {
+        let word: u128 = code.iter().take(LONGEST).rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
+        let packed = T::PACKING.filter(|packing| word & packing.flag != 0).map(|packing| packing.size);
+        code.len().min(packed.unwrap_or(T::tables(T::Syntax::default()).unit).into())
+    }
 }
 
 /// A whole block of code, such as a section of an object file.
@@ -36,6 +44,8 @@ pub struct Section<'a> {
     name: &'a str,
     code: &'a [u8],
     symbols: Vec<(usize, &'a str)>,
+    data: Vec<Range<usize>>,
+    remarks: Vec<(usize, String)>,
 }
 
 impl<'a> Section<'a> {
@@ -58,14 +68,35 @@ impl<'a> Section<'a> {
         self
     }
 
+    /// Says that these bytes are data, whatever they look like.
+    #[must_use]
+    pub fn data(mut self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        self.data.extend(ranges.into_iter().filter(|range| range.start < range.end));
+        self.data.sort_by_key(|range| range.start);
+        self
+    }
+
+    /// Adds a comment after the line that has the byte at each of these offsets.
+    #[must_use]
+    pub fn remarks(mut self, remarks: impl IntoIterator<Item = (usize, String)>) -> Self {
+        self.remarks.extend(remarks);
+        self.remarks.sort_by_key(|(offset, _)| *offset);
+        self
+    }
+
     /// Each instruction or piece of data, with its offset and its bytes.
     fn items<T: Target>(&self) -> impl Iterator<Item = (usize, &'a [u8], Decoded<T>)> {
         let mut ends = self.symbols.iter().map(|&(offset, _)| offset).peekable();
+        let mut data = self.data.iter().peekable();
         let mut offset = 0;
         core::iter::from_fn(move || {
             while ends.next_if(|&end| end <= offset).is_some() {}
-            let rest = &self.code[offset..ends.peek().copied().unwrap_or(self.code.len())];
-            let (instruction, len) = first::<T>(Some(rest).filter(|rest| !rest.is_empty())?);
+            while data.next_if(|range| range.end <= offset).is_some() {}
+            let is_data = data.peek().is_some_and(|range| range.start <= offset);
+            let edge = data.peek().map_or(usize::MAX, |range| if is_data { range.end } else { range.start });
+            let rest = &self.code[offset..ends.peek().copied().unwrap_or(self.code.len()).min(edge)];
+            let rest = Some(rest).filter(|rest| !rest.is_empty())?;
+            let (instruction, len) = if is_data { (None, rest.len().min(LONGEST)) } else { first::<T>(rest) };
             offset += len;
             Some((offset - len, &rest[..len], instruction))
         })
@@ -150,7 +181,7 @@ impl<T: Target> Disassembler<T> {
         let exact = !self.plain;
         let mut text = Text::new();
         text.exact = exact;
-        let mut lines: [(usize, &[u8]); LINES] = [(0, &[]); LINES];
+        let mut lines: [(usize, &[u8], bool); LINES] = [(0, &[], false); LINES];
         let mut count = LINES;
         while count == LINES {
             count = 0;
@@ -163,15 +194,15 @@ impl<T: Target> Disassembler<T> {
                     }
                     None => self.page.skip(count),
                 }
-                lines[count] = (offset, bytes);
+                lines[count] = (offset, bytes, instruction.is_some());
                 count += 1;
             }
             self.page.print(isa, labels, &mut text);
             let mut position = 0;
-            for (number, &(offset, bytes)) in lines[..count].iter().enumerate() {
+            for (number, &(offset, bytes, is_code)) in lines[..count].iter().enumerate() {
                 before(self, offset, out);
                 if !self.page.write(number, &mut position, out) {
-                    line_alone::<T>(bytes, (isa, start + offset as u64, labels), &mut text, out);
+                    line_alone::<T>(bytes, is_code, (isa, start + offset as u64, labels), &mut text, out);
                 }
             }
         }
@@ -195,7 +226,11 @@ impl<T: Target> Disassembler<T> {
         };
         let mut text = Text::new();
         let mut symbols = section.symbols.iter().peekable();
+        let mut remarks = section.remarks.iter().peekable();
         let mut name_place = |this: &mut Self, offset: usize, out: &mut Vec<u8>| {
+            while let Some((_, remark)) = remarks.next_if(|remark| remark.0 < offset) {
+                out.extend(format!("{}\n", comment(remark)).bytes());
+            }
             while let Some(&(_, name)) = symbols.next_if(|symbol| symbol.0 <= offset) {
                 this.symbol(name, out);
             }
@@ -234,14 +269,15 @@ impl<T: Target> Disassembler<T> {
 #[inline(never)]
 fn line_alone<T: Target>(
     bytes: &[u8],
+    is_code: bool,
     place: (&'static Isa, u64, LabelNumbers<'_>),
     text: &mut Text,
     out: &mut Vec<u8>,
 ) {
     text.clear();
     match Instruction::<T>::decode(bytes) {
-        Ok(instruction) => instruction.write_line(place, text),
-        Err(_) => write_raw(bytes, text),
+        Ok(instruction) if is_code => instruction.write_line(place, text),
+        _ => write_raw(bytes, text),
     }
     text.push("\n");
     out.extend_from_slice(text.as_bytes());

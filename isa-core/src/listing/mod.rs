@@ -5,6 +5,7 @@
 mod addresses;
 mod annotation;
 mod assemble;
+mod assembler;
 mod assembly;
 mod characters;
 mod diagnostic;
@@ -12,19 +13,26 @@ mod directive;
 mod disassemble;
 mod follow;
 mod hex;
+mod line;
 mod memo;
+mod names;
 mod output;
 mod pasted;
+mod raw;
 mod rust;
 mod scan;
 mod statement;
+mod string;
+mod symbolic;
 
-pub use self::assemble::Assembler;
+pub use self::assembler::Assembler;
 pub use self::assembly::Assembly;
 pub use self::diagnostic::Diagnostic;
 pub use self::disassemble::{Disassembler, Section};
 pub use self::hex::read_hex;
+pub use self::line::{Directives, Line};
 pub use self::rust::rust_program;
+pub use self::string::Quoted;
 pub use crate::declared::{Dialect, Directive, Heading, Listed};
 
 /// How many errors of one source are reported.

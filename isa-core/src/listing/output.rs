@@ -1,25 +1,29 @@
-//! The code of a source so far, and its sections.
+//! The module of a source so far.
 
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use crate::code::Buffer;
+use super::names::Names;
 use crate::declared::Isa;
+use crate::module::{Module, Section};
 
 /// How many bytes fills and alignments may add to one source.
 pub(super) const MAX_FILL: usize = 64 << 20;
 
 pub(super) struct Output {
     pub isa: &'static Isa,
-    pub buffer: Buffer,
-    /// The offsets of address zero, which each section moves.
+    /// Raw code has one section.
+    pub module: Module,
+    pub current: usize,
+    pub names: Names,
+    /// In raw code, the offsets of address zero, which each `.section` moves.
     pub origins: Vec<usize>,
-    /// The current section, its offset, and the earlier ones that have bytes.
-    section: Option<String>,
-    entered: usize,
-    left: BTreeSet<String>,
+    /// The first distance between labels that was taken as a number, and so would not follow a branch that grows.
+    pub first_distance: Option<Range<usize>>,
+    /// The work that such numbers have taken.
+    pub steps: usize,
     filled: usize,
     padding: &'static [u8],
 }
@@ -27,45 +31,34 @@ pub(super) struct Output {
 impl Output {
     #[inline]
     pub fn new(isa: &'static Isa, padding: &'static [u8]) -> Self {
-        let section = Some(".text".into());
+        let mut module = Module::new();
+        module.sections.push(Section::new(".text"));
         Self {
             isa,
-            buffer: Buffer::default(),
+            module,
+            current: 0,
+            names: Names::default(),
             origins: Vec::new(),
-            section,
-            entered: 0,
-            left: BTreeSet::new(),
+            first_distance: None,
+            steps: 0,
             filled: 0,
             padding,
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn section(&mut self) -> &mut Section {
+        &mut self.module.sections[self.current]
+    }
+
+    #[inline(always)]
     pub fn len(&self) -> usize {
-        self.buffer.bytes.len()
+        self.module.sections[self.current].size()
     }
 
     #[inline]
     pub fn origin(&self) -> usize {
         self.origins.last().copied().unwrap_or(0)
-    }
-
-    #[inline]
-    pub fn is_in(&self, section: &str) -> bool {
-        self.section.as_deref() == Some(section)
-    }
-
-    /// Returns whether other sections have come since this one's bytes.
-    #[inline]
-    pub fn enter(&mut self, section: Option<&str>) -> bool {
-        if section.is_some_and(|name| self.is_in(name)) {
-            return false;
-        }
-        let previous = core::mem::replace(&mut self.section, section.map(String::from));
-        let has_bytes = self.len() > self.entered;
-        self.left.extend(previous.filter(|_| has_bytes));
-        self.entered = self.len();
-        section.is_some_and(|name| self.left.contains(name))
     }
 
     /// Whether a listing's name for its target, which may be a whole triple, means ours.
@@ -87,8 +80,14 @@ impl Output {
 
     #[inline]
     pub fn fill(&mut self, pattern: &[u8], len: usize) -> Result<(), String> {
+        let section = self.section();
+        if section.kind == Section::ZEROS && pattern.iter().all(|&byte| byte == 0) {
+            let zeros = section.zeros.checked_add(len).filter(|&zeros| zeros <= u32::MAX as usize);
+            section.zeros = zeros.ok_or("a section is limited to 4 GiB")?;
+            return Ok(());
+        }
         self.spend(len)?;
-        self.buffer.bytes.extend(pattern.iter().cycle().take(len));
+        self.section().bytes.extend(pattern.iter().cycle().take(len));
         Ok(())
     }
 
@@ -97,12 +96,24 @@ impl Output {
         if !alignment.is_power_of_two() {
             return Err("an alignment is a power of two".into());
         }
-        let gap = self.buffer.gap(alignment);
-        let filler = filler.or(Some(self.padding).filter(|padding| !padding.is_empty())).unwrap_or(&[0]);
+        let gap = self.section().gap(alignment);
+        let own = Some(self.padding).filter(|padding| !padding.is_empty() && self.section().is_code());
+        let filler = filler.or(own).unwrap_or(&[0]);
         self.spend(gap)?;
-        if !self.buffer.align(alignment, filler) {
+        if !self.section().align(alignment, filler) {
             return Err(format!("a gap of {gap} bytes is not a whole number of {}-byte fillers", filler.len()));
         }
         Ok(())
+    }
+
+    /// Counts what a statement has put into a section that takes no room in a file.
+    #[inline]
+    pub fn keep_zeros(&mut self) -> Result<(), &'static str> {
+        let section = self.section();
+        let are_zeros = section.fixups.is_empty() && section.bytes.iter().all(|&byte| byte == 0);
+        section.zeros += section.bytes.len();
+        section.bytes.clear();
+        section.fixups.clear();
+        are_zeros.then_some(()).ok_or("this section takes no room in a file, so it holds only zeros")
     }
 }

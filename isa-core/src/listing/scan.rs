@@ -5,8 +5,8 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::{Diagnostic, annotation};
-use crate::declared::{Dialect, Isa, Listed};
-use crate::parse::without_comments;
+use crate::declared::{Dialect, Directive, Isa, Listed};
+use crate::parse::{string_length, without_comments};
 use crate::text::{SyntaxOptions, is_name_byte};
 
 pub(super) enum Item {
@@ -20,6 +20,8 @@ pub(super) struct Statement {
     /// Whether comments or line breaks lie inside it.
     pub is_broken: bool,
     pub listed: Option<Listed>,
+    /// Where the text of a block ends. It starts after the directive.
+    pub body_end: u32,
 }
 
 pub(super) struct Scanner<'a> {
@@ -39,7 +41,8 @@ type Block = [u8; 16];
 impl<'a> Scanner<'a> {
     #[inline]
     pub fn new(source: &'a str, &Isa { syntax, dialect, .. }: &Isa) -> Self {
-        let marks = ["\n", "/", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
+        let marks =
+            ["\n", "/", "\"", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
         let mut stops = Vec::new();
         for stop in marks.filter_map(|mark| Some([mark.bytes().next()?; 16])) {
             if !stops.contains(&stop) {
@@ -91,13 +94,35 @@ impl<'a> Scanner<'a> {
         Err(Diagnostic::new(start..start + 2, "this comment is never closed"))
     }
 
+    /// Takes the next line if it is one statement and nothing else, as most are.
+    #[inline(always)]
+    pub fn plain_line(&mut self) -> Option<Range<usize>> {
+        if self.leading.is_some() || !self.syntax.terminator.is_empty() {
+            return None;
+        }
+        let bytes = self.source.as_bytes();
+        let start = self.at + self.rest().iter().take_while(|byte| byte.is_ascii_whitespace()).count();
+        let rest = bytes.get(start..)?;
+        let line = &rest[..find(rest, &self.stops)];
+        let is_plain = rest.get(line.len()) == Some(&b'\n')
+            && line.first().is_some_and(|first| first.is_ascii_alphabetic() || b"[(@".contains(first))
+            && line.iter().find(|&&byte| !is_name_byte(byte)) != Some(&b':')
+            && !(self.syntax.encoding_comments && rest[line.len()..].trim_ascii_start().starts_with(b"/"));
+        is_plain.then(|| {
+            self.at = start + line.len();
+            start..start + line.trim_ascii_end().len()
+        })
+    }
+
     #[inline]
     pub fn next(&mut self) -> Result<Option<Item>, Diagnostic> {
         loop {
             self.leading = self.leading.filter(|_| !self.ends_line());
             self.skip_blanks();
             let Some(&next) = self.rest().first() else { return Ok(None) };
-            if self.stops.iter().all(|stop| stop[0] != next) {
+            if !is_name_byte(next) && self.dialect.is_some_and(|dialect| dialect.line_mark() == Some(next)) {
+                self.skip_line();
+            } else if self.stops.iter().all(|stop| stop[0] != next) {
                 break;
             } else if self.sees("/*") {
                 let comment = self.block_comment()?;
@@ -113,14 +138,35 @@ impl<'a> Scanner<'a> {
             }
         }
         let start = self.at;
-        let name = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let word = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        let name = if self.sees("\"") { string_length(self.rest()) } else { word };
         if name != 0 && self.rest().get(name) == Some(&b':') {
             self.at += name + 1;
             return Ok(Some(Item::Label(start..start + name)));
         }
         let (span, is_broken) = self.statement()?;
         let listed = self.listed();
-        Ok(Some(Item::Statement(Statement { span, is_broken, listed })))
+        let body_end = if self.source.as_bytes()[start] == b'.' { self.body(start..start + word)? } else { 0 };
+        Ok(Some(Item::Statement(Statement { span, is_broken, listed, body_end: body_end as u32 })))
+    }
+
+    /// Skips the text of a block and the directive that ends it, if this one starts a block.
+    #[inline]
+    fn body(&mut self, name: Range<usize>) -> Result<usize, Diagnostic> {
+        let meaning =
+            self.dialect.and_then(|dialect| dialect.directive(&self.source[name.clone()].to_ascii_lowercase()));
+        let Some(Directive::Block(closing)) = meaning else { return Ok(0) };
+        while self.at < self.source.len() {
+            let end = self.at;
+            self.skip_blanks();
+            let word = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+            if self.rest()[..word].eq_ignore_ascii_case(closing.as_bytes()) {
+                self.at += word;
+                return Ok(end);
+            }
+            self.skip_line();
+        }
+        Err(Diagnostic::new(name, alloc::format!("`{closing}` is missing after this")))
     }
 
     #[inline]
@@ -168,7 +214,9 @@ impl<'a> Scanner<'a> {
                 self.at += self.syntax.separator.len();
                 break;
             } else {
-                self.at += 1;
+                let len = if self.sees("\"") { string_length(self.rest()) } else { 1 };
+                // Searching again from each later quote of a line that does not close would take quadratic time.
+                self.at += if len == 1 && self.sees("\"") { find(self.rest(), &[[b'\n'; 16]]) } else { len };
                 end = self.at;
                 continue;
             }

@@ -22,13 +22,23 @@ pub(super) struct Read<T: Target> {
 }
 
 impl<T: Target> Read<T> {
+    #[inline]
+    pub fn check_length(text: &str) -> Result<(), String> {
+        if text.len() > MAX_TEXT { Err(format!("an instruction is limited to {MAX_TEXT} bytes")) } else { Ok(()) }
+    }
+
+    /// What the text alone says.
+    pub fn of(parsed: Parsed) -> Result<Self, String> {
+        let instruction =
+            Instruction::from_expanded(parsed.bits, parsed.form, parsed.len).map_err(|why| why.to_string())?;
+        Ok(Self { instruction, parsed: Some(parsed), original: None, is_from_text: true })
+    }
+
     /// An error's span is relative to `text`.
     #[inline]
     pub fn new(syntax: T::Syntax, text: &str, address: u64, listed: Option<&Listed>) -> Result<Self, Diagnostic> {
         let refuse = |message: String| Diagnostic::new(0..text.len(), message);
-        if text.len() > MAX_TEXT {
-            return Err(refuse(format!("an instruction is limited to {MAX_TEXT} bytes")));
-        }
+        Self::check_length(text).map_err(refuse)?;
         let read = parse::instruction(T::tables(syntax), text, address);
         let read = read.map_err(|error| Diagnostic::new(error.span, error.message));
         let built = |parsed: &Parsed| {

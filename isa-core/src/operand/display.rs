@@ -51,6 +51,7 @@ impl Operand {
             Value::Integer { magnitude, negative } => write!(f, "{}{magnitude}", if negative { "-" } else { "" }),
             Value::Float(value) => write_float(value, f),
             Value::Label(label) => write!(f, "{label}"),
+            Value::Address { .. } => self.address().map_or(Ok(()), |address| write!(f, "{address}")),
             Value::Register(registers) => write!(f, "{registers}"),
             Value::List { len, .. } | Value::Registers { len, .. } => {
                 f.write_str("[")?;

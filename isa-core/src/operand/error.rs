@@ -33,8 +33,9 @@ impl BuildError {
         Self { problem, instruction: "", offset: None }
     }
 
+    /// An error with these words, for a helper that emits instructions.
     #[inline(always)]
-    pub(crate) const fn message(message: &'static str) -> Self {
+    pub const fn message(message: &'static str) -> Self {
         Self::new(Problem::Message(message))
     }
 

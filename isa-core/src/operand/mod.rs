@@ -1,5 +1,6 @@
 //! An operand of any kind, and why one is refused.
 
+mod address;
 mod composite;
 mod convert;
 mod display;
@@ -9,6 +10,7 @@ mod register;
 
 use isa_tables::{ANY, File, Group, Mark, ones};
 
+pub use self::address::{Address, Half};
 pub use self::composite::{Composite, Layout, NO_PARTS, Parts};
 pub use self::error::{BuildError, CUT_DOUBLE};
 pub(crate) use self::error::{Problem, nearest_uncut, write_context};
@@ -67,6 +69,13 @@ pub(crate) enum Value {
     },
     Float(f64),
     Label(Label),
+    /// The fields of an [`Address`], which would make the enum larger.
+    Address {
+        plus: Label,
+        minus: Option<u32>,
+        addend: i64,
+        half: Half,
+    },
     Register(RegisterRange),
     List {
         items: [u8; LIST],
@@ -106,6 +115,12 @@ pub trait IntoOperand {
 
     /// The same value, without its type.
     fn into_operand(self) -> Operand;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __address(&self) -> Option<Address> {
+        None
+    }
 }
 
 /// A type that an [`Operand`] can be read as.

@@ -12,10 +12,10 @@ use core::ops::Range;
 use isa_tables::{Branch, Form, List};
 
 pub use self::error::ParseError;
-pub(crate) use self::statement::{is_one_statement, without_comments, without_note};
+pub(crate) use self::statement::{is_one_statement, string_length, without_comments, without_note};
 use crate::declared::Isa;
 use crate::encode::draft::LABELS;
-use crate::text::Progress;
+use crate::text::{Progress, Values};
 
 type Reader<'a> = reader::Reader<'a, true>;
 
@@ -53,17 +53,39 @@ pub(crate) struct LabelUse {
 #[inline]
 pub(crate) fn instruction(isa: &'static Isa, text: &str, address: u64) -> Result<Parsed, ParseError> {
     let text = without_note(text, isa.syntax);
-    attempt(isa, text, address, None).ok_or_else(|| blame(isa, text, address))
+    attempt(isa, text, address, None).ok_or_else(|| blame(isa, text, address, None))
+}
+
+/// As [`instruction`], where `values` reads each integer and each branch target.
+#[inline]
+pub(crate) fn with_names(
+    isa: &'static Isa,
+    text: &str,
+    address: u64,
+    values: Values<'_>,
+) -> Result<Parsed, ParseError> {
+    let text = without_note(text, isa.syntax);
+    first_match(isa, text, address, None, Some(values)).ok_or_else(|| blame(isa, text, address, Some(values)))
 }
 
 /// As [`instruction`], without saying why not, and so without allocating. It can keep to one `encoding`.
 #[inline]
 pub(crate) fn attempt(isa: &'static Isa, text: &str, address: u64, encoding: Option<u16>) -> Option<Parsed> {
-    let text = without_note(text, isa.syntax);
+    first_match(isa, without_note(text, isa.syntax), address, encoding, None)
+}
+
+#[inline]
+fn first_match(
+    isa: &'static Isa,
+    text: &str,
+    address: u64,
+    encoding: Option<u16>,
+    values: Option<Values<'_>>,
+) -> Option<Parsed> {
     let is_allowed = |form: Form| encoding.is_none_or(|wanted| form.shape().encoding() == wanted);
     mnemonic::candidates(text.as_bytes()).find_map(|word| {
         let forms = isa.forms_of(&text.as_bytes()[word.clone()])?;
-        first_form(&mut Reader::new(isa, text, address, word, Progress::QUIET), forms, &is_allowed)
+        first_form(&mut Reader::new(isa, text, address, word, Progress::QUIET, values), forms, &is_allowed)
     })
 }
 
@@ -86,13 +108,13 @@ fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(For
 /// Finding what to blame costs more than reading, so it waits until the text is known to be wrong.
 #[cold]
 #[inline]
-fn blame(isa: &'static Isa, text: &str, address: u64) -> ParseError {
+fn blame(isa: &'static Isa, text: &str, address: u64, values: Option<Values<'_>>) -> ParseError {
     let forms_of = |word: &Range<usize>| isa.forms_of(&text.as_bytes()[word.clone()]);
     let mut words = mnemonic::candidates(text.as_bytes()).peekable();
     let usual = words.peek().cloned().unwrap_or(0..0);
     // A later word is the mnemonic only if something of a template stands in front of it.
     let known = words.filter_map(|word| Some((word.clone(), forms_of(&word)?))).find_map(|(word, forms)| {
-        let mut reader = Reader::new(isa, text, address, word.clone(), Progress::NONE);
+        let mut reader = Reader::new(isa, text, address, word.clone(), Progress::NONE, values);
         first_form(&mut reader, forms, &|_| true);
         let failure = reader.cursor.failure;
         (word == usual || failure.progress >= Progress::mismatch(word.end)).then_some((word, failure))

@@ -9,7 +9,7 @@ use crate::declared::Isa;
 use crate::effects::{Leaf, leaves};
 use crate::encode::draft::{Draft, LABELS, Misfit};
 use crate::operand::OTHER_KIND;
-use crate::text::{Cause, Cursor, Failure, Progress};
+use crate::text::{Cause, Cursor, Failure, Progress, Values, Wanted};
 
 /// What can be checked only when all of a frame's fields are known, with the start and end of its text.
 #[derive(Clone, Copy)]
@@ -60,8 +60,9 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         address: u64,
         mnemonic: Range<usize>,
         progress: Progress,
+        values: Option<Values<'a>>,
     ) -> Self {
-        let mut cursor = Cursor::new(text, isa.syntax);
+        let mut cursor = Cursor { values, ..Cursor::new(text, isa.syntax) };
         cursor.failure.progress = progress;
         Self { isa, cursor, address, mnemonic, is_placed: false, is_absolute: false, pending: [None; MAX_PENDING] }
     }
@@ -207,6 +208,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     fn may_be(&self, it: Alternative) -> bool {
         it.starts().has(self.cursor.byte(self.cursor.after_blanks(self.cursor.at)))
             || self.cursor.failure.progress != Progress::QUIET
+            || self.cursor.values.is_some()
     }
 
     #[inline(always)]
@@ -370,6 +372,14 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             },
         };
         self.is_placed |= field.branch().is_some();
+        if let Some((branch, values)) = field.branch().zip(self.cursor.values) {
+            self.cursor.at = self.cursor.after_blanks(start);
+            let from = self.cursor.at;
+            if values(&mut self.cursor, Wanted::Place).is_some() {
+                return self.defer(state, Pending::Label(branch, self.span(from)));
+            }
+            self.cursor.at = start;
+        }
         // A modifier group may spell the blank before it.
         let outer = self.cursor.loose_commas;
         self.cursor.loose_commas &= field.ty().is_modifier();
@@ -377,7 +387,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         self.cursor.loose_commas = outer;
         let Some(packed) = read else {
             self.cursor.at = start;
-            if let Some(branch) = field.branch()
+            if let Some(branch) = field.branch().filter(|_| self.cursor.values.is_none())
                 && let Some([start, end]) = self.label()
             {
                 return self.defer(state, Pending::Label(branch, [start as u32, end as u32]));
@@ -450,7 +460,9 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     fn union(&mut self, alternatives: List<Type>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start = self.cursor.at;
         let first = self.cursor.byte(self.cursor.after_blanks(self.cursor.at));
-        for alternative in alternatives.iter().filter(|it| it.starts().has(first)) {
+        // A name may stand for a number, and start with anything.
+        let has_names = self.cursor.values.is_some();
+        for alternative in alternatives.iter().filter(|it| it.starts().has(first) || has_names) {
             self.cursor.at = start;
             if let found @ Some(_) = self.value(alternative, style, seed, pending) {
                 return found;
@@ -461,11 +473,14 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
 
     #[inline(never)]
     fn layout(&mut self, cases: List<Case>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+        let has_names = self.cursor.values.is_some();
         let start = self.cursor.at;
         let first = self.cursor.byte(self.cursor.after_blanks(self.cursor.at));
         // A case without text would match anything, so it comes last.
         for is_textless in [false, true] {
-            for case in cases.iter().filter(|it| it.starts().has(first) && it.steps().is_empty() == is_textless) {
+            for case in
+                cases.iter().filter(|it| (it.starts().has(first) || has_names) && it.steps().is_empty() == is_textless)
+            {
                 self.cursor.at = start;
                 if let found @ Some(_) = self.case(case, style, seed, pending) {
                     return found;

@@ -9,7 +9,12 @@ use crate::text::{SyntaxOptions, is_name_byte};
 pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scratch: &'a mut String) -> &'a str {
     scratch.clear();
     while let Some(first) = rest.chars().next() {
-        let blank = if let Some(comment) = rest.strip_prefix("/*") {
+        let blank = if first == '"' {
+            let (string, after) = rest.split_at(string_length(rest.as_bytes()));
+            scratch.push_str(string);
+            rest = after;
+            continue;
+        } else if let Some(comment) = rest.strip_prefix("/*") {
             let Some(end) = comment.find("*/") else { break };
             end + 4
         } else if syntax.comments.iter().any(|mark| rest.starts_with(mark)) {
@@ -24,6 +29,20 @@ pub(crate) fn without_comments<'a>(mut rest: &str, syntax: &SyntaxOptions, scrat
     }
     scratch.push_str(rest);
     scratch
+}
+
+/// The length of the string in quotes that `text` starts with, or 1 if its line does not close it.
+#[inline]
+pub(crate) fn string_length(text: &[u8]) -> usize {
+    let mut at = 1;
+    loop {
+        match text[at.min(text.len())..] {
+            [] | [b'\n', ..] | [b'\\', b'\n', ..] => return 1,
+            [b'"', ..] => return at + 1,
+            [b'\\', ..] => at += 2,
+            _ => at += 1,
+        }
+    }
 }
 
 /// Drops the remark that a syntax allows after an instruction.

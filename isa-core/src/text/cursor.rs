@@ -3,6 +3,7 @@
 use isa_tables::{Field, Literal, Style};
 
 use super::SyntaxOptions;
+use super::expression::Numbers;
 
 /// Where a parser stands in the text of one instruction. A [`Custom`](crate::Custom) type reads from it.
 pub struct Cursor<'a> {
@@ -14,6 +15,17 @@ pub struct Cursor<'a> {
     pub(crate) loose_commas: bool,
     pub(crate) failure: Failure,
     pub(crate) warning: Option<&'static str>,
+    pub(crate) values: Option<Values<'a>>,
+}
+
+/// Reads an expression that may have names, and gives its value or a stand-in.
+pub(crate) type Values<'a> = &'a dyn Fn(&mut Cursor<'_>, Wanted) -> Option<i64>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Wanted {
+    Number,
+    /// A branch target, which is not a plain number.
+    Place,
 }
 
 /// The failure that got furthest, which is the one to report.
@@ -72,24 +84,27 @@ pub(crate) enum Cause {
     CutDouble(f64),
 }
 
+/// For each byte, whether it is a letter, a digit or one of `others`.
+const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
+    let mut table = [false; 256];
+    let mut at = 0;
+    while at < 128 {
+        table[at] |= (at as u8).is_ascii_alphanumeric();
+        table[others[at % others.len()] as usize] = true;
+        at += 1;
+    }
+    table
+}
+
 #[inline]
 pub(crate) fn is_word(byte: u8) -> bool {
-    const WORD: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < 128 {
-            table[byte] = (byte as u8).is_ascii_alphanumeric() || byte as u8 == b'_';
-            byte += 1;
-        }
-        table
-    };
-    WORD[usize::from(byte)]
+    (const { &alphanumeric_or(b"_") })[usize::from(byte)]
 }
 
 /// Whether a label or a symbol can have it.
 #[inline]
 pub(crate) fn is_name_byte(byte: u8) -> bool {
-    is_word(byte) || matches!(byte, b'.' | b'$')
+    (const { &alphanumeric_or(b"_.$") })[usize::from(byte)]
 }
 
 #[inline]
@@ -100,7 +115,7 @@ fn is_blank(byte: u8) -> bool {
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let failure = Failure { progress: Progress::NONE, start: 0, end: 0, cause: Cause::End };
-        Self { text, at: 0, syntax, glued: false, loose_commas: false, failure, warning: None }
+        Self { text, at: 0, syntax, glued: false, loose_commas: false, failure, warning: None, values: None }
     }
 
     /// The byte at `at`, or zero past the end.
@@ -255,6 +270,11 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         let first = self.byte(start);
         let next = self.byte(start + 1);
+        if self.values.is_some()
+            && let Some(value) = self.named_integer(style)
+        {
+            return Some(value);
+        }
         if first.is_ascii_digit()
             && !is_word(next)
             && (!self.syntax.expressions || matches!(next, 0 | b',' | b']' | b':'))
@@ -267,7 +287,7 @@ impl<'a> Cursor<'a> {
         let is_padded = style.digits > 1 && !style.has(Style::HEX);
         let value = if self.syntax.expressions && !is_bare_hex && !is_padded && !self.glued {
             self.skip_blanks();
-            self.expression()
+            self.expression(&Numbers, 0).map(i128::from)
         } else {
             let negative = self.sign();
             self.skip_blanks();
@@ -277,6 +297,21 @@ impl<'a> Cursor<'a> {
             self.at = start;
         }
         value
+    }
+
+    #[cold]
+    fn named_integer(&mut self, style: Style) -> Option<i128> {
+        let start = self.at;
+        self.skip_blanks();
+        let is_plain = if style.has(Style::HEX) { style.has(Style::PREFIX) } else { style.digits <= 1 };
+        let is_number = self.text[self.at..].trim_start_matches(['-', '+']).starts_with(|it: char| it.is_ascii_digit());
+        let may_name = if self.syntax.expressions { is_plain && !self.glued } else { is_plain && !is_number };
+        let value = self
+            .values
+            .filter(|_| may_name && !self.splits_word(self.at))
+            .and_then(|values| values(self, Wanted::Number));
+        self.at = if value.is_some() { self.at } else { start };
+        value.map(i128::from)
     }
 
     #[inline]

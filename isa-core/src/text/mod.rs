@@ -6,7 +6,9 @@ mod expression;
 
 pub use buffer::Text;
 pub use cursor::Cursor;
-pub(crate) use cursor::{Cause, Failure, Progress, is_name_byte, is_word};
+pub(crate) use cursor::{Cause, Failure, Progress, Values, Wanted, is_name_byte, is_word};
+pub use expression::Operator;
+pub(crate) use expression::{Algebra, NO_VALUE};
 
 /// The options of a `syntax` declaration.
 #[allow(missing_docs)]

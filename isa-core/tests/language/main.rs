@@ -1,5 +1,6 @@
 //! Small ISAs, each for one part of the language. The expected bytes follow from their declarations.
 
+mod addresses;
 mod branches;
 mod expressions;
 mod generations;

@@ -58,6 +58,19 @@ impl Dialect for Llvm {
     }
 
     fn directive(&self, name: &str) -> Option<Directive> {
-        (name == ".amdgcn_target").then_some(Directive::Target)
+        match name {
+            ".amdgcn_target" => Some(Directive::Target),
+            ".amdgpu_metadata" => Some(Directive::Block(".end_amdgpu_metadata")),
+            ".amdgpu_lds" | ".end_amdhsa_kernel" | ".wave64" => Some(Directive::Object),
+            _ => name.starts_with(".amdhsa_").then_some(Directive::Object),
+        }
+    }
+
+    fn line_mark(&self) -> Option<u8> {
+        Some(b'#')
+    }
+
+    fn has_relative_literals(&self) -> bool {
+        true
     }
 }

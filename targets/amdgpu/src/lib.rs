@@ -1,13 +1,14 @@
 //! What AMD's GPU generations share.
 //!
 //! Programs use `isa-gfx9` or `isa-gfx12`, which include these declarations and re-export the types and the code
-//! object writer. [`Vgpr`] and the others here are the same types in both.
+//! objects. [`Vgpr`] and the others here are the same types in both.
 
 #![no_std]
 
 #[cfg(feature = "object")]
 extern crate alloc;
 
+pub mod address;
 mod bus;
 #[cfg(feature = "object")]
 pub mod code_object;
@@ -58,6 +59,12 @@ pub mod __private {
     pub use crate::constant::{Constant, Folded, Forced, Inline, Literal, needs_mark};
     pub use crate::dialect::Llvm;
     pub use crate::swizzle::{LanePattern, Saturated};
+
+    /// What `code_object_format!` calls.
+    #[cfg(feature = "object")]
+    pub mod format {
+        pub use crate::code_object::format::*;
+    }
 
     /// The registers of an image's data.
     pub fn image_data(dmask: i64, packed: i64, extra: i64) -> i64 {

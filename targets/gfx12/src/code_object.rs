@@ -1,4 +1,4 @@
-//! Writing AMDHSA code objects, the files that ROCm loads. None has been run on a GPU yet.
+//! Writing, reading and editing AMDHSA code objects, the files that ROCm loads. None has been run on a GPU yet.
 //!
 //! ```
 //! use isa_gfx12::code_object::{self, Input, Kernel};
@@ -16,7 +16,7 @@
 //! ```
 
 use isa_amdgpu::__private::{Family, Traits};
-pub use isa_amdgpu::code_object::{Error, Input, Kernel, Processor, write};
+pub use isa_amdgpu::code_object::*;
 
 use crate::{Gfx1200, Gfx1200Wave64, Sgpr, Ttmp, Vgpr};
 
@@ -28,6 +28,8 @@ const fn gfx1200(lanes: u32) -> Traits {
         family: Family::Rdna4,
         machine: 0x48,
         has_xnack: false,
+        has_sramecc: false,
+        version: [12, 0, 0],
         lanes,
         max_stack: MAX_WAVE_STACK / lanes,
         files: [Sgpr::span, Vgpr::span, Ttmp::span],
@@ -41,3 +43,5 @@ impl Processor for Gfx1200 {
 impl Processor for Gfx1200Wave64 {
     const TRAITS: Traits = gfx1200(64);
 }
+
+isa_amdgpu::code_object_format!(Gfx1200, Gfx1200Wave64);

@@ -20,6 +20,7 @@
 
 #![no_std]
 
+pub mod address;
 mod buffer;
 #[cfg(feature = "object")]
 pub mod code_object;

@@ -2,7 +2,7 @@
 
 use isa_gfx12::code_object::Input;
 use isa_gfx12::*;
-use isa_harness::amdgpu::{Chip, objects};
+use isa_harness::amdgpu::{Chip, objects, sources};
 
 const WAVE32: Chip = Chip::named("wave32").with("+wavefrontsize32,+real-true16");
 const WAVE64: Chip = Chip::named("wave64").with("+wavefrontsize64,+real-true16");
@@ -33,4 +33,11 @@ fn kernels_agree<T: code_object::Processor>(chip: Chip, lanes: u32) {
 fn code_objects_agree_with_llvm() {
     kernels_agree::<Gfx1200>(WAVE32, 32);
     kernels_agree::<Gfx1200Wave64>(WAVE64, 64);
+}
+
+#[test]
+#[ignore = "needs clang, llvm-mc and ld.lld"]
+fn compiled_sources_give_the_objects_of_llvm() {
+    sources::agree_with_llvm::<Gfx1200>(WAVE32, &["-O0", "-g"]);
+    sources::agree_with_llvm::<Gfx1200Wave64>(WAVE64, &["-O2", "-mwavefrontsize64"]);
 }

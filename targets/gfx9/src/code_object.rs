@@ -1,4 +1,4 @@
-//! Writing AMDHSA code objects, the files that ROCm loads. None has been run on a GPU yet.
+//! Writing, reading and editing AMDHSA code objects, the files that ROCm loads. None has been run on a GPU yet.
 //!
 //! ```
 //! use isa_gfx9::code_object::{self, Input, Kernel};
@@ -16,7 +16,7 @@
 //! ```
 
 use isa_amdgpu::__private::{Family, Traits};
-pub use isa_amdgpu::code_object::{Error, Input, Kernel, Processor, write};
+pub use isa_amdgpu::code_object::*;
 
 use crate::{Gfx803, Gfx900, Gfx942, Instruction, Opcode, Sgpr, Ttmp, Vgpr};
 
@@ -24,12 +24,14 @@ use crate::{Gfx803, Gfx900, Gfx942, Instruction, Opcode, Sgpr, Ttmp, Vgpr};
 const MAX_WAVE_STACK: u32 = ((1 << 13) - 1) * 1024;
 
 macro_rules! processors {
-    ($($target:ident: $family:ident, machine $machine:literal, xnack $has_xnack:literal;)*) => {$(
+    ($($target:ident: $family:ident, machine $machine:literal, version $version:expr, xnack $has_xnack:literal, sramecc $has_sramecc:literal;)*) => {$(
         impl Processor for $target {
             const TRAITS: Traits = Traits {
                 family: Family::$family,
                 machine: $machine,
                 has_xnack: $has_xnack,
+                has_sramecc: $has_sramecc,
+                version: $version,
                 lanes: 64,
                 max_stack: MAX_WAVE_STACK / 64,
                 files: [Sgpr::span, Vgpr::span, Ttmp::span],
@@ -39,11 +41,13 @@ macro_rules! processors {
                 instruction.opcode() == Opcode::SSetGprIdxOn
             }
         }
+
+        isa_amdgpu::code_object_format!($target);
     )*};
 }
 
 processors! {
-    Gfx803: Gcn, machine 0x2a, xnack false;
-    Gfx900: Gcn, machine 0x2c, xnack true;
-    Gfx942: Cdna3, machine 0x4c, xnack true;
+    Gfx803: Gcn3, machine 0x2a, version [8, 0, 3], xnack false, sramecc false;
+    Gfx900: Gcn5, machine 0x2c, version [9, 0, 0], xnack true, sramecc false;
+    Gfx942: Cdna3, machine 0x4c, version [9, 4, 2], xnack true, sramecc true;
 }

@@ -22,6 +22,7 @@
 
 #![no_std]
 
+pub mod address;
 mod buffer;
 #[cfg(feature = "object")]
 pub mod code_object;

@@ -2,7 +2,7 @@
 
 use isa_gfx9::code_object::Input;
 use isa_gfx9::*;
-use isa_harness::amdgpu::{Chip, objects};
+use isa_harness::amdgpu::{Chip, objects, sources};
 
 const GFX803: Chip = Chip::named("803");
 const GFX900: Chip = Chip::named("900");
@@ -87,4 +87,12 @@ fn gfx942_code_objects_agree_with_llvm() {
             ),
         ],
     );
+}
+
+#[test]
+#[ignore = "needs clang, llvm-mc and ld.lld"]
+fn compiled_sources_give_the_objects_of_llvm() {
+    sources::agree_with_llvm::<Gfx803>(GFX803, &["-O0", "-mcode-object-version=4"]);
+    sources::agree_with_llvm::<Gfx900>(GFX900, &["-O2", "-g", "-mcode-object-version=5"]);
+    sources::agree_with_llvm::<Gfx942>(GFX942, &["-O2", "-ffunction-sections", "-fdata-sections"]);
 }

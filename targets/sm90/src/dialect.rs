@@ -16,9 +16,13 @@ impl Dialect for Cuda {
     }
 
     fn directive(&self, name: &str) -> Option<Directive> {
-        [".headerflags", ".elftype", ".sectioninfo", ".sectionflags", ".other"]
-            .contains(&name)
-            .then_some(Directive::Description)
+        match name {
+            ".headerflags" | ".elftype" | ".sectioninfo" | ".sectionflags" | ".other" => Some(Directive::Description),
+            ".kernel" | ".param" | ".shared" | ".stack" | ".registers" | ".block_size" | ".cluster_size" => {
+                Some(Directive::Object)
+            }
+            _ => None,
+        }
     }
 
     /// A variant such as `sm_90a` runs the code of its base.

@@ -34,9 +34,15 @@ isa_core::part! { flow {
         if (To == Place::InBank) { 0b00 ++ 40..59 => target: Constant, text target = "{target}"; }
     }
 
-    format Displacement {
-        /// Bytes that are added to the register.
-        0b00 ++ 16..24 ++ 34..82 => offset: i58 = 0,
+    format Displacement<Relative: bool = false> {
+        if (Relative) {
+            /// Bytes that are added to the register and to the address of the next instruction.
+            0b00 ++ 16..24 ++ 34..82 => offset: Distance<Width = 58, Unit = 1> address = 0,
+            is adds_to_origin;
+        } else {
+            /// Bytes that are added to the register.
+            0b00 ++ 16..24 ++ 34..82 => offset: i58 = 0,
+        }
         text displacement = [" {offset:#x}"];
     }
 
@@ -87,20 +93,20 @@ isa_core::part! { flow {
     }
 
     /// A branch to an address in registers.
-    format Brx: 128 {
-        use Branching; use Displacement; use Deep;
+    format Brx<Relative: bool = false>: 128 {
+        use Branching; use Displacement<Relative>; use Deep;
         24..32 => base: read Reg<2>,
         syntax head depth condition " {base}" displacement;
         flow Jump;
     }
-    Brx { 0x949 => brx = "BRX", 0x94c => jmx = "JMX" }
+    Brx { 0x949 => brx<Relative = true> = "BRX", 0x94c => jmx = "JMX" }
 
     /// When a branch through uniform registers is taken.
     modifier BranchMode: 2 { #[default] Always "ALWAYS", WholeWarp "U", Div "DIV", Conv "CONV" }
 
     /// A branch to an address in uniform registers.
-    format Brxu: 128 {
-        use Branching<WithUniform = true>; use Displacement; use Deep;
+    format Brxu<Relative: bool = false>: 128 {
+        use Branching<WithUniform = true>; use Displacement<Relative>; use Deep;
         24..30 => base: read UReg<2>,
         /// When it is taken.
         32..34 => branch_mode: BranchMode,
@@ -108,7 +114,7 @@ isa_core::part! { flow {
         predicated if (branch_mode == BranchMode::Div || branch_mode == BranchMode::Conv);
         flow Jump;
     }
-    Brxu { 0x958 => brxu = "BRXU", 0x959 => jmxu = "JMXU" }
+    Brxu { 0x958 => brxu<Relative = true> = "BRXU", 0x959 => jmxu = "JMXU" }
 
     format Calling<ByUniform: bool = false> {
         use Branching<ByUniform>;
@@ -135,6 +141,7 @@ isa_core::part! { flow {
         if (Relative) {
             16..24 ++ 34..82 => origin: Distance address,
             syntax head ".REL" suffix " {base} {origin:@}";
+            is adds_to_origin;
         } else {
             use Displacement;
             syntax head ".ABS" suffix " {base}" displacement;
@@ -267,7 +274,7 @@ isa_core::part! { flow {
     /// Gives its own address, or that of `place`.
     format Lepc<On, OfPlace: bool = false>: 128 {
         use Op<On, WithUniform = On.uniform>; use D<On, Count = 2>;
-        if (OfPlace) { 24..82 => place: Distance<Width = 58, Unit = 1> address }
+        if (OfPlace) { 24..82 => place: Distance<Width = 58, Unit = 1> address } else { is reads_own_address; }
         syntax head " {d}" ", {place:@}";
     }
     Lepc {

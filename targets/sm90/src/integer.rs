@@ -158,6 +158,7 @@ isa_core::part! { integer {
                 | "");
         }
         syntax head idiom unsigned extended " {d}, {a}, {b}, {c}" carry_in;
+        if (!Extended) { is transfer = Transfer::FromAddend; }
     }
     family Imad<On, Extended: bool = false> {
         ImadForm<On, Extended, Swapped = false>, ImadForm<On, Extended, Swapped = true>,

@@ -63,3 +63,7 @@ isa_core::isa! {
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/targets/sm_90a.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "object"))]
+#[doc = include_str!("../../../docs/targets/cubins.md")]
+struct Cubins;

@@ -52,6 +52,7 @@ isa_core::part! { memory {
     format Ldl<By: Addressing>: 128 {
         use Access<By>; use Window<By, UniformAt = 32>; use Loaded; use Evicted;
         syntax head eviction size " {d}, " address;
+        is transfer = Transfer::FromStack;
     }
     Ldl {
         0x983 => ldl<Addressing::Register> = "LDL",
@@ -63,6 +64,7 @@ isa_core::part! { memory {
     format Stl<By: Addressing>: 128 {
         use Access<By, HasResult = false>; use Window<By, UniformAt = 64>; use Stored; use Evicted;
         syntax head eviction size " " address ", {data}";
+        is transfer = Transfer::ToStack;
     }
     Stl {
         0x387 => stl<Addressing::Register> = "STL",

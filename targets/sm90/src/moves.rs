@@ -8,6 +8,7 @@ isa_core::part! { moves {
         72..76 => lanes_mask: u4 = 15,
         keeps d if (lanes_mask != 15);
         syntax head " {d}, {b}" [", {lanes_mask:#x}"];
+        is transfer = Transfer::FromB;
     }
     Mov { 0x002 => mov = "MOV" }
 
@@ -16,6 +17,7 @@ isa_core::part! { moves {
         use Op<Uniform, WithUniform>; use D<Uniform>;
         32..64 => b: read B,
         syntax head " {d}, {b:#x}";
+        is transfer = Transfer::FromB;
     }
     Umov { 0xc82 => umov<UReg<1>, WithUniform = true> = "UMOV", 0x882 => umov<b32> = "UMOV" }
 
@@ -27,6 +29,7 @@ isa_core::part! { moves {
         /// Combines the threads' values by or.
         84 => or: bool,
         syntax head (or = 1 => ".OR {p}, " | " " ["{p}, "]) "{d}, {a}";
+        is transfer = Transfer::FromA;
     }
     R2ur { 0x2ca => r2ur = "R2UR" }
 
@@ -75,6 +78,7 @@ isa_core::part! { moves {
                     | "{index}" ["+{constant.offset:#x}"] "]");
         }
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
+        is transfer = Transfer::FromBank;
     }
     Ldc { 0xb82 => ldc = "LDC", 0x582 => ldc_bindless<Bindless = true> = "LDC" }
 
@@ -90,6 +94,7 @@ isa_core::part! { moves {
             text place = "{constant}";
         }
         syntax head [".{size}"] " {d}, " place;
+        is transfer = Transfer::FromBank;
     }
     Uldc { 0xab9 => uldc = "ULDC", 0xab9 => uldc<Bindless = true> = "ULDC", 0xabb => uldc<Indexed = true> = "ULDC" }
 

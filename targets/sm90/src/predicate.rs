@@ -85,6 +85,7 @@ isa_core::part! { predicate {
         use Dab<Plain, Bits, On>;
         87..91 => condition: read Condition<On.Pred>,
         syntax head " {d}, {a}, {b}, {condition}";
+        is transfer = Transfer::FromEither;
     }
     Sel { 0x007 => sel<Fixed> = "SEL", 0x087 => usel<Uniform> = "USEL" }
 

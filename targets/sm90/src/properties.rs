@@ -77,4 +77,31 @@ isa_core::part! { properties {
 
     /// The operation that ptxas records for it.
     property mbarrier: Mbarrier;
+
+    /// How a value gets somewhere unchanged.
+    enum Transfer {
+        /// `d` gets `a`.
+        FromA,
+        /// `d` gets `b`.
+        FromB,
+        /// `d` gets `a` or `b`.
+        FromEither,
+        /// `d` gets `c`, if `a` is the zero register.
+        FromAddend,
+        /// `d` gets what lies at `constant`, with any `index` added.
+        FromBank,
+        /// `d` gets what lies in the thread's local memory.
+        FromStack,
+        /// `data` goes to the thread's local memory.
+        ToStack,
+    }
+
+    /// It hands a value on. This is how an address in a register is traced to where it was made.
+    property transfer: Transfer;
+
+    /// It gives its own address.
+    property reads_own_address: bool;
+
+    /// It adds its register `base` to the place that it names, and goes there.
+    property adds_to_origin: bool;
 } }

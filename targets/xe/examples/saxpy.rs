@@ -1,11 +1,10 @@
-//! Emits `y[i] += a * x[i]` as raw Xe-HPG code: `cargo run -p isa-xe --example saxpy -- OUT`.
+//! Writes `y[i] += a * x[i]` as a zebin: `cargo run -p isa-xe --features object --example saxpy -- OUT`.
 //!
-//! The kernel is SIMD16. It expects the thread's header in r0, the local IDs in r1, and in r2 four double words:
-//! `a`, `n`, the size of a group and the size of the grid. `x` and `y` are entries 0 and 1 of the binding table.
-//! It has not run on hardware.
+//! In OpenCL it is `saxpy(float a, uint n, global float *x, global float *y)`. It has not run on hardware.
 
 use std::error::Error;
 
+use isa_xe::zebin::{self, Kernel, Payload, Supplied};
 use isa_xe::*;
 
 /// Hands out registers, as a real allocator would.
@@ -23,15 +22,20 @@ fn emit(code: &mut Code<XeHpg>, instruction: impl Build<XeHpg>) -> Result<(), Bu
     code.push(Instruction::new(instruction)?.compact_if_possible()).map(drop)
 }
 
-fn saxpy() -> Result<Program<XeHpg>, BuildError> {
+fn saxpy() -> Result<(Kernel, Program<XeHpg>), Box<dyn Error>> {
     use {Simd::*, Type::*};
 
+    let mut kernel = Kernel::new("saxpy", S16)?;
     let header = r![0];
-    let local_ids = r![1];
-    let arguments = r![2];
-    let argument = |index: u32, ty: Type| arguments.ty(ty).sub(index);
-    let [n, grid_size] = [1, 3].map(|index| argument(index, UD).region(Region::V0W1H0));
-    let mut free = Registers(3);
+    let [local_ids, ..] = kernel.local_ids()?;
+    let a = kernel.value(4, 4)?;
+    let n = kernel.value(4, 4)?;
+    let surfaces = [kernel.surface()?, kernel.surface()?];
+    let group_size = kernel.supplied(Supplied::EnqueuedLocalSize)?;
+    let grid_size = kernel.supplied(Supplied::GlobalSize)?;
+    let scalar = |at: Payload, ty: Type, size: u32| at.register.ty(ty).sub(at.byte / size).region(Region::V0W1H0);
+    let [n, grid_size] = [n, grid_size].map(|at| scalar(at, UD, 4));
+    let mut free = Registers(kernel.first_free_register());
     let [first, index, offset, x, y] = [1, 2, 2, 2, 2].map(|count| free.take(count));
     let one = Grf::<1>::new;
     let two = Grf::<2>::at;
@@ -48,7 +52,7 @@ fn saxpy() -> Result<Program<XeHpg>, BuildError> {
     let bottom = code.label();
 
     let group_id = header.ty(UD).sub(1).region(Region::V0W1H0);
-    emit(code, mul(S1, first.ty(UD), group_id, argument(4, UW).region(Region::V0W1H0)).no_mask())?;
+    emit(code, mul(S1, first.ty(UD), group_id, scalar(group_size, UW, 2)).no_mask())?;
     emit(code, add(S16, index.ty(UD), first.ty(UD).region(Region::V0W1H0), local_ids.ty(UW)).swsb(after_integer))?;
 
     code.bind(top)?;
@@ -56,13 +60,16 @@ fn saxpy() -> Result<Program<XeHpg>, BuildError> {
     emit(code, cmp(S16, NULL.ty(UD), index.ty(UD), n).condition(past_the_end).swsb(after_integer))?;
     code.push(r#break(S16, bottom, bottom).predicate(F0_0))?;
     emit(code, shl(S16, one(offset)?.ty(UD), index.ty(UD), Imm::uw(2)))?;
-    for (entry, data) in [x, y].into_iter().enumerate() {
-        let fetch = send(S16, two(data)?, two(offset)?, NULL, load).surface(Surface::table(entry));
-        emit(code, fetch.swsb(Swsb::distance_and_token(1, entry)))?;
+    for (token, data) in [x, y].into_iter().enumerate() {
+        let fetch = send(S16, two(data)?, two(offset)?, NULL, load).surface(Surface::table(surfaces[token]));
+        emit(code, fetch.swsb(Swsb::distance_and_token(1, token)))?;
     }
     emit(code, sync(Wait::AllWritten).tokens(Tokens::only(0b11)))?;
-    emit(code, mad(S16, one(y)?.ty(F), one(y)?.ty(F), argument(0, F).strides(Strides::V0H0), one(x)?.ty(F)))?;
-    let put = send(S16, NULL, two(offset)?, two(y)?, store).surface(Surface::table(1));
+    emit(
+        code,
+        mad(S16, one(y)?.ty(F), one(y)?.ty(F), a.register.ty(F).sub(a.byte / 4).strides(Strides::V0H0), one(x)?.ty(F)),
+    )?;
+    let put = send(S16, NULL, two(offset)?, two(y)?, store).surface(Surface::table(surfaces[1]));
     emit(code, put.swsb(Swsb::distance_and_token(1, 2)))?;
     // The next turn overwrites what the store reads.
     emit(code, add(S16, index.ty(UD), index.ty(UD), grid_size).swsb(Swsb::src(2)))?;
@@ -73,15 +80,15 @@ fn saxpy() -> Result<Program<XeHpg>, BuildError> {
     emit(code, mov(S8, r![127].ty(UD), header.ty(UD)).no_mask())?;
     let end = send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot();
     emit(code, end.swsb(Swsb::distance(1).pipe(Pipe::All)))?;
-    buffer.finish()
+    Ok((kernel, buffer.finish()?))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).ok_or("usage: saxpy OUT")?;
-    let program = saxpy()?;
+    let (kernel, program) = saxpy()?;
     for decoded in program.instructions() {
         let (offset, instruction) = decoded?;
         println!("{offset:4}  {}", instruction.display().syntax(Syntax::Iga));
     }
-    Ok(std::fs::write(path, program.bytes())?)
+    Ok(std::fs::write(path, zebin::write(&[(&kernel, &program)])?)?)
 }

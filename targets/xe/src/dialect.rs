@@ -1,14 +1,48 @@
-//! What iga64 prints around instructions.
+//! What iga64 prints around instructions, and the directives that only a zebin can follow.
 
-use isa_core::listing::{Dialect, Listed};
+use isa_core::listing::{Dialect, Directive, Listed};
 
 pub(crate) struct Iga64;
+
+pub(crate) struct Mesa;
+
+/// The directives that stand between `.kernel` and its code.
+pub(crate) const DESCRIBING: [&str; 11] = [
+    ".local_ids",
+    ".value",
+    ".buffer",
+    ".surface",
+    ".local_buffer",
+    ".supplied",
+    ".slm",
+    ".scratch",
+    ".group_size",
+    ".large_registers",
+    ".entry",
+];
+
+fn directive(name: &str) -> Option<Directive> {
+    match name {
+        ".ze_info" => Some(Directive::Block(".end_ze_info")),
+        _ => (name == ".kernel" || DESCRIBING.contains(&name)).then_some(Directive::Object),
+    }
+}
+
+impl Dialect for Mesa {
+    fn directive(&self, name: &str) -> Option<Directive> {
+        directive(name)
+    }
+}
 
 fn hex(digits: &str) -> Option<u64> {
     u64::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'))
 }
 
 impl Dialect for Iga64 {
+    fn directive(&self, name: &str) -> Option<Directive> {
+        directive(name)
+    }
+
     /// ``[0020] 00100200`61010061``, which may lack either part.
     fn leading(&self, comment: &str) -> Option<Listed> {
         let mut listed = Listed::default();

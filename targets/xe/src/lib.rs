@@ -19,6 +19,9 @@
 
 #![no_std]
 
+#[cfg(feature = "object")]
+extern crate alloc;
+
 mod alu;
 mod boolean;
 mod compaction;
@@ -47,7 +50,11 @@ isa_core::isa! {
     target XeHpg = "xe-hpg" padding(0x60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /// What Mesa printed up to 26.1.
-    syntax Brw = "brw" comments("//") terminator(";") checked;
+    syntax Brw = "brw" comments("//") terminator(";") checked dialect(dialect::Mesa);
     /// What Intel's tools print.
     syntax Iga = "iga" comments("//") checked dialect(dialect::Iga64);
 }
+
+// It comes after the declaration, whose macro `r!` it uses.
+#[cfg(feature = "object")]
+pub mod zebin;

@@ -1,5 +1,6 @@
 //! What spans the crates. `ISA_SEED` and `ISA_SAMPLES` widen the search.
 
 mod code;
+mod far_jumps;
 mod listings;
 mod properties;

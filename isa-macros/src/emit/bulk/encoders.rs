@@ -163,7 +163,7 @@ impl Bulk<'_> {
             let mut code = format!(
                 "{variables} d.start({default:#x}, {fixed:#x}, {place}, {}, {}){steps}",
                 opcode.inverted(),
-                shape.lengths()
+                shape.size
             );
             let rules = this.rules(frame, Some(shape.id)).map(|rules| format!("d.rules({rules})"));
             let when = this.condition(&frame.when, Undefined::Fails);
@@ -179,6 +179,8 @@ impl Bulk<'_> {
             let trailing = !ones(8 * usize::from(shape.size));
             if frame.own_fields().any(|it| it.default.is_some() && it.place.mask & trailing != 0) {
                 let _ = write!(code, " && d.measure({})", this.length(shape));
+            } else if !shape.lengths().is_power_of_two() {
+                let _ = write!(code, " && d.extends({})", shape.lengths());
             }
             let branches = fields.iter().enumerate().filter_map(|(at, field)| Some((at, this.branch(field)?)));
             code += &join(branches.enumerate(), "", |(target, (at, branch))| {

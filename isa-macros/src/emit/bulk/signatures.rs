@@ -204,9 +204,11 @@ impl<'m> Bulk<'m> {
     fn starter(&mut self, arity: usize) -> Symbol {
         let parameters = join(0..arity, "", |at| format!(", a{at}: impl p::IntoOperand"));
         let operands = join(0..arity, ",", |at| format!("a{at}.into_operand()"));
+        let addresses = join(0..arity, "", |at| format!(".or(a{at}.__address())"));
         let tail = format!(
             "<F, M, const N: usize>(name: &'static str, forms: &'static [u8]{parameters}) -> t::Builder<F, M, N> {{
-                t::Builder::__new(name, forms, [{operands}])
+                let address = None{addresses};
+                t::Builder::__new(name, forms, [{operands}], address)
             }}"
         );
         self.item("#[inline(always)] pub(super) fn", tail)

@@ -42,6 +42,20 @@ pub enum Input {
 /// How many scalar registers each input takes, in the order of `Input`, which is the hardware's.
 const SCALARS: [u32; 10] = [4, 2, 2, 2, 2, 2, 1, 1, 1, 1];
 
+/// The descriptor's field for each of those.
+const FIELDS: [&str; 10] = [
+    "user_sgpr_private_segment_buffer",
+    "user_sgpr_dispatch_ptr",
+    "user_sgpr_queue_ptr",
+    "user_sgpr_kernarg_segment_ptr",
+    "user_sgpr_dispatch_id",
+    "user_sgpr_flat_scratch_init",
+    "system_sgpr_workgroup_id_x",
+    "system_sgpr_workgroup_id_y",
+    "system_sgpr_workgroup_id_z",
+    "system_sgpr_private_segment_wavefront_offset",
+];
+
 /// A set of inputs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Inputs(u32);
@@ -55,9 +69,10 @@ impl Inputs {
         self.0 >> input as u32 & 1 == 1
     }
 
-    /// One bit for each input from `first` to `last`.
-    pub(super) fn flags(self, first: Input, last: Input) -> u32 {
-        (self.0 & ((2 << last as u32) - 1)) >> first as u32
+    /// The descriptor's fields that ask for them.
+    pub(super) fn fields(self) -> impl Iterator<Item = (&'static str, i64)> {
+        let flags = FIELDS.into_iter().enumerate().map(move |(at, name)| (name, i64::from(self.0 >> at & 1)));
+        flags.chain([("system_vgpr_workitem_id", self.last_axis().into())])
     }
 
     pub(super) fn scalars_before(self, input: Input) -> u32 {
@@ -77,8 +92,8 @@ impl Inputs {
             }
             (Input::BlockX, Family::Rdna4) => trap(9, 1),
             (Input::BlockY | Input::BlockZ, Family::Rdna4) => trap(7, 1),
-            (Input::ThreadY, Family::Gcn) => vector(1, 1),
-            (Input::ThreadZ, Family::Gcn) => vector(2, 1),
+            (Input::ThreadY, Family::Gcn3 | Family::Gcn5) => vector(1, 1),
+            (Input::ThreadZ, Family::Gcn3 | Family::Gcn5) => vector(2, 1),
             (Input::ThreadX | Input::ThreadY | Input::ThreadZ, _) => vector(0, 1),
             _ => scalar(self.scalars_before(input), SCALARS[input as usize]),
         }

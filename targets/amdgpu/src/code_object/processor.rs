@@ -17,8 +17,10 @@ pub trait Processor: Target {
 /// Processors that start a kernel in the same way.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Family {
-    /// gfx8 and gfx9 graphics processors.
-    Gcn,
+    /// gfx8.
+    Gcn3,
+    /// gfx9 graphics processors.
+    Gcn5,
     /// gfx94x.
     Cdna3,
     /// gfx12.
@@ -33,6 +35,10 @@ pub struct Traits {
     pub machine: u32,
     /// Whether it can replay a memory access after a page fault.
     pub has_xnack: bool,
+    /// Whether its memory can correct errors.
+    pub has_sramecc: bool,
+    /// Its generation, minor version and stepping.
+    pub version: [u8; 3],
     /// The lanes of a wave.
     pub lanes: u32,
     /// The most private memory of one lane.
@@ -43,3 +49,56 @@ pub struct Traits {
 
 /// A register file's `span`.
 type Span = fn(u32, u32) -> Result<RegisterRange, BuildError>;
+
+impl Traits {
+    /// Whether a kernel sets up its private memory by itself.
+    pub(super) fn is_gcn(&self) -> bool {
+        matches!(self.family, Family::Gcn3 | Family::Gcn5)
+    }
+
+    /// How many numbered scalar registers there are.
+    pub(super) fn most_scalars(&self) -> u32 {
+        if self.family == Family::Rdna4 { 106 } else { 102 }
+    }
+
+    /// The named scalar registers lie in a fixed order above the numbered ones, so the farthest one counts.
+    pub(super) fn named_scalars(&self, vcc: bool, flat_scratch: bool, xnack: bool) -> u32 {
+        match self.family {
+            Family::Cdna3 => 6,
+            Family::Gcn3 | Family::Gcn5 if flat_scratch => 6,
+            Family::Gcn3 | Family::Gcn5 if xnack => 4,
+            _ => 2 * u32::from(vcc),
+        }
+    }
+
+    /// The unit in which a descriptor counts vector registers.
+    pub(super) fn vector_granule(&self, lanes: u32) -> u32 {
+        if self.family == Family::Cdna3 || lanes == 32 { 8 } else { 4 }
+    }
+
+    /// The largest block whose waves fit in the register files that they share: those of four SIMDs, or of two where
+    /// a block has half of a workgroup processor.
+    pub(super) fn fitting_threads(&self, vectors: u32, lanes: u32, has_whole_processor: bool) -> u32 {
+        let (file, granule, simds) = match self.family {
+            Family::Gcn3 | Family::Gcn5 => (256, 4, 4),
+            Family::Cdna3 => (512, 8, 4),
+            Family::Rdna4 => (1536 * 32 / lanes, 24 * 32 / lanes, if has_whole_processor { 4 } else { 2 }),
+        };
+        (file / vectors.max(1).next_multiple_of(granule) * simds * lanes).min(super::MAX_THREADS)
+    }
+
+    /// What lies after the code: `s_code_end`, or `s_nop 0`.
+    pub(super) fn filler(&self) -> [u8; 4] {
+        [0, 0, if self.family == Family::Rdna4 { 0x9f } else { 0x80 }, 0xbf]
+    }
+
+    /// The instruction cache reads ahead, and must not leave the segment. This is its line, and the bytes that follow
+    /// the last line of code.
+    pub(super) fn tail(&self) -> (usize, usize) {
+        match self.family {
+            Family::Gcn3 | Family::Gcn5 => (4, 0),
+            Family::Cdna3 => (64, 1024),
+            Family::Rdna4 => (128, 384),
+        }
+    }
+}

@@ -1,37 +1,36 @@
-//! Counts the registers that a kernel's code uses.
+//! Counts the registers that code uses, with those of the functions that it calls.
 
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
 
-use isa_core::{Flow, Instruction, Program};
+use isa_core::module::{Evaluator, Fixup, Module, Symbol};
+use isa_core::{Flow, Instruction};
+use isa_kernel::follow::{data_ranges, instructions};
 
-use super::inputs::Input;
-use super::processor::{Family, Processor, Traits};
-use super::{MAX_THREADS, Options, elf};
+use super::getpc::{self, Addend};
+use super::processor::{Family, Processor};
 
 const FLAT_SCRATCH: u32 = 102;
 const VCC: u32 = 106;
+/// The pair through which a compiled function returns.
+const RETURN_ADDRESS: u32 = 30;
 
-/// How many registers of each file a kernel needs.
-pub(super) struct Registers {
-    /// With those that hold `vcc`, `xnack_mask` and `flat_scratch`.
-    pub(super) scalars: u32,
-    pub(super) vectors: u32,
-    pub(super) accumulators: u32,
-    /// The largest block whose registers fit in a compute unit.
-    pub(super) most_threads: u32,
-}
+/// A section, and an offset in it.
+pub(super) type Spot = (usize, usize);
 
-/// What the code shows of one register file.
-#[derive(Default)]
-struct Use {
-    named: u32,
-    /// The first instruction that may use more than it names, and its offset.
+/// What code shows of one register file.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Use {
+    pub named: u32,
+    /// The first instruction that may use more than it names, and its offset in its function.
     unsure: Option<(&'static str, usize)>,
 }
 
 impl Use {
-    fn count(&self, file: &str, given: Option<u32>, most: u32) -> Result<u32, String> {
+    pub fn count(&self, file: &str, given: Option<u32>, most: u32) -> Result<u32, String> {
         match (given, self.unsure) {
             (Some(given), _) if given > most => Err(format!("the target has {most} {file} registers, not {given}")),
             (Some(given), _) if given < self.named => {
@@ -45,23 +44,32 @@ impl Use {
             (None, None) => Ok(self.named),
         }
     }
+
+    fn with(self, other: Self) -> Self {
+        Self { named: self.named.max(other.named), unsure: self.unsure.or(other.unsure) }
+    }
 }
 
-#[derive(Default)]
-struct Survey {
-    scalars: Use,
-    vectors: Use,
-    accumulators: Use,
-    vcc: bool,
-    flat_scratch: bool,
+/// What code shows of all files.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Usage {
+    pub scalars: Use,
+    pub vectors: Use,
+    pub accumulators: Use,
+    pub vcc: bool,
+    /// Whether an instruction names `flat_scratch`.
+    pub flat_scratch: bool,
+    /// Whether one would read it, if its address were a private one.
+    pub may_use_flat_scratch: bool,
+    /// Whether it calls or jumps to code that it does not name.
+    pub leaves: bool,
 }
 
-impl Survey {
-    fn note<T: Processor>(&mut self, offset: usize, instruction: &Instruction<T>) {
-        let here = || (instruction.mnemonic(), offset);
+impl Usage {
+    pub fn note<T: Processor>(&mut self, offset: usize, instruction: &Instruction<T>) {
+        let here = (instruction.mnemonic(), offset);
         for access in instruction.accesses() {
             let index = access.registers.index();
-            let count = access.registers.count();
             let file = match access.registers.file() {
                 "Sgpr" => &mut self.scalars,
                 "Vgpr" => &mut self.vectors,
@@ -69,89 +77,147 @@ impl Survey {
                 _ => continue,
             };
             if !access.count_is_known {
-                file.unsure.get_or_insert_with(here);
+                file.unsure.get_or_insert(here);
             }
             if access.registers.is_numbered() {
-                file.named = file.named.max(index + count);
+                file.named = file.named.max(index + access.registers.count());
             } else {
                 self.vcc |= index & !1 == VCC;
-                self.flat_scratch |= index & !1 == FLAT_SCRATCH;
+                self.flat_scratch |= index & !1 == FLAT_SCRATCH && !access.implicit;
+                self.may_use_flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
         }
-        let calls_elsewhere = instruction.flow() == Flow::Call && instruction.targets().next().is_none();
-        if calls_elsewhere {
-            self.scalars.unsure.get_or_insert_with(here);
-            (self.vcc, self.flat_scratch) = (true, true);
-        }
-        if calls_elsewhere || T::starts_indexing(instruction) {
-            self.vectors.unsure.get_or_insert_with(here);
-            if T::TRAITS.family == Family::Cdna3 {
-                self.accumulators.unsure.get_or_insert_with(here);
-            }
+        if T::starts_indexing(instruction) {
+            self.doubt_vectors::<T>(here);
         }
     }
 
-    /// The named scalar registers lie in a fixed order above the numbered ones, so the farthest one counts.
-    fn named_scalars(&self, traits: &Traits) -> u32 {
-        match traits.family {
-            Family::Cdna3 => 6,
-            Family::Gcn if self.flat_scratch => 6,
-            Family::Gcn if traits.has_xnack => 4,
-            _ => 2 * u32::from(self.vcc),
+    fn doubt_vectors<T: Processor>(&mut self, here: (&'static str, usize)) {
+        self.vectors.unsure.get_or_insert(here);
+        if T::TRAITS.family == Family::Cdna3 {
+            self.accumulators.unsure.get_or_insert(here);
+        }
+    }
+
+    fn call_elsewhere<T: Processor>(&mut self, here: (&'static str, usize)) {
+        self.scalars.unsure.get_or_insert(here);
+        self.doubt_vectors::<T>(here);
+        (self.vcc, self.may_use_flat_scratch, self.leaves) = (true, true, true);
+    }
+
+    pub fn with(self, other: Self) -> Self {
+        Self {
+            scalars: self.scalars.with(other.scalars),
+            vectors: self.vectors.with(other.vectors),
+            accumulators: self.accumulators.with(other.accumulators),
+            vcc: self.vcc | other.vcc,
+            flat_scratch: self.flat_scratch | other.flat_scratch,
+            may_use_flat_scratch: self.may_use_flat_scratch | other.may_use_flat_scratch,
+            leaves: self.leaves | other.leaves,
         }
     }
 }
 
-impl Registers {
-    pub(super) fn of<T: Processor>(program: &Program<T>, options: &Options) -> Result<Self, String> {
-        let family = T::TRAITS.family;
-        let mut survey = Survey::default();
-        survey.scalars.named = options.inputs().scalars_before(Input::ThreadX);
-        survey.vectors.named = 1 + if family == Family::Gcn { options.inputs().last_axis() } else { 0 };
-        survey.flat_scratch = options.inputs().has(Input::FlatScratchInit);
-        let mut falls_through = true;
-        for decoded in program.instructions() {
-            let (offset, instruction) = decoded.map_err(|error| error.to_string())?;
-            survey.note(offset, &instruction);
-            if *instruction.bytes() != *T::PADDING && *instruction.bytes() != elf::filler(family) {
-                falls_through = !matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End);
+/// Whether the next instruction may run after this one. Padding does not say.
+pub(super) fn falls_through<T: Processor>(instruction: &Instruction<T>) -> Option<bool> {
+    let is_padding = [T::PADDING, &T::TRAITS.filler(), &[0; 4]].contains(&&*instruction.bytes());
+    (!is_padding).then(|| !matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End))
+}
+
+/// One function's own usage, and the code that it names or runs into.
+fn function<T: Processor>(
+    module: &Module,
+    evaluator: &mut Evaluator<'_>,
+    (section, start): Spot,
+    code: &[(usize, Instruction<T>)],
+) -> (Usage, Vec<Spot>) {
+    let mut usage = Usage::default();
+    let mut named = Vec::new();
+    // The labels of a fixup, each with its place if that is in code.
+    let mut places = |fixup: &Fixup| {
+        Vec::from_iter(fixup.aim.to_expression().labels().map(|label| {
+            let place = module.place(evaluator.value(&label.into()).ok()?.plus?)?;
+            module.sections[place.section].is_code().then_some((place.section, place.offset))
+        }))
+    };
+    let fixups = |offset: usize| module.sections[section].fixups_at(offset);
+    let mut entered = BTreeSet::<Spot>::new();
+    for (offset, instruction) in code {
+        let aims = Vec::from_iter(fixups(*offset).iter().flat_map(&mut places).flatten());
+        // The bits of a branch are stale while it has a fixup.
+        let distances = instruction.targets().filter(|_| fixups(*offset).is_empty());
+        let by_number = distances.filter_map(|by| Some((section, offset.checked_add_signed(by as isize)?)));
+        let aims = Vec::from_iter(aims.into_iter().chain(by_number));
+        entered.extend(aims.iter().filter(|_| instruction.targets().next().is_some()));
+        named.extend(aims);
+    }
+    // The pairs that hold the address of a function, each from an offset on.
+    let mut known: Vec<(u32, usize)> = Vec::new();
+    for (index, (offset, instruction)) in code.iter().enumerate() {
+        usage.note(offset - start, instruction);
+        let is_entered = |offset: usize| entered.contains(&(section, offset));
+        if is_entered(*offset) {
+            known.clear();
+        }
+        let flow = instruction.flow();
+        if matches!(flow, Flow::Call | Flow::Jump) && instruction.targets().next().is_none() {
+            let [_, source, _] = getpc::operands(instruction);
+            match known.iter().any(|&(pair, from)| pair == source && from < *offset) {
+                true => {}
+                false if flow == Flow::Call => usage.call_elsewhere::<T>((instruction.mnemonic(), offset - start)),
+                false => usage.leaves |= source != RETURN_ADDRESS,
             }
         }
-        if falls_through {
-            return Err("the code must end with `s_endpgm` or a jump".into());
+        known.retain(|&(pair, from)| {
+            let is_lost = |it| [pair, pair + 1].iter().any(|code| getpc::scalars(it).contains(code));
+            from >= *offset || flow != Flow::Call && !instruction.writes().any(is_lost)
+        });
+        if instruction.mnemonic() == "s_getpc_b64"
+            && let Some(sequence) = getpc::sequence(&code[index..], is_entered)
+            && let Addend::Literal { offset: low, .. } = sequence.low
+            && let [fixup] = fixups(low)
+            && places(fixup).iter().all(Option::is_some)
+        {
+            known.push((sequence.register, sequence.last));
         }
-        let most_scalars = if family == Family::Rdna4 { 106 } else { 102 };
-        let most_accumulators = if family == Family::Cdna3 { 256 } else { 0 };
-        let mut registers = Self {
-            scalars: survey.scalars.count("scalar", options.scalars, most_scalars)? + survey.named_scalars(&T::TRAITS),
-            vectors: survey.vectors.count("vector", options.vectors, 256)?,
-            accumulators: survey.accumulators.count("accumulator", options.accumulators, most_accumulators)?,
-            most_threads: options.threads(),
-        };
-        let fitting = registers.fitting_threads(&T::TRAITS);
-        if options.block_size.is_some() && options.threads() > fitting {
-            return Err(format!("with its vector registers, a block has at most {fitting} threads"));
+    }
+    if let Some((offset, last)) = code.last()
+        && code.iter().rev().find_map(|(_, it)| falls_through(it)).unwrap_or(true)
+    {
+        named.push((section, offset + last.size()));
+    }
+    (usage, named)
+}
+
+/// The usage of each function by its start, with that of all the code that it names. `entries` start functions too.
+pub(super) fn functions<T: Processor>(module: &Module, entries: &[Spot]) -> BTreeMap<Spot, Usage> {
+    let symbols =
+        module.symbols.iter().filter(|it| it.kind == Symbol::FUNCTION).filter_map(|it| module.place(it.label));
+    let starts = symbols.map(|place| (place.section, place.offset)).chain(entries.iter().copied());
+    let starts = BTreeSet::from_iter(starts.chain((0..module.sections.len()).map(|section| (section, 0))));
+    let is_code = |&(section, at): &Spot| module.sections[section].is_code() && at < module.sections[section].size();
+    let starts = Vec::from_iter(starts.into_iter().filter(is_code));
+    let data = data_ranges(module);
+    let mut evaluator = Evaluator::new(module);
+    let mut usages = Vec::new();
+    let mut callers = vec![BTreeSet::new(); starts.len()];
+    for (index, &(section, start)) in starts.iter().enumerate() {
+        let bytes = &module.sections[section].bytes;
+        let end = starts.get(index + 1).filter(|next| next.0 == section).map_or(bytes.len(), |next| next.1);
+        let code = Vec::from_iter(instructions::<T>(bytes, start..end, &data[section]));
+        let (usage, named) = function(module, &mut evaluator, (section, start), &code);
+        usages.push(usage);
+        for callee in named.iter().filter_map(|spot| starts.partition_point(|start| start <= spot).checked_sub(1)) {
+            callers[callee].insert(index);
         }
-        registers.most_threads = registers.most_threads.min(fitting);
-        Ok(registers)
     }
-
-    /// The accumulators follow the vector registers in one file.
-    pub(super) fn first_accumulator(&self) -> u32 {
-        self.vectors.next_multiple_of(4)
+    // A usage only grows, and has few values, so this ends soon even with recursion.
+    let mut changed = Vec::from_iter(0..starts.len());
+    while let Some(callee) = changed.pop() {
+        for &caller in &callers[callee] {
+            let joined = usages[caller].with(usages[callee]);
+            changed.extend((core::mem::replace(&mut usages[caller], joined) != joined).then_some(caller));
+        }
     }
-
-    pub(super) fn all_vectors(&self) -> u32 {
-        if self.accumulators == 0 { self.vectors } else { self.first_accumulator() + self.accumulators }
-    }
-
-    /// A block's waves share the register files of four SIMDs.
-    fn fitting_threads(&self, traits: &Traits) -> u32 {
-        let (file, granule) = match traits.family {
-            Family::Gcn => (256, 4),
-            Family::Cdna3 => (512, 8),
-            Family::Rdna4 => (1536 * 32 / traits.lanes, 24 * 32 / traits.lanes),
-        };
-        (file / self.all_vectors().next_multiple_of(granule) * 4 * traits.lanes).min(MAX_THREADS)
-    }
+    starts.into_iter().zip(usages).collect()
 }

@@ -2,35 +2,19 @@
 
 use alloc::vec::Vec;
 
-use super::{Entry, PARAMETER_BASE};
+use isa_core::Label;
+
+use super::build::Entry;
+use super::kernel::{Kernel, PARAMETER_BASE};
+use super::records::*;
+use super::survey::Survey;
 
 const TOOLKIT: u32 = 135;
 /// Above this many bytes of parameters, their records take a second format.
 const SMALL_PARAMETERS: u32 = 0x1100;
 
-const PARAM_CBANK: u8 = 0x0a;
-const REQNTID: u8 = 0x10;
-const FRAME_SIZE: u8 = 0x11;
-const MIN_STACK_SIZE: u8 = 0x12;
-const KPARAM_INFO: u8 = 0x17;
-const CBANK_PARAM_SIZE: u8 = 0x19;
-const MAXREG_COUNT: u8 = 0x1b;
-const EXIT_INSTR_OFFSETS: u8 = 0x1c;
-const REGCOUNT: u8 = 0x2f;
-const SW_WAR: u8 = 0x36;
-const CUDA_API_VERSION: u8 = 0x37;
-const NUM_MBARRIERS: u8 = 0x38;
-const MBARRIER_INSTR_OFFSETS: u8 = 0x39;
-const CTA_PER_CLUSTER: u8 = 0x3d;
-const KPARAM_INFO_V2: u8 = 0x45;
-const NUM_BARRIERS: u8 = 0x4c;
-const SPARSE_MMA_MASK: u8 = 0x50;
-const REG_RECONFIG: u8 = 0x54;
 /// cuobjdump has no name for it.
 const UNNAMED: u8 = 0x5f;
-const LANGUAGE: u8 = 0x66;
-const NVSAL_SW_WAR: u8 = 0x6b;
-const PREEXIT_USED: u8 = 0x6d;
 
 const COMPAT_ISA_CLASS: u8 = 0x02;
 const COMPAT_TENSORMAP: u8 = 0x03;
@@ -40,53 +24,25 @@ const COMPAT_INTERNAL_TARGET: u8 = 0x0c;
 const COMPAT_UNNAMED: u8 = 0x0d;
 const COMPAT_FINALIZER_VERSION: u8 = 0x0e;
 
-/// Records of a format, an attribute, and a value or the length of one.
-#[derive(Default)]
-struct Records(Vec<u8>);
-
-impl Records {
-    fn header(&mut self, format: u8, attribute: u8, value: u16) {
-        self.0.extend([format, attribute]);
-        self.0.extend(value.to_le_bytes());
-    }
-
-    fn flag(&mut self, attribute: u8) {
-        self.header(1, attribute, 0);
-    }
-
-    fn byte(&mut self, attribute: u8, value: u8) {
-        self.header(2, attribute, value.into());
-    }
-
-    fn half(&mut self, attribute: u8, value: u16) {
-        self.header(3, attribute, value);
-    }
-
-    fn words(&mut self, attribute: u8, words: &[u32]) {
-        self.header(4, attribute, 4 * words.len() as u16);
-        self.0.extend(bytes_of(words));
-    }
-}
-
 fn bytes_of(words: &[u32]) -> impl Iterator<Item = u8> {
     words.iter().flat_map(|word| word.to_le_bytes())
 }
 
-/// `.nv.info`, given each kernel with its symbol.
-pub(super) fn module<'a>(entries: impl Iterator<Item = (&'a Entry<'a>, u32)> + Clone) -> Vec<u8> {
+/// `.nv.info`.
+pub(super) fn module(entries: &[Entry<'_>], surveys: &[Survey]) -> Records {
     let mut records = Records::default();
-    for (entry, symbol) in entries.clone() {
-        records.words(REGCOUNT, &[symbol, entry.survey.registers.into()]);
-        records.words(FRAME_SIZE, &[symbol, entry.kernel.stack]);
+    for (entry, survey) in entries.iter().zip(surveys) {
+        records.of_symbol(REGCOUNT, entry.symbol, survey.registers.into());
+        records.of_symbol(FRAME_SIZE, entry.symbol, entry.kernel.stack);
     }
-    for (entry, symbol) in entries {
-        records.words(MIN_STACK_SIZE, &[symbol, entry.kernel.stack]);
+    for entry in entries {
+        records.of_symbol(MIN_STACK_SIZE, entry.symbol, entry.kernel.stack);
     }
-    records.0
+    records
 }
 
 /// `.nv.info.KERNEL`, given the symbol of the kernel's constant bank.
-pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32) -> Vec<u8> {
+pub(super) fn kernel(kernel: &Kernel, survey: &Survey, bank_symbol: Label) -> Records {
     const PTX: u32 = 3;
     const IN_CONSTANT_BANK: u32 = 0x1f << 12;
     let mut records = Records::default();
@@ -125,25 +81,25 @@ pub(super) fn kernel(Entry { kernel, survey, .. }: &Entry<'_>, bank_symbol: u32)
     }
     if parameter_bytes > 0 {
         records.half(CBANK_PARAM_SIZE, parameter_bytes as u16);
-        records.words(PARAM_CBANK, &[bank_symbol, parameter_bytes << 16 | PARAMETER_BASE]);
+        records.of_symbol(PARAM_CBANK, bank_symbol, parameter_bytes << 16 | PARAMETER_BASE);
     }
     records.words(SW_WAR, &[8]);
     records.half(NVSAL_SW_WAR, 1);
     records.byte(PREEXIT_USED, survey.exits_early.into());
-    records.0
+    records
 }
 
 /// `.nv.compat`, which tells sm_90a from sm_90.
-pub(super) fn compatibility(entries: &[Entry<'_>]) -> Vec<u8> {
+pub(super) fn compatibility(surveys: &[Survey]) -> Records {
     let mut records = Records::default();
     records.byte(COMPAT_ACCELERATOR_TARGET, 1);
     records.byte(COMPAT_INTERNAL_TARGET, 0);
-    records.byte(COMPAT_ISA_CLASS, entries.iter().map(|entry| entry.survey.isa_class).max().unwrap_or(1));
+    records.byte(COMPAT_ISA_CLASS, surveys.iter().map(|survey| survey.isa_class).max().unwrap_or(1));
     records.half(COMPAT_UNNAMED, 0x101);
-    records.byte(COMPAT_TENSORMAP, entries.iter().any(|entry| entry.survey.uses_tensor_maps).into());
+    records.byte(COMPAT_TENSORMAP, surveys.iter().any(|survey| survey.uses_tensor_maps).into());
     records.words(COMPAT_FASTPATH_FINALIZE, &[0, 0]);
     records.half(COMPAT_FINALIZER_VERSION, 0x440);
-    records.0
+    records
 }
 
 /// `.nv.callgraph`: its four lists, all empty.

@@ -73,7 +73,8 @@ impl Graph {
     }
 }
 
-fn goes_on(instruction: &Instruction<Sm90a>) -> bool {
+/// Whether the next instruction can follow it.
+pub(super) fn goes_on(instruction: &Instruction<Sm90a>) -> bool {
     !matches!(instruction.flow(), Flow::Jump | Flow::Return | Flow::End)
 }
 

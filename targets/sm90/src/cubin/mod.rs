@@ -1,5 +1,5 @@
-//! Writing cubins, the object files that the CUDA driver loads. None has been run on a GPU yet.
-//! They have the format of CUDA 13, which needs driver 580 or later.
+//! Reading, editing and writing cubins, the object files that the CUDA driver loads. None has been run on a GPU yet.
+//! New ones have the format of CUDA 13, which needs driver 580 or later.
 //!
 //! ```
 //! use isa_sm90::cubin::{self, Kernel};
@@ -16,191 +16,106 @@
 //! ```
 
 mod attributes;
-mod elf;
+mod build;
+mod data;
+mod describe;
+mod directives;
+mod file;
+mod follow;
+mod format;
 mod graph;
+mod kernel;
 mod mbarriers;
+mod records;
 mod registers;
+mod sequences;
 mod survey;
+mod update;
 
-use alloc::string::String;
+use alloc::format;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use isa_core::Program;
+pub use isa_core::Data;
+use isa_core::module::{Binding, Module, Section, Side, Symbol};
+use isa_core::{Program, Target};
+use isa_kernel::link::Linker;
+pub use isa_kernel::{
+    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Kernel as Description, Location, Object, assemble,
+};
 
+use self::build::Entry;
+pub use self::kernel::Kernel;
+pub use self::sequences::{call, constant, load_address, ret};
 use self::survey::Survey;
-use crate::{Constant, Sm90a};
-
-/// Where the parameters start in constant bank 0.
-const PARAMETER_BASE: u32 = 0x210;
-/// The last byte that a `Constant` can name is at 0x7fff.
-const MAX_PARAMETER_BYTES: u32 = 0x8000 - PARAMETER_BASE;
-/// The driver keeps the start of shared memory.
-const RESERVED_SHARED: u32 = 1024;
-const MAX_STATIC_SHARED: u32 = 227 * 1024;
-const MAX_STACK: u32 = 512 * 1024;
-/// Section indices must stay below ELF's reserved ones.
-const MAX_KERNELS: usize = 16_000;
+use crate::Sm90a;
 
 /// Why a cubin cannot be written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
-    kernel: String,
+    kernel: Option<String>,
     message: String,
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "kernel `{}`: {}", self.kernel, self.message)
+        self.kernel.iter().try_for_each(|kernel| write!(f, "kernel `{kernel}`: "))?;
+        f.write_str(&self.message)
     }
 }
 
 impl core::error::Error for Error {}
 
-#[derive(Clone, Copy, Debug)]
-struct Parameter {
-    offset: u32,
-    size: u32,
-}
-
-/// What the driver must know about a kernel, beside its code.
-#[derive(Clone, Debug)]
-pub struct Kernel {
-    name: String,
-    parameters: Vec<Parameter>,
-    /// The end of the static shared memory, and its alignment.
-    shared: Option<(u32, u32)>,
-    stack: u32,
-    registers: Option<u8>,
-    block_size: Option<[u32; 3]>,
-    cluster_size: Option<[u32; 3]>,
-}
-
-impl Kernel {
-    /// A kernel without parameters, shared memory or stack.
-    pub fn new(name: impl Into<String>) -> Self {
-        Self {
-            name: name.into(),
-            parameters: Vec::new(),
-            shared: None,
-            stack: 0,
-            registers: None,
-            block_size: None,
-            cluster_size: None,
-        }
-    }
-
-    fn error(&self, message: impl Into<String>) -> Error {
-        Error { kernel: self.name.clone(), message: message.into() }
-    }
-
-    fn parameter_bytes(&self) -> u32 {
-        self.parameters.last().map_or(0, |last| last.offset + last.size)
-    }
-
-    /// Adds a parameter, and returns where the code finds it.
-    ///
-    /// # Errors
-    /// If the size is zero, the alignment is not a power of two up to 16, or the parameters pass 32,240 bytes.
-    pub fn parameter(&mut self, size: u32, alignment: u32) -> Result<Constant, Error> {
-        if size == 0 || !alignment.is_power_of_two() || alignment > 16 {
-            return Err(self.error("a parameter has at least one byte, and an alignment of 1, 2, 4, 8 or 16"));
-        }
-        let offset = self.parameter_bytes().next_multiple_of(alignment);
-        if offset.saturating_add(size) > MAX_PARAMETER_BYTES {
-            return Err(self.error("the parameters take more than 32,240 bytes"));
-        }
-        self.parameters.push(Parameter { offset, size });
-        Ok(Constant::new(0, PARAMETER_BASE + offset))
-    }
-
-    /// Adds static shared memory, and returns its address. With a size of zero, that is where dynamic shared memory
-    /// starts, if nothing is added later. In a cluster, the code adds `SR_CgaCtaId << 24`.
-    ///
-    /// # Errors
-    /// If the alignment is not a power of two up to 1,024, or the memory passes 227 KiB.
-    pub fn shared_memory(&mut self, size: u32, alignment: u32) -> Result<u32, Error> {
-        if !alignment.is_power_of_two() || alignment > RESERVED_SHARED {
-            return Err(self.error("shared memory has an alignment that is a power of two up to 1,024"));
-        }
-        let (end, so_far) = self.shared.unwrap_or((RESERVED_SHARED, 1));
-        let address = end.next_multiple_of(alignment);
-        if address.saturating_add(size) > RESERVED_SHARED + MAX_STATIC_SHARED {
-            return Err(self.error("the shared memory is more than 227 KiB"));
-        }
-        self.shared = Some((address + size, so_far.max(alignment)));
-        Ok(address)
-    }
-
-    /// Sets the bytes of local memory that each thread needs below the stack pointer at `c[0x0][0x28]`.
-    pub fn stack(&mut self, bytes: u32) -> &mut Self {
-        self.stack = bytes;
-        self
-    }
-
-    /// Sets how many registers each thread starts with. The code decides that otherwise, unless it has `USETMAXREG`.
-    pub fn registers(&mut self, count: u8) -> &mut Self {
-        self.registers = Some(count);
-        self
-    }
-
-    /// Makes the driver refuse any other number of threads in a block.
-    pub fn block_size(&mut self, threads: [u32; 3]) -> &mut Self {
-        self.block_size = Some(threads);
-        self
-    }
-
-    /// Sets the number of blocks in a cluster.
-    pub fn cluster_size(&mut self, blocks: [u32; 3]) -> &mut Self {
-        self.cluster_size = Some(blocks);
-        self
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
-        let exceeds = |size: Option<[u32; 3]>, most: u32| {
-            size.is_some_and(|size| !(1..=most).contains(&size.into_iter().fold(1, u32::saturating_mul)))
-        };
-        if self.name.bytes().next().is_none_or(|first| first.is_ascii_digit()) || !self.name.bytes().all(is_name_byte) {
-            Err(self.error("a name is made of letters, digits, `_` and `$`, and does not start with a digit"))
-        } else if self.stack > MAX_STACK {
-            Err(self.error("a stack has at most 512 KiB"))
-        } else if exceeds(self.block_size, 1024) {
-            Err(self.error("a block has 1 to 1,024 threads"))
-        } else if exceeds(self.cluster_size, 16) {
-            Err(self.error("a cluster has 1 to 16 blocks"))
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// A kernel with its code, and what was found in that.
-struct Entry<'a> {
-    kernel: &'a Kernel,
-    code: &'a [u8],
-    survey: Survey,
-}
-
 /// A cubin for sm_90a with these kernels. Registers, barriers and exits are counted in the code.
+///
+/// The programs' constants go to bank 3 and their variables to global memory. They share data by [`Code::symbol`].
+/// A symbol that is bound in a program's code is a function that only its kernel can call.
+///
+/// [`Code::symbol`]: isa_core::Code::symbol
 ///
 /// # Errors
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
 /// its end, it uses registers that a thread does not have there, a block would need more than 65,536 of them, or
-/// `USETMAXREG` has an invalid count or comes without [`Kernel::registers`].
+/// `USETMAXREG` has an invalid count or comes without [`Kernel::registers`]. Also if a symbol is not defined
+/// or is defined twice, or the constants pass 64 KiB.
 pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
-    let mut names: alloc::collections::BTreeSet<&str> = Default::default();
-    let mut entries = Vec::with_capacity(kernels.len());
-    for &(kernel, program) in kernels {
-        kernel.check()?;
-        if !names.insert(&kernel.name) {
-            return Err(kernel.error("another kernel has this name"));
+    let of_all = |error: ObjectError| Error { kernel: None, message: error.to_string() };
+    build::check(kernels.iter().map(|(kernel, _)| *kernel))?;
+    let mut linker = Linker::new(Module::new());
+    let entries = kernels.iter().map(|&(kernel, program)| link(&mut linker, kernel, program));
+    let entries = entries.collect::<Result<Vec<_>, _>>()?;
+    let mut module = linker.module;
+    build::resolve(&mut module).map_err(of_all)?;
+    let survey = |&Entry { kernel, code, .. }: &Entry<'_>| {
+        Survey::of(kernel, &module.sections[code].bytes).map_err(|message| kernel.error(message))
+    };
+    let surveys = entries.iter().map(survey).collect::<Result<Vec<_>, _>>()?;
+    build::complete(&mut module, &entries, &surveys).and_then(|()| file::write(module, file::HEADER)).map_err(of_all)
+}
+
+/// Appends a kernel's program. Its functions become local, and are named as ptxas names them.
+fn link<'a>(linker: &mut Linker, kernel: &'a Kernel, program: &Program<Sm90a>) -> Result<Entry<'a>, Error> {
+    let name = &kernel.name;
+    let mut own = program.module().clone();
+    for symbol in &mut own.symbols {
+        if program.offset_of(symbol.label).is_some_and(|offset| offset != 0 || symbol.name != *name) {
+            symbol.name = format!("${name}${}", symbol.name);
+            (symbol.binding, symbol.kind) = (Binding::Local, Symbol::FUNCTION);
         }
-        if names.len() > MAX_KERNELS {
-            return Err(kernel.error("a cubin holds at most 16,000 kernels"));
-        }
-        let survey = Survey::of(kernel, program).map_err(|message| kernel.error(message))?;
-        entries.push(Entry { kernel, code: program.bytes(), survey });
     }
-    Ok(elf::write(&entries))
+    let named = own.symbol(name).map(|symbol| symbol.label).filter(|&label| program.offset_of(label).is_some());
+    let symbol = named.unwrap_or_else(|| {
+        let label = own.label_at(0, 0, Side::Start);
+        own.symbols.push(Symbol { binding: Binding::Global, ..Symbol::new(label, name) });
+        label
+    });
+    let home = |index: usize, section: &Section| match &*section.name {
+        _ if index == 0 => Some(format!(".text.{name}")),
+        data::OWN_CONSTANTS => Some(format!(".nv.constant2.{name}")),
+        other => Some(other.into()),
+    };
+    let code = linker.module.sections.len();
+    let labels = linker.append(&own, home, Sm90a::PADDING).map_err(|error| kernel.error(error.to_string()))?;
+    Ok(Entry { kernel, code, symbol: labels[symbol.index()] })
 }

@@ -24,35 +24,45 @@ const THREADS_PER_ROUND: u32 = 4 * 32;
 
 /// The count for the kernel's attributes.
 pub(super) fn count(kernel: &Kernel, code: &[Instruction<Sm90a>], graph: &Graph) -> Result<u8, String> {
-    let needs: Vec<_> = code.iter().map(need).collect();
-    if let Some(index) = needs.iter().position(|&need| need > MOST) {
-        let place = describe(code, index);
-        let highest = needs[index] - SPARE - 1;
-        return Err(format!("{place} uses R{highest}, and a kernel's last register is R{}", MOST - SPARE - 1));
-    }
-    let needed = needs.iter().copied().fold(LEAST, u32::max);
+    let needed = needs(code)?.into_iter().fold(LEAST, u32::max);
     let is_changed = code.iter().any(|instruction| instruction.property(property::REGISTER_CHANGE).is_some());
     let count = match kernel.registers.map(u32::from) {
         None if is_changed => return Err("with `USETMAXREG`, `registers` must be given".into()),
         None => needed,
-        Some(given) if is_changed => check_changes(code, graph, &needs, given).map(|()| given)?,
+        Some(given) if is_changed => check_changes(code, graph, given).map(|()| given)?,
         Some(given) if given < needed => return Err(format!("the code needs {needed} registers, not {given}")),
         Some(given) => given,
     };
-    if let Some(size) = kernel.block_size {
-        let threads: u32 = size.into_iter().product();
-        let most = PER_BLOCK / threads.next_multiple_of(THREADS_PER_ROUND) / GROUP * GROUP;
-        if count > most {
-            return Err(format!(
-                "a block has 65,536 registers, so {threads} threads can have {most} each, not {count}"
-            ));
-        }
-    }
+    kernel.block_size.map_or(Ok(()), |size| check_block(size.into_iter().product(), count))?;
     Ok(count as u8)
 }
 
+/// Refuses a count that a block of so many threads cannot have.
+pub(super) fn check_block(threads: u32, count: u32) -> Result<(), String> {
+    let most = PER_BLOCK / threads.clamp(1, PER_BLOCK).next_multiple_of(THREADS_PER_ROUND) / GROUP * GROUP;
+    if count > most {
+        return Err(format!("a block has 65,536 registers, so {threads} threads can have {most} each, not {count}"));
+    }
+    Ok(())
+}
+
+/// Refuses a need that no thread can meet. The message lacks its subject.
+pub(super) fn check_last(need: u32) -> Result<(), String> {
+    if need > MOST {
+        return Err(format!("uses R{}, and a kernel's last register is R{}", need - SPARE - 1, MOST - SPARE - 1));
+    }
+    Ok(())
+}
+
+fn needs(code: &[Instruction<Sm90a>]) -> Result<Vec<u32>, String> {
+    let checked = |(index, need): (usize, u32)| {
+        check_last(need).map(|()| need).map_err(|why| format!("{} {why}", describe(code, index)))
+    };
+    code.iter().map(need).enumerate().map(checked).collect()
+}
+
 /// How many registers a thread must have to run it.
-fn need(instruction: &Instruction<Sm90a>) -> u32 {
+pub(super) fn need(instruction: &Instruction<Sm90a>) -> u32 {
     let ranges = instruction.accesses().into_iter().map(|access| access.registers);
     ranges.filter(|range| range.file() == "Reg").map(|range| range.index() + range.count() + SPARE).max().unwrap_or(0)
 }
@@ -67,7 +77,8 @@ fn grows(instruction: &Instruction<Sm90a>) -> bool {
 }
 
 /// As ptxas does, holds each instruction to the fewest registers that any path to it leaves.
-fn check_changes(code: &[Instruction<Sm90a>], graph: &Graph, needs: &[u32], start: u32) -> Result<(), String> {
+pub(super) fn check_changes(code: &[Instruction<Sm90a>], graph: &Graph, start: u32) -> Result<(), String> {
+    let needs = needs(code)?;
     if start < LEAST_WITH_USETMAXREG {
         return Err(format!("with `USETMAXREG`, a thread starts with at least 24 registers, not {start}"));
     }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use isa_core::{Instruction, Program};
+use isa_core::Instruction;
 
 use super::graph::{Graph, SIZE};
 use super::mbarriers::Mbarriers;
@@ -13,7 +13,7 @@ use crate::{Field, IsaClass, Sm90a, SparseProduct, property};
 
 const BARRIERS: u8 = 16;
 /// An attribute's length has 16 bits.
-const MAX_EXITS: usize = u16::MAX as usize / 4;
+pub(super) const MAX_EXITS: usize = u16::MAX as usize / 4;
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -31,8 +31,8 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(kernel: &Kernel, program: &Program<Sm90a>) -> Result<Self, String> {
-        let decoded = program.instructions().map(|decoded| decoded.map(|(_, instruction)| instruction));
+    pub(super) fn of(kernel: &Kernel, code: &[u8]) -> Result<Self, String> {
+        let decoded = Instruction::decode_all(code).map(|decoded| decoded.map(|(_, instruction)| instruction));
         let code = decoded.collect::<Result<Vec<_>, _>>().map_err(|error| error.to_string())?;
         let graph = Graph::of(&code)?;
         let mut survey = Self {
@@ -49,7 +49,7 @@ impl Survey {
         Ok(survey)
     }
 
-    fn note(&mut self, offset: usize, instruction: Instruction<Sm90a>) {
+    pub(super) fn note(&mut self, offset: usize, instruction: Instruction<Sm90a>) {
         if instruction.is(property::EXITS) {
             self.exits.push(offset as u32);
         }

@@ -17,6 +17,12 @@ fn any() -> Control {
 }
 
 #[test]
+fn an_indirect_jump_takes_its_displacement_as_nvdisasm_prints_it() {
+    assert!(exact(brxu(ur![4:5]).offset(-0x70).control(any())).ends_with("] BRXU UR4 -0x70"));
+    assert!(exact(brx(r![4:5]).control(any())).ends_with("] BRX R4"));
+}
+
+#[test]
 fn builders_give_the_words_of_ptxas() {
     assert_eq!(word(ldc(r![1], Constant::new(0, 0x28)).control(any())), 0x000fe20000000800_00000a00ff017b82);
     let thread = s2r(r![0], Special::TidX).control(Control::new(7).write_barrier(Scoreboard::Sb0));

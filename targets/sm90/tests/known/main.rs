@@ -4,4 +4,5 @@ mod builders;
 mod cubin;
 mod effects;
 mod numbers;
+mod objects;
 mod vectors;

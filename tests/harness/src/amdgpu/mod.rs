@@ -4,6 +4,7 @@ mod effects;
 mod listed;
 pub mod objects;
 mod rows;
+pub mod sources;
 mod text;
 
 use std::process::Command;

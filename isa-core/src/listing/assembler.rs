@@ -1,0 +1,76 @@
+//! From a source to raw code, or to a module.
+
+use alloc::vec::Vec;
+
+use super::assemble::Pass;
+use super::diagnostic::locate;
+use super::{Assembly, Diagnostic, Directives, MAX_ERRORS, characters};
+use crate::declared::Target;
+use crate::module::Module;
+
+const MAX_SOURCE: usize = 1 << 31;
+
+/// The options for assembling a source.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Assembler<T: Target> {
+    pub(super) syntax: T::Syntax,
+}
+
+impl<T: Target> Assembler<T> {
+    /// Reads the default syntax, unless told otherwise.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets the syntax.
+    #[must_use]
+    pub fn syntax(self, syntax: T::Syntax) -> Self {
+        Self { syntax }
+    }
+
+    /// What starts a line comment, if the syntax has any.
+    pub fn line_comment(&self) -> Option<&'static str> {
+        T::tables(self.syntax).syntax.comments.first().copied()
+    }
+
+    /// Assembles a source to raw code, from address zero.
+    ///
+    /// # Errors
+    /// Every error in the order of the source, up to [`MAX_ERRORS`].
+    pub fn assemble(&self, source: &str) -> Result<Assembly, Vec<Diagnostic>> {
+        let (mut module, assembly) = self.run(source, None)?;
+        Ok(Assembly { bytes: module.sections.swap_remove(0).bytes, ..assembly })
+    }
+
+    /// Assembles a source that has sections and symbols, with the `directives` of an object format. Returns the
+    /// warnings too.
+    ///
+    /// # Errors
+    /// As [`assemble`](Self::assemble).
+    pub fn module(
+        &self,
+        source: &str,
+        directives: &mut dyn Directives,
+    ) -> Result<(Module, Vec<Diagnostic>), Vec<Diagnostic>> {
+        self.run(source, Some(directives)).map(|(module, assembly)| (module, assembly.warnings))
+    }
+
+    fn run(
+        &self,
+        source: &str,
+        directives: Option<&mut dyn Directives>,
+    ) -> Result<(Module, Assembly), Vec<Diagnostic>> {
+        let located = |mut diagnostics: Vec<Diagnostic>| {
+            locate(&mut diagnostics, source);
+            diagnostics.truncate(MAX_ERRORS);
+            diagnostics
+        };
+        if source.len() > MAX_SOURCE {
+            return Err(located([Diagnostic::new(0..0, "a source is limited to 2 GiB")].into()));
+        }
+        let plain = characters::plain(source).map_err(|error| located([error].into()))?;
+        let (module, assembly) =
+            Pass::<T>::run(self.syntax, [&plain, source], directives.map(|it| it as _)).map_err(located)?;
+        Ok((module, Assembly { warnings: located(assembly.warnings), ..assembly }))
+    }
+}

@@ -1,0 +1,27 @@
+//! What is above one instruction: object files in and out, their sources, and edits that keep every address right.
+//!
+//! It knows no vendor. A target's crate implements [`Format`], and re-exports this crate with its feature `object`.
+//! [`Object`] reads a file, and [`assemble`] makes one from a source. Both work on an [`isa_core::module::Module`].
+
+#![no_std]
+
+extern crate alloc;
+
+#[cfg(feature = "container")]
+pub mod container;
+mod edit;
+pub mod elf;
+pub mod follow;
+mod format;
+mod kernel;
+pub mod link;
+mod object;
+pub mod source;
+
+pub use isa_core::module::Error;
+
+pub use self::edit::{Edit, Location};
+pub use self::format::{Chip, Emit, Format};
+pub use self::kernel::{Argument, ArgumentKind, Kernel};
+pub use self::object::{Object, listing};
+pub use self::source::assemble;

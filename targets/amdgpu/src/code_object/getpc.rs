@@ -1,0 +1,120 @@
+//! Recognizes the instructions that add a constant to the program counter.
+
+use isa_core::{Flow, Instruction, Target};
+
+/// So many instructions after an `s_getpc_b64` are searched for its additions.
+const REACH: usize = 64;
+/// The code of a scalar source that is the word after the instruction.
+const LITERAL: u32 = 255;
+
+/// What is added to one half of the address.
+#[derive(Clone, Copy)]
+pub(super) enum Addend {
+    /// The literal of the instruction at an offset.
+    Literal {
+        offset: usize,
+        bits: u32,
+    },
+    Inline(u32),
+}
+
+/// An `s_getpc_b64` with its two additions.
+pub(super) struct Sequence {
+    /// The first register of the pair.
+    pub register: u32,
+    pub low: Addend,
+    pub high: Addend,
+    /// What has been added to the low literal on its way, in another register.
+    pub bias: u32,
+    pub subtracts: bool,
+    /// The offset of the last addition.
+    pub last: usize,
+}
+
+impl Addend {
+    pub fn bits(self) -> u32 {
+        let (Self::Literal { bits, .. } | Self::Inline(bits)) = self;
+        bits
+    }
+}
+
+/// The destination and the sources of a scalar instruction. They lie in the same bits on every generation.
+pub(super) fn operands<T: Target>(instruction: &Instruction<T>) -> [u32; 3] {
+    let bytes = instruction.bytes();
+    [bytes[2] & 0x7f, bytes[0], bytes[1]].map(u32::from)
+}
+
+fn constant<T: Target>(offset: usize, instruction: &Instruction<T>, source: u32) -> Option<Addend> {
+    match source {
+        LITERAL => Some(Addend::Literal { offset, bits: u32::from_le_bytes(*instruction.bytes().last_chunk()?) }),
+        128..=192 => Some(Addend::Inline(source - 128)),
+        193..=208 => Some(Addend::Inline(192_u32.wrapping_sub(source))),
+        _ => None,
+    }
+}
+
+/// The codes of the scalar registers in a range.
+pub(super) fn scalars(registers: isa_core::RegisterRange) -> core::ops::Range<u32> {
+    let first = match registers.file() {
+        "Sgpr" => registers.index(),
+        "Ttmp" => return 108..124,
+        _ => return 0..0,
+    };
+    first..first + registers.count()
+}
+
+/// The sequence that `code` starts with. Nothing else may see the bare address, and no branch may enter on the way.
+pub(super) fn sequence<T: Target>(
+    code: &[(usize, Instruction<T>)],
+    is_entered: impl Fn(usize) -> bool,
+) -> Option<Sequence> {
+    let [register, ..] = operands(&code.first()?.1);
+    let mut low: Option<(Addend, u32, bool)> = None;
+    // A register that holds a literal plus a small number, as in Tensile's long branches.
+    let mut held: Option<(u32, Addend, u32)> = None;
+    for pair in code.windows(2).take(REACH) {
+        let (offset, instruction) = (pair[1].0, &pair[1].1);
+        if pair[0].0 + pair[0].1.size() != offset || is_entered(offset) || instruction.flow() != Flow::Next {
+            return None;
+        }
+        let [destination, first, second] = operands(instruction);
+        let mnemonic = instruction.mnemonic();
+        let subtracts = mnemonic.starts_with("s_sub");
+        let other = match (first == destination, second == destination && !subtracts) {
+            (true, _) => second,
+            (_, true) => first,
+            _ => u32::MAX,
+        };
+        match (mnemonic, low) {
+            ("s_sext_i32_i16", _) if destination == register + 1 && first == destination => continue,
+            ("s_add_u32" | "s_add_co_u32" | "s_sub_u32" | "s_sub_co_u32", None) if destination == register => {
+                let direct = constant(offset, instruction, other).map(|addend| (addend, 0));
+                let (addend, bias) = direct.or(held.filter(|it| it.0 == other).map(|it| (it.1, it.2)))?;
+                low = Some((addend, bias, subtracts));
+                continue;
+            }
+            ("s_addc_u32" | "s_add_co_ci_u32" | "s_subb_u32" | "s_sub_co_ci_u32", Some((low, bias, kind)))
+                if destination == register + 1 && kind == subtracts =>
+            {
+                let high = constant(offset, instruction, other)?;
+                return Some(Sequence { register, low, high, bias, subtracts, last: offset });
+            }
+            _ => {}
+        }
+        let accesses = instruction.accesses();
+        let touches = |code: u32| accesses.iter().any(|access| scalars(access.registers).contains(&code));
+        let loses_carry = low.is_some() && instruction.writes().any(|written| written.file() == "Status");
+        if touches(register) || touches(register + 1) || loses_carry {
+            return None;
+        }
+        held = match [first, second].map(|source| constant(offset, instruction, source)) {
+            [Some(literal @ Addend::Literal { .. }), Some(Addend::Inline(bias))]
+                if matches!(mnemonic, "s_add_i32" | "s_add_co_i32") =>
+            {
+                Some((destination, literal, bias))
+            }
+            _ => held.filter(|(code, ..)| !touches(*code)),
+        };
+    }
+    None
+}

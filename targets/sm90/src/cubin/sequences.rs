@@ -1,0 +1,68 @@
+//! Short sequences for addresses, constants and calls.
+
+use alloc::string::{String, ToString};
+
+use isa_core::{Address, BuildError, Code, Data, Label};
+
+use super::Error;
+use super::data::OWN_CONSTANTS;
+use crate::{Constant, Control, Reg, Sm90a, call_rel, lepc_of, mov, ret_abs};
+
+const OWN_BANK: u32 = 2;
+/// The last byte that a `Constant` can name is at 0x7fff.
+const MAX_OWN_CONSTANTS: usize = 0x8000;
+
+/// What a line of text without a control code gets: it waits for every scoreboard, and lasts until it is done.
+fn drain() -> Control {
+    Control::new(0).yields().wait(0b11_1111)
+}
+
+/// Puts the address of a symbol or a label in two registers, which the next instruction may read.
+///
+/// A variable's is a global address, which the driver fills in. That of a [`Data::constant`] is its offset in bank 3,
+/// for `ldc(d, Constant::new(3, 0)).index(low)`.
+///
+/// # Errors
+/// If the label belongs to another buffer.
+pub fn load_address(code: &mut Code<Sm90a>, pair: Reg<2>, address: impl Into<Address>) -> Result<(), BuildError> {
+    let address = address.into();
+    let first = isa_core::Register::range(pair).index();
+    code.push(mov(Reg::new(first)?, address.low()).control(drain()))?;
+    code.push(mov(Reg::new(first + 1)?, address.high()).control(drain())).map(drop)
+}
+
+/// Adds constants that only this program's kernel sees, and returns the operand for their start, in bank 2.
+///
+/// # Errors
+/// If the alignment is not a power of two, or such constants pass 32 KiB.
+pub fn constant(code: &mut Code<Sm90a>, bytes: &[u8], alignment: usize) -> Result<Constant, Error> {
+    let refuse = |message: String| Error { kernel: None, message };
+    let module = code.module();
+    let size = module.section(OWN_CONSTANTS).map_or(0, |index| module.sections[index].size());
+    let offset = size.checked_next_multiple_of(alignment).unwrap_or(size);
+    if offset.saturating_add(bytes.len().max(1)) > MAX_OWN_CONSTANTS {
+        return Err(refuse("a kernel's own constants take at most 32 KiB".into()));
+    }
+    code.data(Data::constant(bytes).aligned(alignment).section(OWN_CONSTANTS))
+        .map_err(|error| refuse(error.to_string()))?;
+    Ok(Constant::new(OWN_BANK, offset as u32))
+}
+
+/// Calls a function of the same program, with the address to come back to in `link`.
+///
+/// # Errors
+/// If the label belongs to another buffer.
+pub fn call(code: &mut Code<Sm90a>, function: Label, link: Reg<2>) -> Result<(), BuildError> {
+    let back = code.label();
+    code.push(lepc_of(link, back).control(drain()))?;
+    code.push(call_rel(function).no_inc().control(drain()))?;
+    code.bind(back)
+}
+
+/// Returns from a function that [`call`] has called with the same `link`.
+///
+/// # Errors
+/// If the registers cannot be a return address.
+pub fn ret(code: &mut Code<Sm90a>, link: Reg<2>) -> Result<(), BuildError> {
+    code.push(ret_abs(link).no_dec().control(drain())).map(drop)
+}

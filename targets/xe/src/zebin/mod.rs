@@ -1,0 +1,119 @@
+//! Zebins, the object files that Intel's drivers load. None that this crate wrote has run on a GPU yet.
+//!
+//! ```
+//! use isa_xe::zebin::{self, Kernel, Object};
+//! use isa_xe::{Simd::*, Type::UD, *};
+//!
+//! let mut kernel = Kernel::new("first", S16)?;
+//! let count = kernel.value(4, 4)?;
+//! let mut code: Code<XeHpg> = Code::new();
+//! code.push(mov(S16, r![10].ty(UD), count.register.ty(UD).sub(count.byte / 4).region(Region::V0W1H0)))?;
+//! code.push(mov(S8, r![127].ty(UD), r![0].ty(UD)).no_mask())?;
+//! let end = send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot();
+//! code.push(end.swsb(Swsb::distance(1).pipe(Pipe::All)))?;
+//! let file = zebin::write(&[(&kernel, &code.finish()?)])?;
+//!
+//! assert_eq!(Object::<XeHpg>::read(&file)?.kernels()?[0].lanes, 16);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod data;
+mod directives;
+mod file;
+mod follow;
+mod info;
+mod kernel;
+mod link;
+mod product;
+mod prologue;
+mod settle;
+mod yaml;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use isa_core::Target;
+use isa_core::module::Module;
+pub use isa_core::{Address, Data};
+use isa_kernel::source::{Block, Names};
+pub use isa_kernel::{Argument, ArgumentKind, Chip, Edit, Emit, Error, Format, Location, Object, assemble};
+
+pub use self::directives::Directives;
+pub use self::kernel::{Kernel, Payload, Supplied};
+use crate::{BuildError, Code, Grf, Imm, Program, Simd, Type, XeHpg, mov};
+
+/// A kernel's section is named this, and then as the kernel.
+const CODE_STEM: &str = ".text.";
+
+/// Writes a zebin with these kernels. Each program is its kernel's body, which gets a prologue that loads its payload.
+///
+/// # Errors
+/// If a name comes twice, a symbol is not defined, or a kernel never ends its thread or uses registers that it lacks.
+pub fn write(kernels: &[(&Kernel, &Program<XeHpg>)]) -> Result<Vec<u8>, Error> {
+    write_with(kernels, &[])
+}
+
+/// As [`write()`], with programs of data and functions that the kernels reach through `Code::symbol`.
+///
+/// The driver loads each kernel on its own, so a program's code is copied to every kernel that calls it.
+///
+/// # Errors
+/// As [`write()`].
+pub fn write_with(kernels: &[(&Kernel, &Program<XeHpg>)], shared: &[&Program<XeHpg>]) -> Result<Vec<u8>, Error> {
+    file::write(link::join(kernels, shared)?)
+}
+
+/// Appends two `mov`s that put the address of data in the first two double words of a register.
+///
+/// # Errors
+/// If the label belongs to another buffer.
+pub fn load_address(code: &mut Code<XeHpg>, to: Grf<1>, address: impl Into<Address>) -> Result<(), BuildError> {
+    let address = address.into();
+    for (element, half) in [(0, address.low()), (1, address.high())] {
+        code.push_with(half, |number| mov(Simd::S1, to.ty(Type::UD).sub(element), Imm::ud(number)).no_mask())?;
+    }
+    Ok(())
+}
+
+impl Format for XeHpg {
+    type Directives = Directives;
+
+    const KEEPS_ORDER: bool = true;
+
+    fn chip(module: &Module) -> Chip {
+        product::chip(module)
+    }
+
+    fn follow(module: &mut Module) -> Result<(), Error> {
+        follow::follow(module)
+    }
+
+    fn kernels(module: &Module) -> Result<Vec<isa_kernel::Kernel>, Error> {
+        info::Info::of(module)?.map_or(Ok(Vec::new()), |info| info.describe())
+    }
+
+    fn update(module: &mut Module) -> Result<(), Error> {
+        settle::settle(module)
+    }
+
+    fn write(module: Module, emit: Emit) -> Result<Vec<u8>, Error> {
+        match emit {
+            Emit::Object => file::write(module),
+            Emit::Relocatable => Err(Error::new("a zebin has one kind, which the driver links; use `--emit object`")),
+        }
+    }
+
+    fn preamble(module: &Module) -> String {
+        let isa_core::module::Header { kind, machine, os_abi, abi_version, flags } = module.header.unwrap_or_default();
+        format!(".target {}\n.elf_header {kind}, {machine}, {os_abi}, {abi_version}, {flags:#x}\n", Self::NAME)
+    }
+
+    fn blocks(module: &Module, names: &Names<'_>) -> Vec<Block> {
+        directives::blocks(module, names)
+    }
+
+    fn relocation(kind: u32) -> Option<(&'static str, &'static str)> {
+        data::RELOCATIONS.iter().find(|(own, ..)| *own == kind).map(|&(_, name, suffix)| (name, suffix))
+    }
+}
