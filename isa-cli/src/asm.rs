@@ -4,14 +4,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
-use isa_core::Target;
 use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS};
+use isa_core::{Named, Target};
 use isa_kernel::Emit;
 
 use crate::arguments::Selection;
 use crate::batch;
 use crate::files::{self, Input};
-use crate::objects::Objects;
+use crate::findings::{Promises, Reporter};
+use crate::objects::{Objects, Style};
 use crate::report::{self, Failure, Source};
 use crate::targets::Targets;
 
@@ -30,6 +31,11 @@ pub struct Options {
     /// What to write
     #[arg(long, value_enum, default_value = "raw", requires_ifs = [("object", "output"), ("relocatable", "output")])]
     pub emit: Kind,
+    /// Also place the waits, nops, control codes or SWSB that `check` would miss
+    #[arg(long, conflicts_with = "batch")]
+    pub fix: bool,
+    #[command(flatten)]
+    promises: Promises,
     /// Accepted for the sake of build scripts; a source includes no files
     #[arg(short = 'I', value_name = "DIR", hide = true)]
     include: Vec<PathBuf>,
@@ -66,15 +72,28 @@ pub struct File {
 }
 
 pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), Failure> {
-    let mut selection = options.selection.clone();
     let mut input = Input::open(options.file.as_deref())?;
     if options.batch {
-        return Ok((selection, Text::Lines(input)));
+        return Ok((options.selection.clone(), Text::Lines(input)));
     }
     if let Some(output) = &options.output {
         input.protect_from(output)?;
     }
     let text = input.read_text()?;
+    let source = Source { name: &input.name, text: &text };
+    let selection = select(&options.selection, &source, options.emit.is_object(), targets)?;
+    Ok((selection, Text::Whole(File { name: input.name, text })))
+}
+
+/// Completes a selection with what a source says of its target.
+pub fn select(
+    asked: &Selection,
+    source: &Source<'_>,
+    is_object: bool,
+    targets: &Targets,
+) -> Result<Selection, Failure> {
+    let mut selection = asked.clone();
+    let text = source.text;
     let argument = |directive: &str| {
         let lines = text
             .match_indices(directive)
@@ -89,44 +108,72 @@ pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), F
     {
         let entry = targets.iter().find(|entry| (entry.is_named)(named));
         let entry = entry
-            .ok_or_else(|| Failure::Input(format!("{} is for {named:.200}, which is not supported", input.name)))?;
+            .ok_or_else(|| Failure::Input(format!("{} is for {named:.200}, which is not supported", source.name)))?;
         selection.target = Some(entry.name.into());
     }
     let has_two_sizes = selection.target.as_ref().is_some_and(|name| targets.find(name, true).is_some());
-    if has_two_sizes && options.emit.is_object() {
+    if has_two_sizes && is_object {
         selection.wave64 |= argument(".wave64").is_some() || argument(".amdhsa_wavefront_size32") == Some("0");
     }
-    Ok((selection, Text::Whole(File { name: input.name, text })))
+    Ok(selection)
 }
 
-pub fn run<T: Target>(options: &Options, text: Text, syntax: T::Syntax, targets: &Targets) -> Result<(), Failure> {
-    let assembler = Assembler::<T>::new().syntax(syntax);
-    let File { name, text } = match text {
+pub fn run<T: Target>(options: &Options, text: Text, syntax: usize, targets: &Targets) -> Result<(), Failure> {
+    let assembler = Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]);
+    let file = match text {
         Text::Lines(input) => return run_batch(input, assembler),
         Text::Whole(file) => file,
     };
-    let assembly = assemble(assembler, &Source { name: &name, text: &text }, targets)?;
+    let source = Source { name: &file.name, text: &file.text };
+    let is_wrong_alone = |line: &str| assembler.assemble(line).is_err();
+    let assembly =
+        assembler.assemble(source.text).map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
+    let objects = targets.find(T::NAME, false).and_then(|entry| entry.objects);
+    if let Some(objects) = objects.filter(|_| assembly.has_stand_ins()) {
+        return program(options, &file, (objects, syntax), targets);
+    }
+    assembly.warnings().iter().for_each(|warning| source.show(Level::WARNING, warning, None));
     match &options.output {
         Some(path) => files::write(path, assembly.bytes()),
-        None => Ok(list(assembler, &assembly, &text)?),
+        None => Ok(list(assembler, &assembly, source.text)?),
     }
 }
 
-pub fn object(
-    options: &Options,
-    file: &File,
-    objects: Objects,
-    syntax: usize,
-    targets: &Targets,
-) -> Result<(), Failure> {
+/// Assembles a source as a whole: for an object, or to place what its lines leave out.
+pub fn program(options: &Options, file: &File, target: (Objects, usize), targets: &Targets) -> Result<(), Failure> {
+    let (objects, syntax) = target;
     let source = Source { name: &file.name, text: &file.text };
-    let emit = if options.emit == Kind::Object { Emit::Object } else { Emit::Relocatable };
-    let is_wrong_alone =
-        |line: &str| (objects.assemble)(line, syntax, emit).is_err() && !line.trim_start().starts_with('.');
-    let made = (objects.assemble)(source.text, syntax, emit)
-        .map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
-    made.warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
-    options.output.as_deref().map_or(Ok(()), |path| files::write(path, &made.bytes))
+    let assemble = if options.emit.is_object() { objects.assemble } else { objects.assemble_raw };
+    let is_wrong_alone = |line: &str| (objects.assemble_raw)(line, syntax).is_err() && !is_directive(line);
+    let refuse = |errors: &[Diagnostic]| refuse(errors, &source, targets, is_wrong_alone);
+    let (mut module, warnings) = assemble(source.text, syntax).map_err(|errors| refuse(&errors))?;
+    warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
+    options.promises.make(&mut module, objects)?;
+    let reporter = Reporter::new(source.name, Some(source.text));
+    if options.fix {
+        reporter.fix(&mut module, objects, syntax)?;
+    }
+    let emit = match (options.emit, &options.output) {
+        (Kind::Raw, Some(path)) => return files::write(path, &module.sections[0].bytes),
+        (Kind::Raw, None) => return Ok((objects.list)(&module, syntax, Style { plain: false, labels: true })?),
+        (Kind::Object, _) => Emit::Object,
+        (Kind::Relocatable, _) => Emit::Relocatable,
+    };
+    let findings = if options.fix { Vec::new() } else { (objects.check)(&module, syntax) };
+    let updated = if options.fix { (objects.update)(&mut module) } else { Ok(()) };
+    let made = updated.and_then(|()| (objects.write)(module, emit));
+    let bytes = made.map_err(|error| refuse(&[Diagnostic::of(&error, source.text)]))?;
+    reporter.show(&Level::WARNING, &findings);
+    options.output.as_deref().map_or(Ok(()), |path| files::write(path, &bytes))
+}
+
+pub fn is_directive(line: &str) -> bool {
+    line.trim_start().starts_with('.')
+}
+
+/// How far a source was read before its first error.
+pub fn reach(errors: &[Diagnostic]) -> usize {
+    errors.first().map_or(0, |error| error.span().start)
 }
 
 /// Assembles a source, and shows its errors and warnings.
@@ -143,7 +190,7 @@ pub fn assemble<T: Target>(
 }
 
 /// Shows the errors of a source.
-fn refuse(
+pub fn refuse(
     errors: &[Diagnostic],
     source: &Source<'_>,
     targets: &Targets,

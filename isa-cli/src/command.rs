@@ -13,7 +13,7 @@ use crate::report::{self, Failure};
 use crate::targets::{Job, Targets};
 use crate::{asm, dis, inventory};
 
-/// A command with `asm`, `dis`, `explain`, `objects`, `targets` and `completions`. With one target, it needs no
+/// A command with `asm`, `dis`, `check`, `fix`, `explain`, `objects`, `targets` and `completions`. With one target, it needs no
 /// `--target`.
 #[must_use]
 pub struct Command {
@@ -79,6 +79,8 @@ impl Command {
                 targets.run(&selection, Job::Assemble(&options, text))
             }
             Action::Dis(options) => dis::perform(&options, targets),
+            Action::Check(options) => options.perform(targets),
+            Action::Fix(options) => options.perform(targets),
             Action::Objects(options) => inventory::perform(&options, targets),
             Action::Explain(options) => targets.run(&options.selection, Job::Explain(&options)),
             Action::Targets => Ok(targets.list(&mut io::stdout().lock())?),

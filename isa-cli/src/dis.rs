@@ -138,20 +138,10 @@ fn list_container(options: &Options, targets: &Targets, name: &str, file: &[u8])
 }
 
 fn list_object(options: &Options, targets: &Targets, name: String, bytes: Vec<u8>) -> Result<(), Failure> {
-    let mut selection = options.selection.clone();
-    let refuse = |why: String| Failure::Input(format!("{name} {why}"));
-    let invalid =
-        |error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"));
-    let module = elf::read(&bytes).map_err(invalid)?.module;
-    let entry = targets.of(&module).map_err(|chip| refuse(format!("is for {chip}, which is not supported")))?;
-    if let Some(asked) = selection.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(entry.name)) {
-        return Err(refuse(format!("is for {}, and not for {asked}", entry.name)));
-    }
-    if !selection.wave64 && entry.objects.is_some_and(|objects| (objects.chip)(&module) == Chip::Mixed) {
+    let (selection, module) = targets.of_file(&options.selection, &name, &bytes)?;
+    if !selection.wave64 && (targets.objects(&selection)?.0.chip)(&module) == Chip::Mixed {
         report::say("warning", "kernels of both wave sizes are read as wave32; `--wave64` reads them as wave64");
     }
-    selection.wave64 |= entry.wave64;
-    selection.target = Some(entry.name.into());
     let code = if options.rust {
         let code = module.sections.iter().filter(|section| section.is_code()).flat_map(|section| &section.bytes);
         Code::Whole(code.copied().collect())

@@ -82,12 +82,7 @@ impl Input {
     pub fn read_text(&mut self) -> Result<String, Failure> {
         let mut bytes = Vec::new();
         self.read_rest(&mut bytes)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed {
-            let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").matches('\n').count() + 1;
-            return Err(Failure::Input(format!("{}:{line}: {NOT_TEXT}", self.name)));
-        }
-        Ok(text.into_owned())
+        text(&self.name, &bytes)
     }
 
     /// Refuses an output that is this input under any name.
@@ -97,6 +92,16 @@ impl Input {
         }
         Ok(())
     }
+}
+
+/// The bytes of the file of this name, as text.
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, Failure> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed {
+        let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").matches('\n').count() + 1;
+        return Err(Failure::Input(format!("{name}:{line}: {NOT_TEXT}")));
+    }
+    Ok(text.into_owned())
 }
 
 /// Only a regular file is opened for this, because opening a pipe waits for its other end.

@@ -17,11 +17,13 @@
 mod arguments;
 mod asm;
 mod batch;
+mod check;
 mod command;
 mod contained;
 mod dis;
 mod explain;
 mod files;
+mod findings;
 mod inventory;
 mod objects;
 mod report;

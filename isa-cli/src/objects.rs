@@ -1,21 +1,32 @@
-//! What the command does with the object files of a target.
+//! What the command does with the object files of a target, and with whole programs.
 
 use std::io::{self, Write};
 
 use isa_core::Named;
-use isa_core::listing::{Assembler, Diagnostic, Disassembler};
-use isa_core::module::{Error, Module};
-use isa_kernel::source::Assembled;
-use isa_kernel::{Chip, Emit, Format, Kernel, Object};
+use isa_core::listing::{Assembler, Disassembler};
+use isa_core::module::{Assumption, Error, Module};
+use isa_kernel::hazard::{self, Refusal};
+use isa_kernel::source::{self, Read};
+use isa_kernel::{Chip, Emit, Finding, Format, Kernel, Object};
 
 /// The functions of one target's format. A syntax goes by its index.
 #[derive(Clone, Copy)]
 pub struct Objects {
     pub chip: fn(&Module) -> Chip,
-    pub assemble: fn(&str, usize, Emit) -> Result<Assembled, Vec<Diagnostic>>,
     pub source: fn(&[u8], usize) -> Result<String, Error>,
     pub kernels: fn(&[u8]) -> Result<Vec<Kernel>, Error>,
     pub list: fn(&Module, usize, Style) -> io::Result<()>,
+    pub assumptions: &'static [&'static Assumption],
+    /// From an object file, with its kind.
+    pub read: fn(&[u8]) -> Result<(Module, Emit), Error>,
+    /// From the source of an object, and from one of raw code.
+    pub assemble: fn(&str, usize) -> Read,
+    pub assemble_raw: fn(&str, usize) -> Read,
+    pub check: fn(&Module, usize) -> Vec<Finding>,
+    pub fix: fn(&mut Module) -> Result<(), Refusal>,
+    /// Makes an object's descriptions hold again after a fix.
+    pub update: fn(&mut Module) -> Result<(), Error>,
+    pub write: fn(Module, Emit) -> Result<Vec<u8>, Error>,
 }
 
 /// The options of a listing.
@@ -29,15 +40,24 @@ impl Objects {
     pub fn of<T: Format>() -> Self {
         Self {
             chip: T::chip,
-            assemble: |source, syntax, emit| {
-                isa_kernel::assemble(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), source, emit)
-            },
             source: |file, syntax| Ok(Object::<T>::read(file)?.to_source(T::Syntax::ALL[syntax])),
             kernels: |file| Object::<T>::read(file)?.kernels(),
             list: |module, syntax, Style { plain, labels }| {
                 let disassembler = Disassembler::<T>::new().syntax(T::Syntax::ALL[syntax]).plain(plain).labels(labels);
                 isa_kernel::listing(module, disassembler, |text| io::stdout().write_all(text))
             },
+            assumptions: T::ASSUMPTIONS,
+            read: |file| {
+                let module = Object::<T>::read(file)?.into_module();
+                let kind = T::kind(&module);
+                Ok((module, kind))
+            },
+            assemble: |text, syntax| source::module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
+            assemble_raw: |text, syntax| source::raw_module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
+            check: |module, syntax| hazard::check_in::<T>(module, T::Syntax::ALL[syntax]),
+            fix: |module| hazard::fix::<T>(module, None).map(drop),
+            update: T::update,
+            write: T::write,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Failures, and how they are shown.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use isa_core::listing::Diagnostic;
 use isa_core::module::Error;
 
@@ -21,6 +22,13 @@ impl Failure {
     /// What is wrong with the file of this name.
     pub fn in_file(name: &str, error: &Error) -> Self {
         Self::Input(format!("{name}: {}", error.message()))
+    }
+
+    /// Shows bad input now, so that the command can go on.
+    pub fn shown(self) -> Self {
+        let Self::Input(message) = self else { return self };
+        say("error", &message);
+        Self::Reported
     }
 }
 
@@ -57,8 +65,13 @@ const CONTEXT: usize = 300;
 impl Source<'_> {
     /// Shows the line of a diagnostic, with carets under the place.
     pub fn show(&self, level: Level<'_>, diagnostic: &Diagnostic, help: Option<&str>) {
+        let help = help.map(|help| (Level::HELP, help.into()));
+        self.mark(level, diagnostic.message(), (diagnostic.span(), diagnostic.line()), help);
+    }
+
+    /// The same for any span and its line, with any notes.
+    pub fn mark<'l>(&self, level: Level<'l>, title: &str, (span, line): (Range<usize>, usize), notes: impl Notes<'l>) {
         let floor = |at: usize| (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
-        let span = diagnostic.span();
         let start = floor(span.start);
         let before = self.text[floor(start.saturating_sub(CONTEXT))..start].rsplit('\n').next().unwrap_or("");
         let after = self.text[start..floor(start + CONTEXT)].split(['\n', '\r']).next().unwrap_or("");
@@ -66,12 +79,25 @@ impl Source<'_> {
         let [before, marked, after] = [before, marked, after].map(escaped);
         let snippet = Snippet::source(format!("{before}{marked}{after}"))
             .path(escaped(self.name))
-            .line_start(diagnostic.line())
+            .line_start(line)
             .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-        let group = (level.primary_title(escaped(diagnostic.message())).element(snippet))
-            .elements(help.map(|help| Level::HELP.message(escaped(help))));
-        let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-        let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
-        let _ = writeln!(io::stderr(), "{}\n", renderer.render(&[group]));
+        render(level.primary_title(escaped(title)).element(snippet), notes);
     }
+}
+
+/// What follows a message, each with its level.
+pub trait Notes<'l>: IntoIterator<Item = (Level<'l>, String)> {}
+
+impl<'l, N: IntoIterator<Item = (Level<'l>, String)>> Notes<'l> for N {}
+
+/// Shows a message that has no source.
+pub fn remark<'l>(level: Level<'l>, title: &str, notes: impl Notes<'l>) {
+    render(Group::with_title(level.primary_title(escaped(title))), notes);
+}
+
+fn render<'l>(group: Group<'l>, notes: impl Notes<'l>) {
+    let group = group.elements(notes.into_iter().map(|(level, note)| level.message(escaped(&note))));
+    let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    let _ = writeln!(io::stderr(), "{}\n", renderer.render(&[group]));
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use isa_core::listing::Assembler;
 use isa_core::module::Module;
 use isa_core::{Instruction, Named, Target};
-use isa_kernel::Chip;
+use isa_kernel::{Chip, elf};
 
 use crate::arguments::Selection;
 use crate::objects::Objects;
@@ -57,7 +57,7 @@ impl Targets {
             syntaxes: T::Syntax::ALL.iter().map(|syntax| syntax.name().to_lowercase()).collect(),
             counts: || (Instruction::<T>::opcode_count(), Instruction::<T>::form_count()),
             run: |job, syntax, targets| match job {
-                Job::Assemble(options, text) => asm::run::<T>(options, text, T::Syntax::ALL[syntax], targets),
+                Job::Assemble(options, text) => asm::run::<T>(options, text, syntax, targets),
                 Job::Disassemble(options, code) => dis::run::<T>(options, code, T::Syntax::ALL[syntax]),
                 Job::Explain(options) => explain::run::<T>(options, T::Syntax::ALL[syntax], targets),
             },
@@ -92,7 +92,22 @@ impl Targets {
         Err(chip)
     }
 
-    pub fn run(&self, selection: &Selection, job: Job<'_>) -> Result<(), Failure> {
+    /// The module of an object file, and the selection of its target.
+    pub fn of_file(&self, asked: &Selection, name: &str, file: &[u8]) -> Result<(Selection, Module), Failure> {
+        let refuse = |why: String| Failure::Input(format!("{name} {why}"));
+        let invalid =
+            |error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"));
+        let module = elf::read(file).map_err(invalid)?.module;
+        let entry = self.of(&module).map_err(|chip| refuse(format!("is for {chip}, which is not supported")))?;
+        if let Some(asked) = asked.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(entry.name)) {
+            return Err(refuse(format!("is for {}, and not for {asked}", entry.name)));
+        }
+        let wave64 = asked.wave64 || entry.wave64;
+        Ok((Selection { target: Some(entry.name.into()), wave64, ..asked.clone() }, module))
+    }
+
+    /// The selected target and syntax.
+    fn select(&self, selection: &Selection) -> Result<(&Entry, usize), Failure> {
         let name = match (&selection.target, &self.names()[..]) {
             (Some(name), _) => name,
             (None, &[only]) => only,
@@ -100,13 +115,25 @@ impl Targets {
         };
         let entry = (self.find(name, selection.wave64))
             .ok_or_else(|| Failure::Usage(format!("`--wave64` does not apply to {name}, which has one mode")))?;
-        let syntax = selection.syntax.as_ref().map_or(Ok(0), |name| entry.syntax(name))?;
-        let objects = || entry.objects.ok_or_else(|| Failure::Usage(format!("{name} has no object files")));
+        Ok((entry, selection.syntax.as_ref().map_or(Ok(0), |name| entry.syntax(name))?))
+    }
+
+    /// The same, where the target must have whole programs.
+    pub fn objects(&self, selection: &Selection) -> Result<(Objects, usize), Failure> {
+        let (entry, syntax) = self.select(selection)?;
+        let lacks = || Failure::Usage(format!("{} has no object files, and no waits to check", entry.name));
+        Ok((entry.objects.ok_or_else(lacks)?, syntax))
+    }
+
+    pub fn run(&self, selection: &Selection, job: Job<'_>) -> Result<(), Failure> {
+        let (entry, syntax) = self.select(selection)?;
         match job {
-            Job::Assemble(options, asm::Text::Whole(file)) if options.emit.is_object() => {
-                asm::object(options, &file, objects()?, syntax, self)
+            Job::Assemble(options, asm::Text::Whole(file)) if options.emit.is_object() || options.fix => {
+                asm::program(options, &file, self.objects(selection)?, self)
             }
-            Job::Disassemble(options, dis::Code::Object(file)) => dis::object(options, &file, objects()?, syntax),
+            Job::Disassemble(options, dis::Code::Object(file)) => {
+                dis::object(options, &file, self.objects(selection)?.0, syntax)
+            }
             job => (entry.run)(job, syntax, self),
         }
     }

@@ -310,8 +310,9 @@ macro_rules! __builder {
             #[inline(always)]
             fn encoded(
                 self,
+                allows_stand_ins: bool,
             ) -> ::core::result::Result<($crate::Instruction<T>, $crate::__private::Targets), $crate::BuildError> {
-                self.0.encoded::<T, F>()
+                self.0.encoded::<T, F>(allows_stand_ins)
             }
         }
     };

@@ -98,7 +98,7 @@ fn piece<T: Format>(linker: &mut Linker, program: &Program<T>) -> Result<Piece, 
             .filter(|place| place.section == 0)
             .map(|place| (names[label.index()], place.offset, Side::Start))
     });
-    Ok(Piece { range: 0..0, bytes: text.bytes.clone(), fixups, labels: placed.collect() })
+    Ok(Piece { range: 0..0, bytes: text.bytes.clone(), fixups, labels: placed.collect(), notes: text.notes.clone() })
 }
 
 impl<T: Format> Object<T> {
@@ -139,6 +139,7 @@ impl<T: Format> Object<T> {
         module.resolve(Globals::Final)?;
         self.module = module;
         self.edition = next_edition();
+        self.is_edited = true;
         Ok(())
     }
 }

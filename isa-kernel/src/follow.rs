@@ -16,7 +16,7 @@ pub fn data_ranges(module: &Module) -> Vec<Vec<Range<usize>>> {
 }
 
 /// For each section, the bytes that symbols of a kind cover. One without a size goes up to the next symbol.
-fn ranges(module: &Module, kind: u8) -> Vec<Vec<Range<usize>>> {
+pub(crate) fn ranges(module: &Module, kind: u8) -> Vec<Vec<Range<usize>>> {
     let mut evaluator = Evaluator::new(module);
     let mut symbols = vec![Vec::new(); module.sections.len()];
     for symbol in module.symbols.iter().filter(|symbol| symbol.kind != Symbol::SECTION) {
@@ -40,7 +40,7 @@ fn ranges(module: &Module, kind: u8) -> Vec<Vec<Range<usize>>> {
     symbols.into_iter().zip(&module.sections).map(covered).collect()
 }
 
-fn covers(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
+pub(crate) fn covers(ranges: &[Range<usize>], offset: usize) -> Option<&Range<usize>> {
     ranges.get(ranges.partition_point(|range| range.end <= offset)).filter(|range| range.start <= offset)
 }
 

@@ -3,12 +3,11 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use isa_core::Target;
 use isa_core::listing::Directives;
 use isa_core::module::{Error, Module};
 
-use crate::Kernel;
 use crate::source::{Block, Names};
+use crate::{Hazards, Kernel};
 
 /// Which kind of object to write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +34,7 @@ pub enum Chip {
 }
 
 /// A target that has object files.
-pub trait Format: Target {
+pub trait Format: Hazards {
     /// The vendor's own directives. They are asked before those that all ELF sources have.
     type Directives: Directives + Default;
 

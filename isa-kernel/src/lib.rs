@@ -1,7 +1,7 @@
-//! What is above one instruction: object files in and out, their sources, and edits that keep every address right.
+//! What is above one instruction: waits and hazards, object files in and out, their sources, and edits.
 //!
-//! It knows no vendor. A target's crate implements [`Format`], and re-exports this crate with its feature `object`.
-//! [`Object`] reads a file, and [`assemble`] makes one from a source. Both work on an [`isa_core::module::Module`].
+//! It knows no vendor. A target's crate implements [`Hazards`] and [`Format`], and re-exports this crate with its feature `object`.
+//! A [`Function`] gets its waits placed, [`Object`] reads a file, and [`assemble`] makes one from a source. All work on an [`isa_core::module::Module`].
 
 #![no_std]
 
@@ -13,6 +13,9 @@ mod edit;
 pub mod elf;
 pub mod follow;
 mod format;
+mod function;
+pub mod graph;
+pub mod hazard;
 mod kernel;
 pub mod link;
 mod object;
@@ -22,6 +25,8 @@ pub use isa_core::module::Error;
 
 pub use self::edit::{Edit, Location};
 pub use self::format::{Chip, Emit, Format};
+pub use self::function::{Function, Scope};
+pub use self::hazard::{Finding, Hazards};
 pub use self::kernel::{Argument, ArgumentKind, Kernel};
 pub use self::object::{Object, listing};
 pub use self::source::assemble;

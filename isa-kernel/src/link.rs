@@ -6,7 +6,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use isa_core::Label;
-use isa_core::module::{Binding, Definition, Error, Expression, Link, Module, Padding, Place, Section, Side, Symbol};
+use isa_core::module::{
+    Binding, Definition, Error, Expression, Link, Module, Note, Padding, Place, Section, Side, Symbol,
+};
 
 /// A module that others are appended to.
 #[derive(Debug)]
@@ -129,6 +131,7 @@ impl Linker {
         to.bytes.extend_from_slice(&from.bytes);
         to.zeros += from.zeros;
         to.paddings.extend(from.paddings.iter().map(|it| Padding { offset: start.offset + it.offset, ..it.clone() }));
+        to.notes.extend(from.notes.iter().map(|it| Note { offset: start.offset + it.offset, ..it.clone() }));
         to.fixups.extend(from.fixups.iter().cloned().map(|mut fixup| {
             fixup.offset += start.offset;
             fixup.rename(|label| names[label.index()]);

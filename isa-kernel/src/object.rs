@@ -7,10 +7,10 @@ use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use isa_core::listing::{self, Disassembler};
-use isa_core::module::{Error, Evaluator, Module, Slot, Symbol};
+use isa_core::module::{Assumption, Error, Evaluator, Module, Slot, Symbol};
 
 use crate::follow::{data_ranges, instructions};
-use crate::{Chip, Format, Kernel, Location, elf, source};
+use crate::{Chip, Finding, Format, Kernel, Location, elf, hazard, source};
 
 /// An object file for the target `T`, with every address that it holds followed, so that its code can be changed.
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct Object<T: Format> {
     pub(crate) module: Module,
     /// Tells its locations from those of other objects, and from its own before an edit.
     pub(crate) edition: u32,
+    /// Whether its code has changed since it was read.
+    pub(crate) is_edited: bool,
     target: PhantomData<T>,
 }
 
@@ -44,12 +46,17 @@ impl<T: Format> Object<T> {
             elf::keep_strings(file, &mut module);
         }
         T::follow(&mut module)?;
-        Ok(Self { module, edition: next_edition(), target: PhantomData })
+        Ok(Self { module, edition: next_edition(), is_edited: false, target: PhantomData })
     }
 
     /// Its sections and symbols.
     pub fn module(&self) -> &Module {
         &self.module
+    }
+
+    /// The same, for [`Format::write`] after any changes.
+    pub fn into_module(self) -> Module {
+        self.module
     }
 
     /// Its kernels, with their arguments and resources.
@@ -110,11 +117,44 @@ impl<T: Format> Object<T> {
         source::print::<T>(&self.module, syntax)
     }
 
+    /// Promises something of all its code.
+    pub fn assume(&mut self, assumption: &'static Assumption) {
+        self.module.assumptions.push(assumption);
+    }
+
+    /// Its missing waits, hazards and broken rules.
+    pub fn check(&self) -> Vec<Finding> {
+        hazard::check::<T>(&self.module)
+    }
+
+    /// Places what [`check`](Self::check) misses. It removes and weakens nothing.
+    ///
+    /// # Errors
+    /// If no wait cures a finding, or as [`apply`](Self::apply). The object is then unchanged.
+    pub fn fix(&mut self) -> Result<(), Error> {
+        let mut module = self.module.clone();
+        hazard::fix::<T>(&mut module, None)?;
+        T::update(&mut module)?;
+        (self.module, self.edition) = (module, next_edition());
+        Ok(())
+    }
+
     /// The file, of the same kind as the one that was read.
     ///
     /// # Errors
-    /// If an edit has left it incomplete.
+    /// If an edit has left it incomplete, or with a [finding](Self::check).
     pub fn write(&self) -> Result<Vec<u8>, Error> {
+        if self.is_edited {
+            hazard::require::<T>(&self.module, "`Object::fix` places waits, and `write_unchecked` writes it as it is")?;
+        }
+        self.write_unchecked()
+    }
+
+    /// As [`write`](Self::write), whatever a check would find.
+    ///
+    /// # Errors
+    /// If an edit has left it incomplete.
+    pub fn write_unchecked(&self) -> Result<Vec<u8>, Error> {
         T::write(self.module.clone(), T::kind(&self.module))
     }
 }

@@ -49,7 +49,8 @@ impl<T: Target> FarJump<T> {
             fixup.rename(|label| names[label.index()]);
             fixup
         };
-        Some(Piece { range: 0..0, bytes: text.bytes, fixups: text.fixups.into_iter().map(renamed).collect(), labels })
+        let fixups = text.fixups.into_iter().map(renamed).collect();
+        Some(Piece { bytes: text.bytes, fixups, labels, ..Piece::default() })
     }
 }
 
@@ -66,12 +67,12 @@ fn longer<T: Target>(short: Instruction<T>, fixups: &[Fixup]) -> Option<Piece> {
 }
 
 impl Module {
-    /// Replaces the branches of a section that cannot reach, as [`Code::finish`] does.
+    /// Replaces the branches of a section that cannot reach, as [`Code::finish`] does. Returns each round's moves.
     ///
     /// # Errors
     /// If a padding does not come out even afterwards.
-    pub fn lengthen<T: Target>(&mut self, section: usize, far_jump: Option<&FarJump<T>>) -> Result<(), Error> {
-        self.lengthen_branches(section, far_jump).map(drop).map_err(|fault| self.describe(&fault))
+    pub fn lengthen<T: Target>(&mut self, section: usize, far_jump: Option<&FarJump<T>>) -> Result<Vec<Moves>, Error> {
+        self.lengthen_branches(section, far_jump).map_err(|fault| self.describe(&fault))
     }
 
     #[inline]

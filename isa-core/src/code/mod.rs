@@ -14,7 +14,9 @@ pub use self::program::Program;
 use crate::declared::{Named, Target};
 use crate::encode::draft::Targets;
 use crate::instruction::{Build, Instruction, with_address};
-use crate::module::{Aim, Cause, Definition, Fault, Fixup, Globals, MAX_ALIGNMENT, Module, Place, Section, Slot};
+use crate::module::{
+    Aim, Assumption, Cause, Definition, Fact, Fault, Fixup, Globals, MAX_ALIGNMENT, Module, Note, Place, Section, Slot,
+};
 use crate::operand::{Address, BuildError, IntoOperand, Label, Problem};
 
 /// The index of the code among a program's sections.
@@ -42,6 +44,7 @@ pub struct Code<T: Target> {
     /// The index of each of the module's symbols.
     by_name: BTreeMap<String, usize>,
     far_jump: Option<FarJump<T>>,
+    allows_stand_ins: bool,
 }
 
 impl<T: Target> Code<T> {
@@ -49,7 +52,13 @@ impl<T: Target> Code<T> {
     pub fn new() -> Self {
         let mut module = Module::new();
         module.sections.push(Section::default());
-        Self { text: Section::new(".text"), module, by_name: BTreeMap::new(), far_jump: None }
+        Self { text: Section::new(".text"), module, by_name: BTreeMap::new(), far_jump: None, allows_stand_ins: false }
+    }
+
+    /// An empty buffer whose builders may leave out the fields that `warn`. Each such instruction gets a
+    /// [`Fact::StandIn`], for whatever gives those fields their values.
+    pub fn with_stand_ins() -> Self {
+        Self { allows_stand_ins: true, ..Self::new() }
     }
 
     /// How many bytes of code have been emitted.
@@ -69,12 +78,15 @@ impl<T: Target> Code<T> {
     #[inline(always)]
     pub fn push(&mut self, instruction: impl Build<T>) -> Result<Position, BuildError> {
         let offset = self.text.bytes.len();
-        let (instruction, targets) = match instruction.encoded() {
+        let (instruction, targets) = match instruction.encoded(self.allows_stand_ins) {
             Ok(encoded) => encoded,
             Err(error) => return Err(error.at(offset)),
         };
         if !targets.is_empty() {
             self.record(targets, instruction.is_compact()).map_err(|error| error.at(offset))?;
+        }
+        if targets.left_out.is_some() {
+            self.text.notes.push(Note { offset, fact: Fact::StandIn });
         }
         self.text.push(instruction.stored().to_le_bytes(), instruction.size());
         Ok(Position { code: self.module.id, offset })
@@ -90,8 +102,9 @@ impl<T: Target> Code<T> {
         address: impl Into<Address>,
         instruction: impl Fn(u32) -> B,
     ) -> Result<Position, BuildError> {
-        let encode = |number: i64| instruction(number as u32).encoded();
-        self.push(Ready(with_address(address.into(), &encode)))
+        let encode = |number: i64| instruction(number as u32).encoded(self.allows_stand_ins);
+        let encoded = with_address(address.into(), &encode);
+        self.push(Ready(encoded))
     }
 
     /// Appends a copy of a branch that goes to a label instead.
@@ -108,7 +121,7 @@ impl<T: Target> Code<T> {
     }
 
     fn record(&mut self, targets: Targets, is_compact: bool) -> Result<(), BuildError> {
-        let Targets { labels, is_forced, address } = targets;
+        let Targets { labels, is_forced, address, .. } = targets;
         if is_compact {
             return Err(BuildError::message("a branch to a label cannot be compacted"));
         }
@@ -197,6 +210,27 @@ impl<T: Target> Code<T> {
             return Err(refuse("the change would alter the instruction's length"));
         }
         self.text.bytes[position.offset..][..new.size()].copy_from_slice(&new.bytes());
+        if old.form().shape().frame().fields().iter().any(|it| it.id() == field.index() && !it.warning().is_empty()) {
+            let notes = &mut self.text.notes;
+            let first = notes.partition_point(|note| note.offset < position.offset);
+            if notes.get(first) == Some(&Note { offset: position.offset, fact: Fact::StandIn }) {
+                notes.remove(first);
+            }
+        }
+        Ok(())
+    }
+
+    /// Promises something of one instruction, for whatever checks or places its waits.
+    ///
+    /// # Errors
+    /// If the position belongs to another buffer.
+    pub fn assume(&mut self, position: Position, assumption: &'static Assumption) -> Result<(), BuildError> {
+        let Position { code, offset } = position;
+        if code != self.module.id {
+            return Err(BuildError::message("the position belongs to another buffer").at(offset));
+        }
+        let index = self.text.notes.partition_point(|note| note.offset <= offset);
+        self.text.notes.insert(index, Note { offset, fact: Fact::Assumed(assumption) });
         Ok(())
     }
 
@@ -222,7 +256,7 @@ impl<T: Target> Code<T> {
         let moves = module.lengthen_branches(TEXT, far_jump.as_ref()).map_err(|fault| refusal(&fault))?;
         let (relocations, faults) = module.apply(Globals::Final);
         faults.first().map_or(Ok(()), |fault| Err(refusal(fault)))?;
-        Ok(Program::new(module, moves, relocations.is_empty()))
+        Ok(Program::new(module, moves, relocations.is_empty(), far_jump))
     }
 }
 
@@ -246,7 +280,7 @@ fn refusal(fault: &Fault) -> BuildError {
 struct Ready<T: Target>(Result<(Instruction<T>, Targets), BuildError>);
 
 impl<T: Target> Build<T> for Ready<T> {
-    fn encoded(self) -> Result<(Instruction<T>, Targets), BuildError> {
+    fn encoded(self, _: bool) -> Result<(Instruction<T>, Targets), BuildError> {
         self.0
     }
 }

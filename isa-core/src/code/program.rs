@@ -1,28 +1,48 @@
 //! Finished code, with its data.
 
 use alloc::vec::Vec;
-use core::marker::PhantomData;
 
-use super::{Position, TEXT};
+use super::{FarJump, Position, TEXT};
 use crate::declared::Target;
 use crate::decode::DecodeError;
 use crate::instruction::Instruction;
-use crate::module::{Module, Moves};
+use crate::module::{Fact, Module, Moves, Note};
 use crate::operand::Label;
 
 /// Finished code of the target `T`.
 #[derive(Clone, Debug)]
 pub struct Program<T: Target> {
     module: Module,
-    /// One for each round in which branches grew.
+    /// One for each round in which code has moved.
     moves: Vec<Moves>,
     is_complete: bool,
-    target: PhantomData<T>,
+    far_jump: Option<FarJump<T>>,
 }
 
 impl<T: Target> Program<T> {
-    pub(super) fn new(module: Module, moves: Vec<Moves>, is_complete: bool) -> Self {
-        Self { module, moves, is_complete, target: PhantomData }
+    pub(super) fn new(module: Module, moves: Vec<Moves>, is_complete: bool, far_jump: Option<FarJump<T>>) -> Self {
+        Self { module, moves, is_complete, far_jump }
+    }
+
+    /// Lets the object writers take it whatever their check of its waits and hazards finds.
+    #[must_use]
+    pub fn unchecked(mut self) -> Self {
+        let text = &mut self.module.sections[TEXT];
+        text.notes.insert(0, Note { offset: 0, fact: Fact::Unchecked(text.bytes.len()) });
+        self
+    }
+
+    /// Lets `change` rewrite its module, with the far jump that was lent. That says how the code has moved, so that
+    /// positions stay right.
+    ///
+    /// # Errors
+    /// Those of `change`.
+    pub fn rewritten<E>(
+        mut self,
+        change: impl FnOnce(&mut Module, Option<&FarJump<T>>) -> Result<Vec<Moves>, E>,
+    ) -> Result<Self, E> {
+        self.moves.extend(change(&mut self.module, self.far_jump.as_ref())?);
+        Ok(self)
     }
 
     /// The machine code. It has zeros for the addresses that only an object file can give: see

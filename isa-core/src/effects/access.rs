@@ -2,6 +2,7 @@
 
 use isa_tables::Role;
 
+use crate::declared::Named;
 use crate::operand::RegisterRange;
 
 /// How much of its registers an access replaces.
@@ -30,4 +31,13 @@ pub struct Access {
     pub implicit: bool,
     /// Whether the bits say how many registers there are.
     pub count_is_known: bool,
+    pub(super) field: u16,
+}
+
+impl Access {
+    /// Whether this field of the instruction names the registers, itself or by a field inside it.
+    #[inline]
+    pub fn is_of(&self, field: impl Named) -> bool {
+        !self.implicit && self.field == field.index()
+    }
 }

@@ -3,8 +3,6 @@
 mod access;
 mod leaves;
 
-use alloc::vec::Vec;
-
 use isa_tables::{Frame, Role, Shape};
 
 pub use self::access::{Access, Extent};
@@ -26,10 +24,9 @@ pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
 }
 
 #[inline]
-pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
+pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMut(Access)) {
     let is_predicated = is_predicated(shape, bits);
-    let mut found = Vec::new();
-    let mut add = |named: RegisterRange, declared: Declared, implicit: bool| {
+    let mut add = |named: RegisterRange, declared: Declared, field: Option<u16>| {
         let (Some(role), Some((registers, is_past_the_end))) = (declared.role, reached(isa, named, declared)) else {
             return;
         };
@@ -42,22 +39,28 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128) -> Vec<Access> {
         // What a write may leave in place stays alive, as if it were read.
         let role = if extent == Extent::Whole { role } else { Role::Update };
         let count_is_known = !declared.count_is_unknown && declared.covers != Some(0);
-        let access = |registers| Access { registers, role, extent, implicit, count_is_known };
+        let access = |registers| Access {
+            registers,
+            role,
+            extent,
+            implicit: field.is_none(),
+            count_is_known,
+            field: field.unwrap_or(0),
+        };
         if counts_names(named, declared) {
             let indices = registers.index..registers.index + registers.count() as u16;
-            found.extend(indices.map(|index| access(RegisterRange { index, count: 1, ..registers })));
+            indices.for_each(|index| visit(access(RegisterRange { index, count: 1, ..registers })));
         } else {
-            found.push(access(registers));
+            visit(access(registers));
         }
     };
     for field in shape.frame().own_fields() {
-        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, false));
+        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field.id())));
     }
     for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
         let declared = Declared::default().and(it.reach(), bits);
-        add(RegisterRange { file: it.file(), index: it.index(), count: it.count() }, declared, true);
+        add(RegisterRange { file: it.file(), index: it.index(), count: it.count() }, declared, None);
     }
-    found
 }
 
 /// In a file that has only names, `from` and `covers` go from one name to the next.

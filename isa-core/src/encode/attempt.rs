@@ -43,6 +43,7 @@ pub struct Attempt<'a> {
     tried: bool,
     len: u8,
     labels: [Option<(Label, &'static Branch)>; LABELS],
+    left_out: Option<&'static str>,
     /// Later encodings are more general, so the last refusal says most.
     error: BuildError,
 }
@@ -78,6 +79,7 @@ impl<'a> Attempt<'a> {
             tried: false,
             len: 0,
             labels: [None; LABELS],
+            left_out: None,
             error: BuildError::message(""),
         }
     }
@@ -131,6 +133,7 @@ impl<'a> Attempt<'a> {
         self.draft = Draft { bits: default | opcode, known: fixed };
         self.len = size;
         self.labels = [None; LABELS];
+        self.left_out = None;
         true
     }
 
@@ -161,6 +164,15 @@ impl<'a> Attempt<'a> {
     pub fn skips(&mut self, operand: &Operand) -> bool {
         self.context = ANY;
         operand.is_absent()
+    }
+
+    /// Whether a field that has a stand-in was not given.
+    #[inline(always)]
+    pub fn leaves_out(&mut self, place: &'static Place, operand: &Operand) -> bool {
+        if operand.is_absent() {
+            self.left_out = Some(place.name);
+        }
+        self.skips(operand)
     }
 
     #[inline(always)]
@@ -217,12 +229,18 @@ impl<'a> Attempt<'a> {
             bits: self.draft.bits,
             form,
             len: self.len,
-            targets: Targets { labels: self.labels, is_forced: self.encoding.is_some(), address: None },
+            targets: Targets {
+                labels: self.labels,
+                is_forced: self.encoding.is_some(),
+                address: None,
+                left_out: self.left_out,
+            },
         })
     }
 
     #[inline(always)]
     pub fn finish_part(&self, succeeded: bool, defaulted: u64, context: u8) -> Result<Packed, BuildError> {
+        Targets { left_out: self.left_out, ..Targets::NONE }.allowing(!succeeded)?;
         if succeeded { Ok(self.draft.packed(defaulted, context)) } else { Err(self.error) }
     }
 }

@@ -16,14 +16,25 @@ pub struct Targets {
     pub(crate) is_forced: bool,
     /// An address, the byte at which its 32 bits start, and whether they may be negative.
     pub(crate) address: Option<(Address, u8, bool)>,
+    /// A field that was not given, and has its stand-in.
+    pub(crate) left_out: Option<&'static str>,
 }
 
 impl Targets {
-    pub(crate) const NONE: Self = Self { labels: [None; LABELS], is_forced: false, address: None };
+    pub(crate) const NONE: Self = Self { labels: [None; LABELS], is_forced: false, address: None, left_out: None };
 
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         matches!((self.labels, self.address), ([None, None], None))
+    }
+
+    /// Refuses a stand-in, unless something will replace it.
+    #[inline(always)]
+    pub(crate) fn allowing(self, allows_stand_ins: bool) -> Result<Self, BuildError> {
+        match self.left_out {
+            Some(name) if !allows_stand_ins => Err(BuildError::new(Problem::Field { name, why: "must be given" })),
+            _ => Ok(self),
+        }
     }
 }
 

@@ -98,6 +98,7 @@ fn first_fit(encoders: Encoders, isa: &'static Isa, forms: Range<u16>, call: &Ca
             Ok(values) => match fill(encoders, form, index, form.value() | form.shape().frame().default(), &values) {
                 Ok(mut encoded) => {
                     encoded.targets.is_forced = call.encoding.is_some();
+                    encoded.targets.left_out = missing(form, call).next().map(Field::name);
                     return Ok(encoded);
                 }
                 Err(refusal) => (Nearness::OtherValues, refusal),
@@ -132,11 +133,17 @@ fn bind(form: Form, call: &Call) -> Result<Vec<(Field, Operand)>, (Nearness, Bui
         let unknown = (Nearness::OtherFields, about(name, "is not a modifier of any encoding that has the others"));
         values.push((frame.fields().iter().find(|field| field.id() == id && field.is_method()).ok_or(unknown)?, value));
     }
-    let is_missing = |it: &Field| it.usage() == Usage::Required && call.settings.iter().all(|set| set.field != it.id());
-    match frame.own_fields().find(is_missing) {
+    match missing(form, call).find(|field| field.warning().is_empty()) {
         Some(field) => Err((Nearness::MethodMissing, about(field.name(), "must be given"))),
         None => Ok(values),
     }
+}
+
+/// The required methods that have not been called.
+#[inline]
+fn missing(form: Form, call: &Call) -> impl Iterator<Item = Field> {
+    let is_missing = |it: &Field| it.usage() == Usage::Required && call.settings.iter().all(|set| set.field != it.id());
+    form.shape().frame().own_fields().filter(is_missing)
 }
 
 #[inline]

@@ -12,12 +12,12 @@ use crate::operand::{Address, BuildError, IntoOperand, Operand, Problem, kind};
 #[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
 pub trait Build<T: Target> {
     #[doc(hidden)]
-    fn encoded(self) -> Result<(Instruction<T>, Targets), BuildError>;
+    fn encoded(self, allows_stand_ins: bool) -> Result<(Instruction<T>, Targets), BuildError>;
 }
 
 impl<T: Target> Build<T> for Instruction<T> {
     #[inline(always)]
-    fn encoded(self) -> Result<(Self, Targets), BuildError> {
+    fn encoded(self, _: bool) -> Result<(Self, Targets), BuildError> {
         Ok((self, Targets::NONE))
     }
 }
@@ -85,10 +85,14 @@ impl<const N: usize> Arguments<N> {
 
     /// Encodes with the family `F`.
     #[inline(always)]
-    pub fn encoded<T: Target, F: Encode<T>>(&self) -> Result<(Instruction<T>, Targets), BuildError> {
-        match self.address {
+    pub fn encoded<T: Target, F: Encode<T>>(&self, allows_stand_ins: bool) -> Encoded<T> {
+        let (instruction, targets) = match self.address {
             None => self.numeric::<T, F>(),
             Some(address) => self.with_address::<T, F>(address),
+        }?;
+        match targets.allowing(allows_stand_ins) {
+            Ok(targets) => Ok((instruction, targets)),
+            Err(error) => Err(error.of(self.name)),
         }
     }
 
@@ -171,10 +175,10 @@ impl<T: Target> Dynamic<T> {
 }
 
 impl<T: Target> Build<T> for Dynamic<T> {
-    fn encoded(self) -> Result<(Instruction<T>, Targets), BuildError> {
+    fn encoded(self, allows_stand_ins: bool) -> Encoded<T> {
         let encode = |call: &Call| {
             let encoded = dynamic::build(T::encoders(), Instruction::<T>::isa(), call)?;
-            Ok((Instruction::from_encoded(&encoded)?, encoded.targets))
+            Ok((Instruction::from_encoded(&encoded)?, encoded.targets.allowing(allows_stand_ins)?))
         };
         let mut operands = self.call.operands.iter().chain(self.call.settings.iter().map(|setting| &setting.value));
         let encoded = match operands.find_map(Operand::address) {

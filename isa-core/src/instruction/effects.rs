@@ -12,7 +12,14 @@ use crate::operand::RegisterRange;
 impl<T: Target> Instruction<T> {
     /// Every use of a register, implicit ones included.
     pub fn accesses(&self) -> Vec<Access> {
-        effects::accesses(Self::isa(), self.form().shape(), self.expanded())
+        let mut all = Vec::new();
+        self.visit_accesses(|access| all.push(access));
+        all
+    }
+
+    /// As [`accesses`](Self::accesses), without allocating.
+    pub fn visit_accesses(&self, mut visit: impl FnMut(Access)) {
+        effects::accesses(Self::isa(), self.form().shape(), self.expanded(), &mut visit);
     }
 
     /// The registers that it reads. See [`Access::count_is_known`] for counts that the bits do not hold.

@@ -133,7 +133,7 @@ impl<T: Target> Instruction<T> {
     /// If no encoding holds its operands, it breaks a rule, or it has a label, which needs a [`Code`](crate::Code).
     #[inline(always)]
     pub fn new(builder: impl Build<T>) -> Result<Self, BuildError> {
-        match builder.encoded()? {
+        match builder.encoded(false)? {
             (instruction, targets) if targets.is_empty() => Ok(instruction),
             _ => Err(BuildError::message("an instruction with a label must be pushed to its `Code`")),
         }

@@ -38,27 +38,30 @@ impl<T: Target> Assembler<T> {
     /// # Errors
     /// Every error in the order of the source, up to [`MAX_ERRORS`].
     pub fn assemble(&self, source: &str) -> Result<Assembly, Vec<Diagnostic>> {
-        let (mut module, assembly) = self.run(source, None)?;
+        let (mut module, assembly) = self.run(source, None, false)?;
         Ok(Assembly { bytes: module.sections.swap_remove(0).bytes, ..assembly })
     }
 
-    /// Assembles a source that has sections and symbols, with the `directives` of an object format. Returns the
-    /// warnings too.
+    /// Assembles a source to a module: with the `directives` of an object format one that has sections and symbols,
+    /// and without them raw code. Returns the warnings too.
+    ///
+    /// Each instruction has a [`Note`](crate::module::Note) of its text, and a stand-in has one in place of a warning.
     ///
     /// # Errors
     /// As [`assemble`](Self::assemble).
     pub fn module(
         &self,
         source: &str,
-        directives: &mut dyn Directives,
+        directives: Option<&mut dyn Directives>,
     ) -> Result<(Module, Vec<Diagnostic>), Vec<Diagnostic>> {
-        self.run(source, Some(directives)).map(|(module, assembly)| (module, assembly.warnings))
+        self.run(source, directives, true).map(|(module, assembly)| (module, assembly.warnings))
     }
 
     fn run(
         &self,
         source: &str,
         directives: Option<&mut dyn Directives>,
+        keeps_notes: bool,
     ) -> Result<(Module, Assembly), Vec<Diagnostic>> {
         let located = |mut diagnostics: Vec<Diagnostic>| {
             locate(&mut diagnostics, source);
@@ -70,7 +73,8 @@ impl<T: Target> Assembler<T> {
         }
         let plain = characters::plain(source).map_err(|error| located([error].into()))?;
         let (module, assembly) =
-            Pass::<T>::run(self.syntax, [&plain, source], directives.map(|it| it as _)).map_err(located)?;
+            Pass::<T>::run(self.syntax, [&plain, source], directives.map(|it| it as _), keeps_notes)
+                .map_err(located)?;
         Ok((module, Assembly { warnings: located(assembly.warnings), ..assembly }))
     }
 }

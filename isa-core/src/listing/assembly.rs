@@ -21,6 +21,7 @@ pub struct Assembly {
     pub(super) origins: Vec<usize>,
     /// The offsets of the instructions that comments have had a say in, sorted.
     pub(super) pasted: Vec<u32>,
+    pub(super) has_stand_ins: bool,
 }
 
 impl Assembly {
@@ -32,6 +33,11 @@ impl Assembly {
     /// The first occurrence of each kind of warning.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings
+    }
+
+    /// Whether some line leaves out a field that `warn`s, such as a control code, and so has its stand-in.
+    pub fn has_stand_ins(&self) -> bool {
+        self.has_stand_ins
     }
 
     /// Each label, instruction and directive: its span in the source, and its span in the code.

@@ -6,6 +6,7 @@
 mod error;
 mod evaluate;
 mod expression;
+mod note;
 mod resolve;
 mod section;
 mod splice;
@@ -19,6 +20,7 @@ pub use self::error::Error;
 pub(crate) use self::error::{Cause, Fault};
 pub use self::evaluate::{Evaluator, Value};
 pub use self::expression::{Expression, Function, Term};
+pub use self::note::{Assumption, Fact, Note};
 pub use self::resolve::{Globals, Relocation};
 pub use self::section::{Aim, Fixup, Link, MAX_ALIGNMENT, Padding, Section, Slot};
 pub use self::splice::{Moves, Piece};
@@ -38,6 +40,8 @@ pub struct Module {
     pub sections: Vec<Section>,
     /// The labels that have a name in an object file.
     pub symbols: Vec<Symbol>,
+    /// What is promised of all its code.
+    pub assumptions: Vec<&'static Assumption>,
     pub(crate) labels: Vec<Definition>,
 }
 
@@ -150,8 +154,15 @@ impl Symbol {
 
 impl Module {
     /// Stands in for one that is lent out.
-    pub(crate) const NOTHING: Self =
-        Self { id: u32::MAX, header: None, version: 1, sections: Vec::new(), symbols: Vec::new(), labels: Vec::new() };
+    pub(crate) const NOTHING: Self = Self {
+        id: u32::MAX,
+        header: None,
+        version: 1,
+        sections: Vec::new(),
+        symbols: Vec::new(),
+        assumptions: Vec::new(),
+        labels: Vec::new(),
+    };
 
     /// A module with nothing in it.
     #[inline]

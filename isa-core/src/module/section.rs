@@ -7,7 +7,7 @@ use core::ops::Range;
 
 use isa_tables::Branch;
 
-use super::Expression;
+use super::{Expression, Note};
 use crate::operand::Label;
 
 /// The largest alignment, which keeps a mistake from filling memory.
@@ -44,6 +44,8 @@ pub struct Section {
     pub fixups: Vec<Fixup>,
     /// In the order of their offsets.
     pub paddings: Vec<Padding>,
+    /// In the order of their offsets.
+    pub notes: Vec<Note>,
 }
 
 /// What a section's header refers to.
@@ -230,6 +232,13 @@ impl Section {
         }
         self.alignment = self.alignment.max(alignment);
         true
+    }
+
+    /// The notes on the instruction at an offset.
+    #[inline]
+    pub fn notes_at(&self, offset: usize) -> &[Note] {
+        let later = &self.notes[self.notes.partition_point(|note| note.offset < offset)..];
+        &later[..later.iter().take_while(|note| note.offset == offset).count()]
     }
 
     /// The fixups of the instruction or the data at an offset.

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::{Cause, Definition, Error, Fault, Fixup, Module, Padding, Place, Section, Side};
+use super::{Cause, Definition, Error, Fault, Fixup, Module, Note, Padding, Place, Section, Side};
 use crate::operand::Label;
 
 /// New bytes in place of old ones. With an empty range, it is an insertion.
@@ -17,6 +17,8 @@ pub struct Piece {
     pub fixups: Vec<Fixup>,
     /// The labels that lie in them, with offsets from their start.
     pub labels: Vec<(Label, usize, Side)>,
+    /// Their notes, with offsets from their start.
+    pub notes: Vec<Note>,
 }
 
 /// A place among the old bytes, in the order in which things stand there.
@@ -173,7 +175,14 @@ impl Module {
         let moved = |fixup: Fixup| {
             moves.around(fixup.offset).is_none().then(|| Fixup { offset: moves.of(fixup.offset), ..fixup })
         };
+        let mut old_notes = core::mem::take(&mut self.sections[section].notes).into_iter().peekable();
+        let mut notes = Vec::new();
+        let moved_note =
+            |note: Note| moves.around(note.offset).is_none().then(|| Note { offset: moves.of(note.offset), ..note });
         for (piece, start) in pieces.into_iter().zip(starts) {
+            let earlier = core::iter::from_fn(|| old_notes.next_if(|note| note.offset < piece.range.start));
+            notes.extend(earlier.filter_map(moved_note));
+            notes.extend(piece.notes.into_iter().map(|note| Note { offset: start + note.offset, ..note }));
             fixups.extend(
                 core::iter::from_fn(|| kept.next_if(|fixup| fixup.offset < piece.range.start)).filter_map(moved),
             );
@@ -183,8 +192,9 @@ impl Module {
             }
         }
         fixups.extend(kept.filter_map(moved));
+        notes.extend(old_notes.filter_map(moved_note));
         let section = &mut self.sections[section];
-        (section.bytes, section.fixups, section.paddings) = (bytes, fixups, paddings);
+        (section.bytes, section.fixups, section.paddings, section.notes) = (bytes, fixups, paddings, notes);
         Ok(moves)
     }
 }

@@ -78,9 +78,16 @@ impl RegisterRange {
         self.index < self.file.numbered
     }
 
-    /// Whether the two have a register in common.
-    pub fn overlaps(self, other: Self) -> bool {
+    /// Whether the two are of one file.
+    #[inline]
+    pub fn shares_file(self, other: Self) -> bool {
         self.file.id == other.file.id
+    }
+
+    /// Whether the two have a register in common.
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.shares_file(other)
             && self.index() < other.index() + other.count()
             && other.index() < self.index() + self.count()
     }

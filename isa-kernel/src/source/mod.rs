@@ -17,7 +17,7 @@ use isa_core::module::{Module, Section};
 pub use self::directives::Elf;
 pub use self::names::Names;
 pub(crate) use self::print::print;
-use crate::{Emit, Format};
+use crate::{Emit, Finding, Format, Hazards, hazard};
 
 /// How the reason starts for which debugging information pins code. It no longer holds once that is gone.
 pub const PINNED_BY_DEBUG: &str = "debugging information";
@@ -47,16 +47,45 @@ pub struct Assembled {
     pub bytes: Vec<u8>,
     /// The first occurrence of each kind of warning.
     pub warnings: Vec<Diagnostic>,
+    /// The missing waits, hazards and broken rules of its code.
+    pub findings: Vec<Finding>,
 }
 
-/// Assembles a source to an object file.
+/// Assembles a source to an object file. It changes nothing that the source states, whatever its check finds.
 ///
 /// # Errors
 /// The errors of the source, in its order. One about the whole has an empty span at its start.
 pub fn assemble<T: Format>(assembler: Assembler<T>, source: &str, emit: Emit) -> Result<Assembled, Vec<Diagnostic>> {
-    let (module, warnings) = assembler.module(source, &mut Elf::<T::Directives>::default())?;
+    let (module, warnings) = module(assembler, source)?;
+    let findings = hazard::check::<T>(&module);
     let bytes = T::write(module, emit).map_err(|error| [Diagnostic::of(&error, source)])?;
-    Ok(Assembled { bytes, warnings })
+    Ok(Assembled { bytes, warnings, findings })
+}
+
+/// A module and the warnings of its source, or else the errors.
+pub type Read = Result<(Module, Vec<Diagnostic>), Vec<Diagnostic>>;
+
+/// The module that [`assemble`] writes.
+///
+/// # Errors
+/// As [`assemble`].
+pub fn module<T: Format>(assembler: Assembler<T>, source: &str) -> Read {
+    completed::<T>(assembler.module(source, Some(&mut Elf::<T::Directives>::default())), source)
+}
+
+/// The module of a source of raw code, which is its first section. Unlike [`Assembler::assemble`], it gives a line
+/// that leaves out its schedule a tight one.
+///
+/// # Errors
+/// As [`assemble`].
+pub fn raw_module<T: Hazards>(assembler: Assembler<T>, source: &str) -> Read {
+    completed::<T>(assembler.module(source, None), source)
+}
+
+fn completed<T: Hazards>(read: Read, source: &str) -> Read {
+    let (mut module, warnings) = read?;
+    hazard::complete::<T>(&mut module).map_err(|error| [Diagnostic::of(&error, source)])?;
+    Ok((module, warnings))
 }
 
 /// Whether a section has debugging or unwinding information, or its relocations.

@@ -71,3 +71,5 @@ pub mod __private {
         ((i64::from(dmask.count_ones().max(1)) + packed) >> packed) + extra
     }
 }
+#[cfg(feature = "object")]
+pub mod hazard;

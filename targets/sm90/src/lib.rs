@@ -67,3 +67,5 @@ struct Manual;
 #[cfg(all(doctest, feature = "object"))]
 #[doc = include_str!("../../../docs/targets/cubins.md")]
 struct Cubins;
+#[cfg(feature = "object")]
+pub mod hazard;

@@ -57,4 +57,6 @@ isa_core::isa! {
 
 // It comes after the declaration, whose macro `r!` it uses.
 #[cfg(feature = "object")]
+pub mod hazard;
+#[cfg(feature = "object")]
 pub mod zebin;

@@ -33,6 +33,11 @@ impl<T: Target> Pass<'_, T> {
         if self.errors.is_empty() || self.directives.is_none() {
             self.resolve();
         }
+        if self.output.first_distance.is_some() {
+            for section in self.output.module.sections.iter_mut().filter(|section| section.is_code()) {
+                section.pinned.get_or_insert("the source needs a distance between labels as a plain number".into());
+            }
+        }
     }
 
     fn resolve(&mut self) {

@@ -21,7 +21,7 @@ use super::statement::Read;
 use super::symbolic::{self, Unknown};
 use super::{Assembly, Diagnostic, Directives, Line, MAX_ERRORS, directive};
 use crate::declared::{Heading, Target};
-use crate::module::{Aim, Definition, Fixup, Module, Place, Section, Slot};
+use crate::module::{Aim, Definition, Fact, Fixup, Module, Note, Place, Section, Slot};
 use crate::operand::Label;
 use crate::parse::Parsed;
 use crate::text::{Cursor, is_name_byte};
@@ -47,6 +47,8 @@ pub(super) struct Pass<'a, T: Target> {
     memo: Memo,
     follower: Follower,
     pasted: Vec<u32>,
+    keeps_notes: bool,
+    has_stand_ins: bool,
 }
 
 impl<'a, T: Target> Pass<'a, T> {
@@ -55,6 +57,7 @@ impl<'a, T: Target> Pass<'a, T> {
         syntax: T::Syntax,
         [source, typed]: [&'a str; 2],
         directives: Option<&'a mut dyn Directives>,
+        keeps_notes: bool,
     ) -> Result<(Module, Assembly), Vec<Diagnostic>> {
         let mut pass = Self {
             syntax,
@@ -70,10 +73,14 @@ impl<'a, T: Target> Pass<'a, T> {
             memo: Memo::default(),
             follower: Follower::default(),
             pasted: Vec::new(),
+            keeps_notes,
+            has_stand_ins: false,
         };
         pass.read();
-        let Self { output: Output { module, origins, .. }, errors, warnings, statements, pasted, .. } = pass;
-        let assembly = Assembly { bytes: Vec::new(), warnings, statements, origins, pasted };
+        let Self {
+            output: Output { module, origins, .. }, errors, warnings, statements, pasted, has_stand_ins, ..
+        } = pass;
+        let assembly = Assembly { bytes: Vec::new(), warnings, statements, origins, pasted, has_stand_ins };
         if errors.is_empty() { Ok((module, assembly)) } else { Err(errors) }
     }
 
@@ -106,7 +113,7 @@ impl<'a, T: Target> Pass<'a, T> {
     #[inline(always)]
     fn recall(&mut self, hash: u32, span: Range<usize>) -> Option<()> {
         let section = self.output.section();
-        let is_usual = self.directives.is_none() && self.raw.reopened.is_none() && self.follower.zeros.is_none();
+        let is_usual = !self.keeps_notes && self.raw.reopened.is_none() && self.follower.zeros.is_none();
         let known = self.memo.find(hash, span.clone(), self.source.as_bytes()).filter(|_| is_usual)?;
         section.push(known.bytes, known.size.into());
         self.statements.push([span.start, span.end, section.bytes.len()].map(|at| at as u32));
@@ -159,7 +166,7 @@ impl<'a, T: Target> Pass<'a, T> {
         match known.filter(|known| listed.is_none_or(|listed| listed.is_now(&known.bytes[..known.size.into()]))) {
             Some(known) => {
                 let (bytes, size) = (known.bytes, known.size);
-                self.push(bytes, size.into());
+                self.push(statement, bytes, size.into());
             }
             None => {
                 let text = statement.text(self.source, self.output.isa.syntax, scratch);
@@ -238,10 +245,32 @@ impl<'a, T: Target> Pass<'a, T> {
     }
 
     #[inline(always)]
-    fn push(&mut self, bytes: [u8; 16], size: usize) {
+    fn push(&mut self, statement: &Statement, bytes: [u8; 16], size: usize) {
+        self.note(Fact::Text(statement.span.start as u32..statement.span.end as u32));
         self.output.section().push(bytes, size);
         if let Some(directives) = &mut self.directives {
             directives.instruction(&bytes[..size]);
+        }
+    }
+
+    /// On the instruction that comes next.
+    #[inline]
+    fn note(&mut self, fact: Fact) {
+        if self.keeps_notes {
+            let section = self.output.section();
+            section.notes.push(Note { offset: section.size(), fact });
+        }
+    }
+
+    /// Passes on the parser's warning, or notes the stand-in that it is about.
+    #[inline]
+    fn heed(&mut self, statement: &Statement, parsed: &Parsed) {
+        let Some(warning) = parsed.warning else { return };
+        self.has_stand_ins |= parsed.left_out != 0;
+        if parsed.left_out != 0 && self.keeps_notes {
+            self.note(Fact::StandIn);
+        } else {
+            self.warn(statement.span.clone(), warning);
         }
     }
 
@@ -269,10 +298,9 @@ impl<'a, T: Target> Pass<'a, T> {
                 let slot = Slot::Branch { branch: it.branch, may_grow: parsed.has_successor };
                 self.add_fixup(&read, slot, Aim::Label(label), start + it.start..start + it.end)?;
             }
-            if let Some(warning) = parsed.warning {
-                self.warn(statement.span.clone(), warning);
-            }
-            if let Some(hash) = hash.filter(|_| read.is_from_text && !parsed.is_placed) {
+            self.heed(statement, parsed);
+            let needs_note = self.keeps_notes && parsed.left_out != 0;
+            if let Some(hash) = hash.filter(|_| read.is_from_text && !parsed.is_placed && !needs_note) {
                 self.memo.add(Known { bytes, size: size as u8, start: start as u32, len: text.len() as u32, hash });
             }
         }
@@ -283,7 +311,7 @@ impl<'a, T: Target> Pass<'a, T> {
         if !read.is_from_text || is_absolute && listed_address.is_some() {
             self.pasted.push(offset as u32);
         }
-        self.push(bytes, size);
+        self.push(statement, bytes, size);
         Ok(())
     }
 
@@ -340,10 +368,8 @@ impl<'a, T: Target> Pass<'a, T> {
             }
             self.add_fixup(&read, slot, value.into(), shifted(span))?;
         }
-        if let Some(warning) = parsed.warning {
-            self.warn(statement.span.clone(), warning);
-        }
-        self.push(read.instruction.stored().to_le_bytes(), read.instruction.size());
+        self.heed(statement, &parsed);
+        self.push(statement, read.instruction.stored().to_le_bytes(), read.instruction.size());
         Ok(())
     }
 

@@ -117,7 +117,12 @@ impl Bulk<'_> {
             let place = self.place(field);
             let put = format!("d.put({place}, a, {}(a))", self.encoder(&field.ty));
             let is_optional = matches!(field.usage, Usage::Optional);
-            let step = self.step("", if is_optional { format!("d.skips(a) || {put}") } else { put.clone() });
+            let body = match field.usage {
+                Usage::Optional => format!("d.skips(a) || {put}"),
+                Usage::Required(Some(_)) => format!("d.leaves_out({place}, a) || {put}"),
+                _ => put.clone(),
+            };
+            let step = self.step("", body);
             let _ = write!(steps, " && {step}(d, {at})");
             let needed = field.given.as_ref().filter(|_| !field.loose).map(|given| self.number(given));
             let is_counted = fields.iter().any(|it| it.counts.as_ref().is_some_and(|counts| counts.0 == at));

@@ -190,7 +190,7 @@ impl<'m> Bulk<'m> {
         let methods = || form.shape.frame.fields.iter().filter(|field| field.is_method());
         let allowed = methods().fold(0_u64, |set, field| set | 1 << slot(field));
         let required = methods()
-            .filter(|it| matches!(it.usage, Usage::Required(_)))
+            .filter(|it| matches!(it.usage, Usage::Required(None)))
             .fold(0_u64, |set, field| set | 1 << slot(field));
         let order = Vec::from_iter((0..arity).chain(methods().map(|field| arity + slot(field))).map(|at| at as u8));
         let encoding = numbering.encodings.position(&form.shape.encoding);

@@ -6,7 +6,7 @@ pub use alloc::vec::Vec;
 pub use isa_core::module::{Error, Module};
 use isa_kernel::elf::constants::ET_REL;
 pub use isa_kernel::source::{Block, Names};
-pub use isa_kernel::{Chip, Emit, Format, Kernel};
+pub use isa_kernel::{Chip, Emit, Format, Hazards, Kernel};
 
 pub use super::blocks::blocks;
 pub use super::chip::{chip, preamble};
@@ -36,6 +36,10 @@ macro_rules! code_object_format {
     ($($target:ty),*) => {$(
         const _: () = {
             use $crate::__private::format::{self, Block, Chip, Emit, Error, Kernel, Module, Names, String, Vec};
+
+            impl format::Hazards for $target {
+                type Model = $crate::hazard::Hardware;
+            }
 
             impl format::Format for $target {
                 type Directives = format::Hsa<Self>;

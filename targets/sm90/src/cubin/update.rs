@@ -169,7 +169,7 @@ fn rewrite_records(module: &mut Module, code: usize, function: &Function) -> Res
     let end = module.sections[section].bytes.len();
     let piece = |attribute: u8, Records { bytes, fixups }: Records| {
         let range = function.record(attribute).map_or(end..end, |record| record.offset..record.end());
-        Piece { range, bytes, fixups, labels: Vec::new() }
+        Piece { range, bytes, fixups, ..Piece::default() }
     };
     let mut pieces = Vec::new();
     if function.survey.barriers > function.barriers(module, code) {
