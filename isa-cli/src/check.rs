@@ -96,7 +96,7 @@ impl Check {
     fn object(&self, name: &str, file: &[u8], targets: &Targets) -> Result<(), Failure> {
         let (selection, _) = targets.of_file(&self.selection, name, file)?;
         let (objects, syntax) = targets.objects(&selection)?;
-        let (module, _) = (objects.read)(file).map_err(|error| Failure::in_file(name, &error))?;
+        let module = (objects.read)(file).map_err(|error| Failure::in_file(name, &error))?;
         self.module(module, &Reporter::new(name, None), (objects, syntax))
     }
 
@@ -157,8 +157,9 @@ impl Fix {
         }
         contained::refuse_host(name, &bytes)?;
         let (objects, syntax) = targets.objects(&targets.of_file(&self.selection, name, &bytes)?.0)?;
-        let (mut module, kind) = (objects.read)(&bytes).map_err(|error| Failure::in_file(name, &error))?;
+        let mut module = (objects.read)(&bytes).map_err(|error| Failure::in_file(name, &error))?;
         fix(&mut module, (objects, syntax))?;
+        let kind = (objects.kind)(&module);
         let file = (objects.update)(&mut module).and_then(|()| (objects.write)(module, kind));
         files::write(&self.output, &file.map_err(|error| Failure::in_file(name, &error))?)
     }

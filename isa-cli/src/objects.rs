@@ -17,8 +17,9 @@ pub struct Objects {
     pub kernels: fn(&[u8]) -> Result<Vec<Kernel>, Error>,
     pub list: fn(&Module, usize, Style) -> io::Result<()>,
     pub assumptions: &'static [&'static Assumption],
-    /// From an object file, with its kind.
-    pub read: fn(&[u8]) -> Result<(Module, Emit), Error>,
+    /// From an object file.
+    pub read: fn(&[u8]) -> Result<Module, Error>,
+    pub kind: fn(&Module) -> Emit,
     /// From the source of an object, and from one of raw code.
     pub assemble: fn(&str, usize) -> Read,
     pub assemble_raw: fn(&str, usize) -> Read,
@@ -47,11 +48,8 @@ impl Objects {
                 isa_kernel::listing(module, disassembler, |text| io::stdout().write_all(text))
             },
             assumptions: T::ASSUMPTIONS,
-            read: |file| {
-                let module = Object::<T>::read(file)?.into_module();
-                let kind = T::kind(&module);
-                Ok((module, kind))
-            },
+            read: |file| Ok(Object::<T>::read(file)?.into_module()),
+            kind: T::kind,
             assemble: |text, syntax| source::module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
             assemble_raw: |text, syntax| source::raw_module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
             check: |module, syntax| hazard::check_in::<T>(module, T::Syntax::ALL[syntax]),
