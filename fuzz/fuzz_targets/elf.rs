@@ -1,4 +1,4 @@
-//! Any file is refused, or else can be listed, written back, and assembled from its source.
+//! Any file is refused, or else can be listed, checked, fixed, written back, and assembled from its source.
 #![no_main]
 
 use isa_core::listing::{Assembler, Disassembler};
@@ -12,6 +12,10 @@ fn check<T: Format>(file: &[u8]) {
     object.functions().take(8).for_each(|name| drop(object.instructions(name)));
     if let Ok(written) = object.write() {
         elf::read(&written).expect("what we write can be read");
+    }
+    let mut fixed = object.clone();
+    if fixed.fix().is_ok() {
+        assert_eq!(fixed.check(), []);
     }
     let _ = isa_kernel::assemble(Assembler::<T>::new(), &object.to_source(T::Syntax::default()), Emit::Object);
 }

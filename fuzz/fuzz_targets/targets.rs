@@ -2,7 +2,7 @@
 
 macro_rules! fuzz_every_target {
     ($check:ident) => {
-        fn in_syntax<T: isa_core::Target>(choice: usize, input: &[u8]) {
+        fn in_syntax<T: isa_kernel::Hazards>(choice: usize, input: &[u8]) {
             let all = <T::Syntax as isa_core::Named>::ALL;
             $check::<T>(all[choice % all.len()], input);
         }

@@ -16,6 +16,10 @@ mod guide {}
 #[doc = include_str!("../../docs/objects.md")]
 mod objects {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/waits.md")]
+mod waits {}
+
 /// Makes a test of each generic function for each target.
 #[macro_export]
 macro_rules! for_every_target {

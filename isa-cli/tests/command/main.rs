@@ -2,6 +2,7 @@
 #![cfg(all(feature = "gfx12", feature = "gfx9", feature = "sm90", feature = "xe"))]
 
 mod assemble;
+mod check;
 mod disassemble;
 mod errors;
 mod objects;

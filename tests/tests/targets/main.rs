@@ -2,5 +2,6 @@
 
 mod code;
 mod far_jumps;
+mod hazards;
 mod listings;
 mod properties;
