@@ -115,7 +115,7 @@ macro_rules! __register {
             #[inline(always)]
             pub const fn at(first: u32) -> ::core::result::Result<Self, $crate::BuildError> {
                 match $crate::RegisterRange::__checked($file, first, if N > 255 { 255 } else { N as u32 }) {
-                    Ok(_) => Ok(Self(first as u16)),
+                    Ok(registers) => Ok(Self(registers.__place())),
                     Err(error) => Err(error),
                 }
             }
@@ -128,10 +128,10 @@ macro_rules! __register {
                 }
             }
 
-            /// The number of the first register.
+            /// The number of the first register. A virtual one has a number that no file has.
             #[inline(always)]
             pub const fn index(self) -> u32 {
-                self.0 as u32
+                <Self as $crate::RegisterType>::FIRST.__at(self.0, 1).index()
             }
 
             /// `M` of these registers, from the one at `offset`.
@@ -143,14 +143,24 @@ macro_rules! __register {
                 self,
                 offset: u32,
             ) -> ::core::result::Result<super::__types::$name<M>, $crate::BuildError> {
-                $crate::Register::range(self).__part(offset, M).map(super::__types::$name)
+                $crate::Register::range(self).part(offset, M.min(256) as u32).map($crate::RegisterType::__of)
             }
         }
 
         impl<const N: usize> $crate::Register for super::__types::$name<N> {
             #[inline(always)]
             fn range(self) -> $crate::RegisterRange {
-                $crate::RegisterRange::__new($file, self.0, N as u8)
+                <Self as $crate::RegisterType>::FIRST.__at(self.0, N as u8)
+            }
+        }
+
+        impl<const N: usize> $crate::RegisterType for super::__types::$name<N> {
+            const FIRST: $crate::RegisterRange =
+                $crate::RegisterRange::__new($file, 0, if N > 255 { 255 } else { N as u8 });
+
+            #[inline(always)]
+            fn __of(registers: $crate::RegisterRange) -> Self {
+                Self(registers.__place())
             }
         }
 
@@ -165,7 +175,7 @@ macro_rules! __register {
 
         impl<const N: usize> $crate::FromOperand for super::__types::$name<N> {
             fn from_operand(operand: $crate::Operand) -> ::core::option::Option<Self> {
-                operand.get::<$crate::RegisterRange>()?.__index_in($file, N).map(Self)
+                operand.get::<$crate::RegisterRange>()?.__as_one_of($file, N).map($crate::RegisterType::__of)
             }
         }
 
@@ -309,10 +319,20 @@ macro_rules! __builder {
         {
             #[inline(always)]
             fn encoded(
-                self,
+                &self,
                 allows_stand_ins: bool,
             ) -> ::core::result::Result<($crate::Instruction<T>, $crate::__private::Targets), $crate::BuildError> {
                 self.0.encoded::<T, F>(allows_stand_ins)
+            }
+
+            #[inline]
+            fn visit_operands(&mut self, visit: &mut dyn FnMut(&mut $crate::Operand)) {
+                self.0.operands.iter_mut().for_each(visit);
+            }
+
+            #[inline]
+            fn is_forced(&self) -> bool {
+                self.0.encoding.is_some()
             }
         }
     };

@@ -37,7 +37,7 @@ mod verify;
 
 mod generated;
 
-pub use code::{Code, Data, FarJump, Position, Program};
+pub use code::{Code, Data, FarJump, Position, Program, Sink};
 pub use declared::{Custom, Named, Property, PropertyValue, Target};
 pub use decode::DecodeError;
 pub use effects::{Access, Extent};
@@ -46,7 +46,8 @@ pub use instruction::{Build, Bytes, Display, Dynamic, Instruction, Is, Parser};
 pub use isa_macros::part;
 pub use isa_tables::{Flow, Role};
 pub use operand::{
-    Address, BuildError, CUT_DOUBLE, FromOperand, IntoOperand, Label, Operand, Register, RegisterRange, kind,
+    Address, BuildError, CUT_DOUBLE, FromOperand, IntoOperand, Label, Operand, Register, RegisterRange, RegisterType,
+    kind,
 };
 pub use parse::ParseError;
 pub use text::{Cursor, Text};
@@ -84,7 +85,7 @@ pub mod __private {
     pub use crate::encode::leaves::*;
     pub use crate::generated::*;
     pub use crate::instruction::build::{Accepts, Arguments, Class, Encode, Slot};
-    pub use crate::operand::{Composite, Layout, NO_PARTS, OTHER_KIND, Parts, Why};
+    pub use crate::operand::{Composite, Layout, NO_PARTS, OTHER_KIND, Parts, Virtual, Why};
     pub use crate::print::Placements;
     pub use crate::text::SyntaxOptions;
     pub use crate::{BuildError, IntoOperand, Label, Operand, RegisterRange, Target, kind};

@@ -1,4 +1,4 @@
-//! What is above one instruction: waits and hazards, object files in and out, their sources, and edits.
+//! What is above one instruction: register allocation, waits and hazards, object files in and out, and edits.
 //!
 //! It knows no vendor. A target's crate implements [`Hazards`] and [`Format`], and re-exports this crate with its feature `object`.
 //! A [`Function`] gets its waits placed, [`Object`] reads a file, and [`assemble`] makes one from a source. All work on an [`isa_core::module::Module`].
@@ -7,6 +7,7 @@
 
 extern crate alloc;
 
+mod allocate;
 #[cfg(feature = "container")]
 pub mod container;
 mod edit;
@@ -19,14 +20,17 @@ pub mod hazard;
 mod kernel;
 pub mod link;
 mod object;
+mod scope;
 pub mod source;
 
 pub use isa_core::module::Error;
 
+pub use self::allocate::{Machine, Pool, Usage};
 pub use self::edit::{Edit, Location};
 pub use self::format::{Chip, Emit, Format};
-pub use self::function::{Function, Scope};
+pub use self::function::Function;
 pub use self::hazard::{Finding, Hazards};
 pub use self::kernel::{Argument, ArgumentKind, Kernel};
 pub use self::object::{Object, listing};
+pub use self::scope::Scope;
 pub use self::source::assemble;

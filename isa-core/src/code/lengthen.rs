@@ -29,6 +29,11 @@ impl<T: Target> FarJump<T> {
         Self { registers, write, piece: Self::piece }
     }
 
+    /// The registers that it uses.
+    pub fn registers(&self) -> RegisterRange {
+        self.registers
+    }
+
     fn piece(&self, module: &mut Module, branch: Instruction<T>, aim: &Aim) -> Option<Piece> {
         let mut code = Code::new();
         let target = code.label();

@@ -3,6 +3,7 @@
 mod data;
 mod lengthen;
 mod program;
+mod sink;
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -11,6 +12,7 @@ use core::fmt;
 pub use self::data::Data;
 pub use self::lengthen::FarJump;
 pub use self::program::Program;
+pub use self::sink::Sink;
 use crate::declared::{Named, Target};
 use crate::encode::draft::Targets;
 use crate::instruction::{Build, Instruction, with_address};
@@ -104,7 +106,7 @@ impl<T: Target> Code<T> {
     ) -> Result<Position, BuildError> {
         let encode = |number: i64| instruction(number as u32).encoded(self.allows_stand_ins);
         let encoded = with_address(address.into(), &encode);
-        self.push(Ready(encoded))
+        self.push(encoded)
     }
 
     /// Appends a copy of a branch that goes to a label instead.
@@ -117,7 +119,7 @@ impl<T: Target> Code<T> {
             (Some(field), None) => Ok(Targets { labels: [Some((target, field)), None], ..Targets::NONE }),
             _ => Err(BuildError::message("the instruction must name exactly one place")),
         };
-        self.push(Ready(targets.map(|targets| (branch, targets))))
+        self.push(targets.map(|targets| (branch, targets)))
     }
 
     fn record(&mut self, targets: Targets, is_compact: bool) -> Result<(), BuildError> {
@@ -184,17 +186,25 @@ impl<T: Target> Code<T> {
         self.text.align(alignment, T::PADDING).then_some(()).ok_or(uneven)
     }
 
+    /// An instruction that has been emitted. The bits that wait for a label are zero.
+    ///
+    /// # Errors
+    /// If the position belongs to another buffer.
+    pub fn instruction_at(&self, position: Position) -> Result<Instruction<T>, BuildError> {
+        let refuse = |message: &'static str| BuildError::message(message).at(position.offset);
+        if position.code != self.module.id {
+            return Err(refuse("the position belongs to another buffer"));
+        }
+        Instruction::decode(&self.text.bytes[position.offset..]).map_err(|_| refuse("no instruction is there"))
+    }
+
     /// Changes a field of an instruction that has been emitted.
     ///
     /// # Errors
     /// As [`Instruction::with`]; also if the length would change, or the field waits for a label.
     pub fn patch(&mut self, position: Position, field: T::Field, value: impl IntoOperand) -> Result<(), BuildError> {
         let refuse = |message: &'static str| BuildError::message(message).at(position.offset);
-        if position.code != self.module.id {
-            return Err(refuse("the position belongs to another buffer"));
-        }
-        let old: Instruction<T> =
-            Instruction::decode(&self.text.bytes[position.offset..]).map_err(|_| refuse("no instruction is there"))?;
+        let old = self.instruction_at(position)?;
         let mask =
             old.form().shape().frame().fields().iter().find(|it| it.id() == field.index()).map_or(0, |it| it.mask());
         let holds_a_label = |fixup: &Fixup| match fixup.slot {
@@ -274,15 +284,6 @@ fn refusal(fault: &Fault) -> BuildError {
         Cause::Arguments(message) | Cause::Message(message) => Problem::Message(message),
     });
     fault.place.filter(|(section, _)| *section == TEXT).map_or(error, |(_, offset)| error.at(offset))
-}
-
-/// What has been encoded already.
-struct Ready<T: Target>(Result<(Instruction<T>, Targets), BuildError>);
-
-impl<T: Target> Build<T> for Ready<T> {
-    fn encoded(self, _: bool) -> Result<(Instruction<T>, Targets), BuildError> {
-        self.0
-    }
 }
 
 impl<T: Target> Default for Code<T> {

@@ -56,6 +56,11 @@ impl<T: Target> Program<T> {
         self.is_complete
     }
 
+    /// What its buffer was lent.
+    pub fn far_jump(&self) -> Option<&FarJump<T>> {
+        self.far_jump.as_ref()
+    }
+
     /// Its sections and symbols. The first section is the code.
     pub fn module(&self) -> &Module {
         &self.module

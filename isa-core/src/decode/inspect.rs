@@ -3,7 +3,7 @@
 use isa_tables::*;
 
 use crate::declared::Isa;
-use crate::operand::{Composite, IntoOperand, LIST, Operand, RegisterRange, Value};
+use crate::operand::{Composite, IntoOperand, LIST, Names, Operand, RegisterRange, Value};
 
 /// The registers that a code, without its bias, names in a context.
 #[inline]
@@ -13,7 +13,7 @@ pub(crate) fn registers(Registers { file, count, .. }: Registers, code: u64, con
         (0, context) => context,
         (count, _) => count,
     };
-    RegisterRange { file, index: file.index_of(code as u16), count }
+    RegisterRange::__new(file, file.index_of(code as u16), count)
 }
 
 #[inline]
@@ -45,7 +45,8 @@ fn operand(isa: &Isa, ty: Type, value: u64, context: u8) -> Operand {
                 let known = ty.check()(value, context).used;
                 let packed = Packed { bits: value & known, known, context: case.context() };
                 let layout = isa.layouts[usize::from(layout)];
-                Composite { layout, case: case.number(), placement: case.placement(), packed }.operand()
+                Composite { layout, case: case.number(), placement: case.placement(), packed, names: Names::NONE }
+                    .operand()
             }
             CaseUsage::List => {
                 let mut items = case.frame().arguments().filter_map(|it| field(isa, it, value.into(), context).get());

@@ -31,6 +31,10 @@ pub struct Access {
     pub implicit: bool,
     /// Whether the bits say how many registers there are.
     pub count_is_known: bool,
+    /// How many numbered registers they start after the one that the field names.
+    pub from: u8,
+    /// What the number that the field names must be a multiple of.
+    pub alignment: u8,
     pub(super) field: u16,
 }
 

@@ -2,12 +2,14 @@
 
 mod access;
 mod leaves;
+mod rename;
 
 use isa_tables::{Frame, Role, Shape};
 
 pub use self::access::{Access, Extent};
 use self::leaves::Declared;
 pub(crate) use self::leaves::{Leaf, leaves};
+pub(crate) use self::rename::all_renamed;
 use crate::declared::Isa;
 use crate::operand::RegisterRange;
 
@@ -26,7 +28,7 @@ pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
 #[inline]
 pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMut(Access)) {
     let is_predicated = is_predicated(shape, bits);
-    let mut add = |named: RegisterRange, declared: Declared, field: Option<u16>| {
+    let mut add = |named: RegisterRange, declared: Declared, field: Option<u16>, align: u8| {
         let (Some(role), Some((registers, is_past_the_end))) = (declared.role, reached(isa, named, declared)) else {
             return;
         };
@@ -39,12 +41,16 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMu
         // What a write may leave in place stays alive, as if it were read.
         let role = if extent == Extent::Whole { role } else { Role::Update };
         let count_is_known = !declared.count_is_unknown && declared.covers != Some(0);
+        let from = if named.is_numbered() { registers.index.saturating_sub(named.index) as u8 } else { 0 };
+        let alignment = named.count().next_power_of_two().min(align.max(named.file.align).max(1).into()) as u8;
         let access = |registers| Access {
             registers,
             role,
             extent,
             implicit: field.is_none(),
             count_is_known,
+            from,
+            alignment,
             field: field.unwrap_or(0),
         };
         if counts_names(named, declared) {
@@ -55,11 +61,11 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMu
         }
     };
     for field in shape.frame().own_fields() {
-        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field.id())));
+        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field.id()), leaf.align));
     }
     for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
         let declared = Declared::default().and(it.reach(), bits);
-        add(RegisterRange { file: it.file(), index: it.index(), count: it.count() }, declared, None);
+        add(RegisterRange::__new(it.file(), it.index(), it.count()), declared, None, 1);
     }
 }
 

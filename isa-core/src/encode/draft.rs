@@ -3,7 +3,7 @@
 
 use isa_tables::{ANY, Bits, Branch, Packed, Place};
 
-use crate::operand::{Address, BuildError, Composite, Label, Layout, OTHER_KIND, Operand, Problem, Value, Why};
+use crate::operand::{Address, BuildError, Composite, Label, Layout, Names, OTHER_KIND, Operand, Problem, Value, Why};
 
 /// The most labels that one instruction can have.
 pub const LABELS: usize = 2;
@@ -164,7 +164,7 @@ pub fn rule(broken: Option<&'static str>) -> Result<(), BuildError> {
 #[inline(always)]
 pub fn composite(layout: &'static Layout, case: u8, placement: u8, made: Result<Packed, BuildError>) -> Operand {
     match made.map_err(|error| error.problem) {
-        Ok(packed) => Composite { layout, case, placement, packed }.operand(),
+        Ok(packed) => Composite { layout, case, placement, packed, names: Names::NONE }.operand(),
         Err(Problem::Operand { operand: inner @ Operand { value: Value::Refused { .. }, .. }, .. }) => inner,
         Err(Problem::Operand { place, why: OTHER_KIND, .. }) => Operand::refused(place.name, place.expected),
         Err(Problem::Operand { why, .. }) => Operand::refused("a part is refused:", why),

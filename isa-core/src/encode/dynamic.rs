@@ -30,6 +30,12 @@ pub(crate) struct Call {
 }
 
 impl Call {
+    /// Its arguments, and the values of its methods.
+    #[inline]
+    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        self.operands.iter_mut().chain(self.settings.iter_mut().map(|setting| &mut setting.value))
+    }
+
     /// The operands and methods that these bits of a form have. It does not force their encoding.
     #[inline]
     pub fn of(isa: &Isa, form: Form, bits: u128) -> Self {

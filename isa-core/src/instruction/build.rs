@@ -12,13 +12,30 @@ use crate::operand::{Address, BuildError, IntoOperand, Operand, Problem, kind};
 #[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
 pub trait Build<T: Target> {
     #[doc(hidden)]
-    fn encoded(self, allows_stand_ins: bool) -> Result<(Instruction<T>, Targets), BuildError>;
+    fn encoded(&self, allows_stand_ins: bool) -> Result<(Instruction<T>, Targets), BuildError>;
+
+    #[doc(hidden)]
+    fn visit_operands(&mut self, _visit: &mut dyn FnMut(&mut Operand)) {}
+
+    /// Whether it names its encoding.
+    #[doc(hidden)]
+    fn is_forced(&self) -> bool {
+        false
+    }
 }
 
 impl<T: Target> Build<T> for Instruction<T> {
     #[inline(always)]
-    fn encoded(self, _: bool) -> Result<(Self, Targets), BuildError> {
-        Ok((self, Targets::NONE))
+    fn encoded(&self, _: bool) -> Result<(Self, Targets), BuildError> {
+        Ok((*self, Targets::NONE))
+    }
+}
+
+/// What has been encoded already.
+impl<T: Target> Build<T> for Encoded<T> {
+    #[inline]
+    fn encoded(&self, _: bool) -> Self {
+        *self
     }
 }
 
@@ -175,7 +192,7 @@ impl<T: Target> Dynamic<T> {
 }
 
 impl<T: Target> Build<T> for Dynamic<T> {
-    fn encoded(self, allows_stand_ins: bool) -> Encoded<T> {
+    fn encoded(&self, allows_stand_ins: bool) -> Encoded<T> {
         let encode = |call: &Call| {
             let encoded = dynamic::build(T::encoders(), Instruction::<T>::isa(), call)?;
             Ok((Instruction::from_encoded(&encoded)?, encoded.targets.allowing(allows_stand_ins)?))
@@ -185,12 +202,18 @@ impl<T: Target> Build<T> for Dynamic<T> {
             None => encode(&self.call),
             Some(address) => with_address(address, &|number| {
                 let mut call = self.call.clone();
-                let operands =
-                    call.operands.iter_mut().chain(call.settings.iter_mut().map(|setting| &mut setting.value));
-                operands.for_each(|operand| *operand = operand.replacing(address, number));
+                call.values_mut().for_each(|operand| *operand = operand.replacing(address, number));
                 encode(&call)
             }),
         };
         encoded.map_err(|error| error.of(self.opcode.name()))
+    }
+
+    fn visit_operands(&mut self, visit: &mut dyn FnMut(&mut Operand)) {
+        self.call.values_mut().for_each(visit);
+    }
+
+    fn is_forced(&self) -> bool {
+        self.call.encoding.is_some()
     }
 }

@@ -5,6 +5,7 @@ mod describe;
 mod display;
 mod effects;
 mod parser;
+mod rename;
 
 use core::marker::PhantomData;
 use core::ops::Deref;

@@ -5,16 +5,20 @@ use core::fmt;
 
 use isa_tables::{Packed, Place};
 
-use super::{Operand, Value, Why};
+use super::{Names, Operand, RegisterRange, Value, Why};
 
 /// A layout that has constructors.
 pub struct Layout {
     pub id: u32,
     pub name: &'static str,
     pub write: fn(Composite, &mut fmt::Formatter<'_>) -> fmt::Result,
+    pub rename: Rename,
     /// Takes a value apart, if targets place the layout's bits in different ways.
     pub parts: Option<fn(Composite) -> Parts>,
 }
+
+/// Replaces the numbered and virtual registers among a value's parts.
+type Rename = fn(Composite, &mut dyn FnMut(RegisterRange) -> RegisterRange) -> Option<Composite>;
 
 /// A case's arguments, and then a slot for each of its methods.
 pub type Parts = [Operand; 16];
@@ -29,6 +33,7 @@ pub struct Composite {
     /// Which placement its bits are in.
     pub placement: u8,
     pub packed: Packed,
+    pub names: Names,
 }
 
 impl PartialEq for Layout {
@@ -40,8 +45,8 @@ impl PartialEq for Layout {
 impl Composite {
     #[inline(always)]
     pub fn operand(self) -> Operand {
-        let Self { layout, case, placement, packed: Packed { bits, known, context } } = self;
-        Operand::new(Value::Composite { layout, case, placement, bits, known, context })
+        let Self { layout, case, placement, packed: Packed { bits, known, context }, names } = self;
+        Operand::new(Value::Composite { layout, case, placement, bits, known, context, names })
     }
 
     /// Its parts, with their defaults where none was given, if they do not depend on a placement.
@@ -53,8 +58,8 @@ impl Composite {
 impl Value {
     #[inline(always)]
     pub(super) fn composite(self) -> Option<Composite> {
-        let Self::Composite { layout, case, placement, bits, known, context } = self else { return None };
-        Some(Composite { layout, case, placement, packed: Packed { bits, known, context } })
+        let Self::Composite { layout, case, placement, bits, known, context, names } = self else { return None };
+        Some(Composite { layout, case, placement, packed: Packed { bits, known, context }, names })
     }
 }
 

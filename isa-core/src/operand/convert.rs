@@ -20,7 +20,7 @@ impl FromOperand for Operand {
 impl FromOperand for RegisterRange {
     fn from_operand(operand: Operand) -> Option<Self> {
         match operand.value {
-            Value::Register(registers) if operand.is_bare() => Some(registers),
+            Value::Register(registers) if operand == operand.unmarked() => Some(registers),
             _ => None,
         }
     }

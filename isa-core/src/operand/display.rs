@@ -4,7 +4,7 @@ use core::fmt;
 
 use isa_tables::{ANY, Mark, Name, ones};
 
-use super::{LIST, Operand, Value};
+use super::{IntoOperand, LIST, Operand, Value};
 
 /// Writes a float as Rust that gives it back. The standard formatter would add 22 KB to a program that only builds.
 fn write_float(value: f64, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,12 +53,12 @@ impl Operand {
             Value::Label(label) => write!(f, "{label}"),
             Value::Address { .. } => self.address().map_or(Ok(()), |address| write!(f, "{address}")),
             Value::Register(registers) => write!(f, "{registers}"),
-            Value::List { len, .. } | Value::Registers { len, .. } => {
+            Value::List { len, .. } | Value::Registers { len, .. } | Value::VirtualRegisters { len, .. } => {
                 f.write_str("[")?;
                 for at in 0..len.into() {
                     let item = match self.value {
                         Value::List { items, .. } => Self::integer(items[at % LIST].into()),
-                        _ => self.unmarked().__item(at % LIST, len),
+                        _ => self.item(at).map_or(Self::__ABSENT, IntoOperand::into_operand),
                     };
                     write!(f, "{}{item}", if at == 0 { "" } else { ", " })?;
                 }

@@ -12,6 +12,7 @@ pub struct BuildError {
     pub(crate) problem: Problem,
     pub(crate) instruction: &'static str,
     pub(crate) offset: Option<usize>,
+    was_in_a_function: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -30,7 +31,7 @@ pub(crate) enum Problem {
 impl BuildError {
     #[inline(always)]
     pub(crate) const fn new(problem: Problem) -> Self {
-        Self { problem, instruction: "", offset: None }
+        Self { problem, instruction: "", offset: None, was_in_a_function: false }
     }
 
     /// An error with these words, for a helper that emits instructions.
@@ -51,6 +52,16 @@ impl BuildError {
     #[inline(always)]
     pub(crate) fn at(self, offset: usize) -> Self {
         Self { offset: Some(offset), ..self }
+    }
+
+    /// For a `Function`, which encodes with stand-ins: the error at an offset, about the operand that was given.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __in_function(mut self, offset: usize, given: impl FnOnce(Operand) -> Operand) -> Self {
+        if let Problem::Operand { operand, .. } | Problem::Context { operand, .. } = &mut self.problem {
+            *operand = given(*operand);
+        }
+        Self { was_in_a_function: true, ..self.at(offset) }
     }
 
     /// The name of the field at fault, if it is one field.
@@ -89,6 +100,9 @@ impl fmt::Display for BuildError {
             Problem::Operand { place, operand: operand @ Operand { value: Value::Refused { .. }, .. }, .. } => {
                 write!(f, "in `{}`, {operand}", place.name)
             }
+            Problem::Operand { place, operand, .. } if operand.is_virtual() && !self.was_in_a_function => {
+                write!(f, "`{}` cannot be {operand}: only a `Function` takes a virtual register", place.name)
+            }
             Problem::Operand { place, why: OTHER_KIND, operand } => {
                 write!(f, "`{}` cannot be {operand}: it {}", place.name, place.expected)
             }
@@ -107,7 +121,10 @@ impl fmt::Display for BuildError {
                     f,
                     place.name,
                     needed,
-                    matches!(operand.value, Value::Register(_) | Value::Registers { .. }),
+                    matches!(
+                        operand.value,
+                        Value::Register(_) | Value::Registers { .. } | Value::VirtualRegisters { .. }
+                    ),
                 )
             }
             Problem::Register { file, index, count } => {

@@ -7,6 +7,7 @@ mod display;
 mod error;
 mod label;
 mod register;
+mod virtuals;
 
 use isa_tables::{ANY, File, Group, Mark, ones};
 
@@ -15,7 +16,9 @@ pub use self::composite::{Composite, Layout, NO_PARTS, Parts};
 pub use self::error::{BuildError, CUT_DOUBLE};
 pub(crate) use self::error::{Problem, nearest_uncut, write_context};
 pub use self::label::Label;
-pub use self::register::{Register, RegisterRange};
+pub use self::register::{Register, RegisterRange, RegisterType};
+pub use self::virtuals::{Names, Virtual};
+use self::virtuals::{VIRTUAL, VIRTUAL_LIST};
 
 /// Why a type refuses an operand.
 pub type Why = &'static str;
@@ -49,7 +52,8 @@ pub struct Operand {
 impl PartialEq for Operand {
     fn eq(&self, other: &Self) -> bool {
         let same_parts = |a: Composite, b: Composite| {
-            a.layout == b.layout && a.case == b.case && a.all_parts().is_some_and(|parts| Some(parts) == b.all_parts())
+            (a.layout, a.case, a.names) == (b.layout, b.case, b.names)
+                && a.all_parts().is_some_and(|parts| Some(parts) == b.all_parts())
         };
         self.marks == other.marks
             && (self.value == other.value
@@ -87,6 +91,13 @@ pub(crate) enum Value {
         counts: [u8; LIST],
         len: u8,
     },
+    VirtualRegisters {
+        file: &'static File,
+        values: [Virtual; VIRTUAL_LIST],
+        indices: [u8; VIRTUAL_LIST],
+        counts: [u8; VIRTUAL_LIST],
+        len: u8,
+    },
     Member {
         group: &'static Group,
         code: u32,
@@ -100,6 +111,7 @@ pub(crate) enum Value {
         bits: u64,
         known: u64,
         context: u8,
+        names: Names,
     },
     /// A mistake made while the operand was put together, kept until it is encoded.
     Refused {
@@ -135,10 +147,10 @@ impl Operand {
 
     #[inline(always)]
     pub(crate) const fn new(value: Value) -> Self {
-        Self { value, marks: 0, outermost: None }
+        Self { value, marks: if value.is_virtual() { VIRTUAL } else { 0 }, outermost: None }
     }
 
-    /// Whether it has no marks.
+    /// Whether it has no marks, and no virtual register.
     #[inline(always)]
     pub(crate) fn is_bare(&self) -> bool {
         self.marks == 0
@@ -217,7 +229,7 @@ impl Operand {
     #[doc(hidden)]
     #[inline(always)]
     pub fn __marked(self, mark: &'static Mark, value: u64) -> Self {
-        if self.marks >> mark.shift != 0 {
+        if (self.marks & !VIRTUAL) >> mark.shift != 0 {
             return Self::refused(mark.name, "comes twice, or outside a mark that it must be inside");
         }
         if value >> mark.width != 0 {
@@ -244,8 +256,8 @@ impl Operand {
     #[inline(always)]
     pub fn __item(&self, at: usize, of: u8) -> Self {
         match self.value {
-            Value::Registers { file, indices, counts, len } if len == of && self.is_bare() => {
-                RegisterRange { file, index: indices[at].into(), count: counts[at] }.into_operand()
+            Value::Registers { len, .. } if len == of && self.is_bare() => {
+                self.item(at).map_or(Self::__ABSENT, IntoOperand::into_operand)
             }
             _ => Self::__ABSENT,
         }
@@ -267,6 +279,7 @@ impl Operand {
             }
             (indices[at], counts[at]) = (item.index as u8, item.count);
         }
-        Self::new(Value::Registers { file: first.file, indices, counts, len: items.len() as u8 })
+        let list = Self::new(Value::Registers { file: first.file, indices, counts, len: items.len() as u8 });
+        if items.iter().any(|item| item.range().is_virtual()) { list.with_values(items) } else { list }
     }
 }

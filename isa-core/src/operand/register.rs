@@ -4,7 +4,7 @@ use core::fmt;
 
 use isa_tables::File;
 
-use super::{BuildError, IntoOperand, Operand, Value, kind};
+use super::{BuildError, IntoOperand, Operand, Value, Virtual, kind};
 use crate::text::Text;
 
 /// A generated register type, such as `Vgpr<2>`.
@@ -13,48 +13,86 @@ pub trait Register: Copy {
     fn range(self) -> RegisterRange;
 }
 
+/// A generated register type, whose file and count are in the type.
+pub trait RegisterType: Register {
+    /// The first registers of that file and count, whether or not the file has so many.
+    const FIRST: RegisterRange;
+
+    #[doc(hidden)]
+    fn __of(registers: RegisterRange) -> Self;
+}
+
 /// Consecutive registers of one file. Every builder takes one, and checks it when it encodes.
 #[derive(Clone, Copy)]
 pub struct RegisterRange {
     pub(crate) file: &'static File,
     pub(crate) index: u16,
     pub(crate) count: u8,
+    /// With one, `index` counts from that value's start.
+    pub(crate) value: Virtual,
 }
 
 impl RegisterRange {
     #[doc(hidden)]
     #[inline(always)]
     pub const fn __new(file: &'static File, index: u16, count: u8) -> Self {
-        Self { file, index, count }
+        Self { file, index, count, value: Virtual::NONE }
+    }
+
+    /// What a generated type keeps, and a `Function` looks at.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn __place(self) -> (u16, Virtual) {
+        (self.index, self.value)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub const fn __at(self, (index, value): (u16, Virtual), count: u8) -> Self {
+        Self { index, value, count, ..self }
     }
 
     #[doc(hidden)]
     #[inline]
     pub const fn __checked(file: &'static File, index: u32, count: u32) -> Result<Self, BuildError> {
         if file.allows(index, count, 1) {
-            Ok(Self { file, index: index as u16, count: count as u8 })
+            Ok(Self::__new(file, index as u16, count as u8))
         } else {
             Err(BuildError::register(file, index, count))
         }
     }
 
+    /// So many from the start of its file.
     #[doc(hidden)]
-    pub fn __part(self, offset: u32, count: usize) -> Result<u16, BuildError> {
+    pub fn __spanning(self, count: u32) -> Result<Self, BuildError> {
+        Self::__checked(self.file, 0, count)
+    }
+
+    /// `count` of these registers, from the one at `offset`.
+    ///
+    /// # Errors
+    /// If they do not lie among these, or are not aligned.
+    pub fn part(self, offset: u32, count: u32) -> Result<Self, BuildError> {
         let count = (u8::try_from(count).ok())
             .filter(|&count| u64::from(offset) + u64::from(count) <= self.count.into())
             .ok_or(BuildError::message("the part does not lie among these registers"))?;
         let part = Self { index: self.index + offset as u16, count, ..self };
-        part.__index_in(self.file, count.into()).ok_or(BuildError::register(self.file, part.index(), count.into()))
+        part.__as_one_of(self.file, count.into()).ok_or(BuildError::register(
+            self.file,
+            part.index.into(),
+            count.into(),
+        ))
     }
 
-    /// The index, if these are valid registers of that file and count.
+    /// The same, if these are valid registers of that file and count.
     #[doc(hidden)]
-    pub fn __index_in(self, file: &'static File, count: usize) -> Option<u16> {
+    pub fn __as_one_of(self, file: &'static File, count: usize) -> Option<Self> {
         let valid = match file.name_of(self.index, self.count) {
             Some(name) => usize::from(name.context()) == count,
             None => usize::from(self.count) == count && file.allows(self.index.into(), self.count.into(), 1),
         };
-        (self.file.id == file.id && valid).then_some(self.index)
+        (self.file.id == file.id && valid).then_some(self)
     }
 
     /// The name of the file's type, such as `"Vgpr"`.
@@ -63,9 +101,16 @@ impl RegisterRange {
     }
 
     /// The number of the first register. A named register has the number that its declaration gives it, unless
-    /// that depends on the target.
-    pub fn index(self) -> u32 {
-        self.index.into()
+    /// that depends on the target. A virtual one has a number that no file has.
+    #[inline(always)]
+    pub const fn index(self) -> u32 {
+        if self.is_virtual() { 1 << 30 } else { self.index as u32 }
+    }
+
+    /// Whether a `Function` has yet to give them numbers.
+    #[inline(always)]
+    pub const fn is_virtual(self) -> bool {
+        !self.value.is_none()
     }
 
     /// How many registers there are.
@@ -73,7 +118,7 @@ impl RegisterRange {
         self.count.max(1).into()
     }
 
-    /// Whether the registers have numbers in text, and not a name such as `vcc`.
+    /// Whether the registers have or will get numbers in text, and not a name such as `vcc`.
     pub fn is_numbered(self) -> bool {
         self.index < self.file.numbered
     }
@@ -88,8 +133,9 @@ impl RegisterRange {
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.shares_file(other)
-            && self.index() < other.index() + other.count()
-            && other.index() < self.index() + self.count()
+            && self.value == other.value
+            && u32::from(self.index) < u32::from(other.index) + other.count()
+            && u32::from(other.index) < u32::from(self.index) + self.count()
     }
 
     #[inline]
@@ -115,7 +161,7 @@ impl RegisterRange {
 
 impl PartialEq for RegisterRange {
     fn eq(&self, other: &Self) -> bool {
-        (self.file.id, self.index, self.count()) == (other.file.id, other.index, other.count())
+        (self.file.id, self.__place(), self.count()) == (other.file.id, other.__place(), other.count())
     }
 }
 
@@ -123,16 +169,18 @@ impl Eq for RegisterRange {}
 
 impl core::hash::Hash for RegisterRange {
     fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
-        (self.file.id, self.index, self.count()).hash(state);
+        (self.file.id, self.__place(), self.count()).hash(state);
     }
 }
 
 impl fmt::Display for RegisterRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let prefix = self.file.prefix;
-        let first = self.index();
-        let last = self.index() + self.count() - 1;
+        let first = u32::from(self.index);
+        let last = first + self.count() - 1;
         match (self.file.name_of(self.index, self.count), self.file.range) {
+            _ if self.is_virtual() && last == 0 => write!(f, "{prefix}{}", self.value),
+            _ if self.is_virtual() => write!(f, "{prefix}{}[{first}:{last}]", self.value),
             (Some(name), _) => f.write_str(name.spelling()),
             _ if first == last => write!(f, "{prefix}{first}"),
             (_, Some([open, between, close])) => write!(f, "{prefix}{open}{first}{between}{last}{close}"),

@@ -166,7 +166,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
                 if first < 0 || last < first || last - first >= File::MAX_COUNT.into() || last >= file.numbered.into() {
                     return self.cursor.refuse(start, "the register file has no such registers");
                 }
-                return Some(RegisterRange { file, index: first as u16, count: (last - first + 1) as u8 });
+                return Some(RegisterRange::__new(file, first as u16, (last - first + 1) as u8));
             }
             self.cursor.at = start;
         }
@@ -178,14 +178,14 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
         let mut as_printed = file.names.iter().filter(|name| name.decides(word));
         if let Some((end, name)) = as_printed.find_map(|name| Some((self.end_of(name)?, name))) {
             self.cursor.at = end;
-            return Some(RegisterRange { file, index: name.code() as u16, count: name.context() });
+            return Some(RegisterRange::__new(file, name.code() as u16, name.context()));
         }
         let first = word as u8 | 0x20;
         let names = file.names.iter().filter(|name| name.bytes().first().is_some_and(|byte| byte | 0x20 == first));
         let found = names.filter_map(|name| Some((self.cursor.matches(name.bytes())?, name)));
         let (end, name) = found.filter(|&(end, _)| !self.cursor.splits_word(end)).max_by_key(|&(end, _)| end)?;
         self.cursor.at = end;
-        Some(RegisterRange { file, index: name.code() as u16, count: name.context() })
+        Some(RegisterRange::__new(file, name.code() as u16, name.context()))
     }
 
     /// `[s2, s3]` for `s[2:3]`.

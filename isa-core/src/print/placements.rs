@@ -2,12 +2,13 @@
 
 use core::fmt;
 
-use isa_tables::{Case, CaseUsage, Kind, Row, Style, Type};
+use isa_tables::{Case, CaseUsage, Field, Kind, Packed, Row, Style, Type};
 
 use super::printer::Printer;
 use crate::declared::Isa;
 use crate::decode::inspect;
-use crate::operand::{Composite, NO_PARTS, Parts};
+use crate::effects::all_renamed;
+use crate::operand::{Composite, NO_PARTS, Names, Parts, RegisterRange, Virtual};
 use crate::text::Text;
 
 /// Each way in which targets place the bits of a layout. They have tables of their own, which are far smaller than a
@@ -39,8 +40,26 @@ impl Placements {
         Printer::new(self.isa, 0, None, &mut text).case(case, value.packed.bits, value.packed.context, Style::PLAIN);
         match text.as_str().trim_ascii() {
             "" => write!(f, "{}::{}()", value.layout.name, case.name()),
-            text => f.write_str(text),
+            text if value.names == Names::NONE => f.write_str(text),
+            text => write!(f, "{text} with virtual registers"),
         }
+    }
+
+    /// Replaces the numbered and virtual registers among its parts.
+    #[inline]
+    pub fn rename(&self, value: Composite, map: &mut dyn FnMut(RegisterRange) -> RegisterRange) -> Option<Composite> {
+        let parts = self.parts.get(usize::from(value.case))?;
+        let mut names = Some(Names::NONE);
+        let mut map = |field: Field, old: RegisterRange| {
+            let Some(slot) = parts.iter().position(|name| *name == field.name()) else { return old };
+            let new = map(RegisterRange { value: value.names.of(slot), ..old });
+            names = names.and_then(|names| names.with(slot, new.value));
+            RegisterRange { value: Virtual::NONE, ..new }
+        };
+        let Packed { bits, known, context } = value.packed;
+        let given = self.case(value)?.frame().own_fields().filter(|field| field.mask() & u128::from(known) != 0);
+        let bits = all_renamed(given, bits.into(), context, &mut map)? as u64;
+        Some(Composite { packed: Packed { bits, ..value.packed }, names: names?, ..value })
     }
 
     /// The parts that were given.

@@ -95,7 +95,7 @@ fn unmarked(isa: &Isa, field: Field, bits: u128, inherited: u8) -> Option<(Strin
 #[inline]
 fn leaf(operand: Operand) -> String {
     if let Some(range) = operand.get::<RegisterRange>() {
-        let RegisterRange { file, index, count } = range;
+        let RegisterRange { file, index, count, .. } = range;
         return match (file.name_of(index, count), file.macro_name) {
             (Some(name), _) => name.identifier().into(),
             (None, "") => format!("{}::<{count}>::at({index})?", file.name),

@@ -17,6 +17,7 @@ use isa_core::{FarJump, Instruction, Program, Target};
 use self::finding::Describer;
 pub use self::finding::{Cure, Finding, Site};
 pub use self::review::{Goal, Hazard, Report, Review, Transfer};
+pub(crate) use self::rewrite::apply;
 use crate::follow::Follower;
 use crate::graph::{self, Control};
 

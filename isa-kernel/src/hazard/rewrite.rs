@@ -3,7 +3,7 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use isa_core::module::{Error, Fact, Globals, Module, Moves, Piece};
+use isa_core::module::{Error, Fact, Globals, Module, Moves, Note, Piece};
 use isa_core::{FarJump, Target};
 
 use super::{Goal, Hazards, Model, Review};
@@ -26,7 +26,16 @@ pub(super) fn place<T: Hazards>(
     };
     graph::for_each(module, &model, |_, _| (), visit);
     module.sections.iter_mut().for_each(|section| section.notes.retain(|note| note.fact != Fact::StandIn));
+    apply(module, sections, far_jump)
+}
 
+/// Puts instructions in place of others, or between them, by the index of their section. Returns how the first section
+/// has moved.
+pub(crate) fn apply<T: Hazards>(
+    module: &mut Module,
+    mut sections: BTreeMap<usize, Vec<Piece>>,
+    far_jump: Option<&FarJump<T>>,
+) -> Result<Vec<Moves>, Error> {
     // What keeps its size is written in place, and so keeps its fixups.
     for (&section, pieces) in &mut sections {
         for piece in pieces.extract_if(.., |piece| piece.bytes.len() == piece.range.len()) {
@@ -39,10 +48,14 @@ pub(super) fn place<T: Hazards>(
     }
     follow::<T>(module, sections.keys().copied());
     let mut first = Vec::new();
-    for (section, pieces) in sections {
+    for (section, mut pieces) in sections {
         let fixups = |piece: &&Piece| !module.sections[section].fixups_at(piece.range.start).is_empty();
         if let Some(piece) = pieces.iter().filter(|piece| !piece.range.is_empty()).find(fixups) {
             return Err(module.error_at(section, piece.range.start, 0..0, "this holds an address, and cannot grow"));
+        }
+        for piece in pieces.iter_mut().filter(|piece| !piece.range.is_empty()) {
+            let notes = module.sections[section].notes_at(piece.range.start);
+            piece.notes.extend(notes.iter().map(|note| Note { offset: 0, ..note.clone() }));
         }
         let mut moves = Vec::from([module.splice(section, pieces)?]);
         moves.extend(module.lengthen(section, far_jump)?);

@@ -1,11 +1,11 @@
 //! A machine whose loads are done only after a `wait`, and its model.
 
+use isa_core::Role;
 use isa_core::module::{Assumption, Module, Place, Symbol};
-use isa_core::{RegisterRange, Role};
-use isa_kernel::Hazards;
 use isa_kernel::follow::Follower;
 use isa_kernel::graph::{Change, Control, Exit, Graph, Join, Root, Sparse};
 use isa_kernel::hazard::{Hazard, Model, Report, Review, Transfer};
+use isa_kernel::{Hazards, Pool, Usage};
 
 isa_core::isa! {
     target Toy = "toy" padding(0x01, 0, 0, 0);
@@ -40,6 +40,18 @@ pub static INSTANT: Assumption = Assumption { name: "instant", meaning: "a load 
 
 impl Hazards for Toy {
     type Model = Machine;
+}
+
+impl isa_kernel::Machine for Toy {
+    const POOLS: &'static [Pool] = &[];
+
+    fn clobbers_early(_: Instruction<Self>) -> bool {
+        false
+    }
+
+    fn occupancy(_: &Usage<Self>) -> u32 {
+        1
+    }
 }
 
 pub struct Machine;

@@ -8,7 +8,8 @@ use crate::ast::{Body, Declarations};
 use crate::errors::Errors;
 use crate::model::{Model, PROPERTY_NUMBERS, is_identifier};
 
-const GENERATED: [&str; 8] = ["Builder", "Encoding", "Field", "Marked", "Opcode", "Syntax", "mark", "property"];
+const GENERATED: [&str; 9] =
+    ["Builder", "Encoding", "Field", "Marked", "Opcode", "Syntax", "mark", "property", "target"];
 
 pub(super) fn check(declarations: &Declarations, model: &Model<'_>, errors: &mut Errors) {
     let definitions = model

@@ -14,6 +14,7 @@
 //! No inner module sees the user's names, and only `__types` sees the declared ones.
 
 mod api;
+mod bounds;
 mod bulk;
 mod compaction;
 mod expression;
@@ -90,7 +91,7 @@ fn reexports(core: &TokenStream, declarations: &Declarations) -> Option<TokenStr
     (!is_shared).then(|| {
         quote! {
             pub use #core as isa_core;
-            pub use #core::{Build, BuildError, Code, Dynamic, Instruction, Label, Operand, Program};
+            pub use #core::{Build, BuildError, Code, Dynamic, Instruction, Label, Operand, Program, RegisterRange};
         }
     })
 }

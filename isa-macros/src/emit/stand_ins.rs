@@ -71,6 +71,7 @@ pub fn stand_ins(
     let Names { types, registers, values, marks, properties, macros } = names;
     let [types, registers, values, marks, properties, macros] = [types, registers, values, marks, properties, macros]
         .map(|names| Vec::from_iter(names.iter().map(|name| identifier(name, Span::call_site()))));
+    let bounds = super::bounds::Bounds::new(&declarations.targets).names();
     let mut errors = errors.into_iter().map(Error::into_compile_error);
     let first = errors.next();
     let own_crate = own_crate(declarations);
@@ -85,6 +86,7 @@ pub fn stand_ins(
             #(pub type #registers<const N: usize = 1> = __Failed;)*
             #(pub const #values: __Failed = ::core::panic!();)*
             pub const __FAILED: __Failed = ::core::panic!();
+            pub mod target { #(pub trait #bounds: #core::Target {} impl<T: #core::Target> #bounds for T {})* }
             pub mod mark { #(pub const #marks: super::__Failed = ::core::panic!();)* }
             pub mod property { #(pub const #properties: super::__Failed = ::core::panic!();)* }
         }

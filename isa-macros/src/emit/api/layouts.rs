@@ -67,7 +67,7 @@ impl Api<'_, '_> {
         quote! {
             #about #inline
             pub fn #name(#(#arguments: #types),*) -> Self {
-                Self(#make(&[#(#core::IntoOperand::into_operand(#arguments)),*]))
+                Self(#core::Operand::__constructed([#(#core::IntoOperand::into_operand(#arguments)),*], #make))
             }
         }
     }
@@ -83,13 +83,14 @@ impl Api<'_, '_> {
         });
         let ty = self.parameter_type(fields.iter().map(|(_, field)| &field.ty));
         let (parameter, value) = if is_flag { (None, quote!(true)) } else { (Some(quote!(value: #ty)), quote!(value)) };
+        let slots = fields.iter().map(|&(number, _)| {
+            let slot = layout.parts(number).iter().position(|part| part == text).unwrap_or(0) as u8;
+            quote!((#number, #slot))
+        });
+        let slots = quote!(&[#(#slots),*]);
         let changed = if layout.moves {
-            let slots = fields.iter().map(|&(number, _)| {
-                let slot = layout.parts(number).iter().position(|part| part == text).unwrap_or(0) as u8;
-                quote!((#number, #slot))
-            });
             let assembler = self.bulk.assembler(layout);
-            quote!(self.0.__with_moved_part((#text, &[#(#slots),*]), part, #assembler))
+            quote!(whole.__with_moved_part((#text, #slots), part, #assembler))
         } else {
             let id = layout.id;
             let arms = fields.iter().map(|(number, field)| {
@@ -97,14 +98,13 @@ impl Api<'_, '_> {
                 let encoder = self.bulk.encoder(&field.ty);
                 quote!(Some(#core::__private::Composite { case: #number, .. }) => Some((#place, #encoder(&part))),)
             });
-            quote!(self.0.__with_part(#text, match self.0.__as_composite(#id) { #(#arms)* _ => None }))
+            quote!(whole.__with_part(#text, match whole.__as_composite(#id) { #(#arms)* _ => None }))
         };
         let inline = inline();
         quote! {
             #about #inline
             pub fn #name(self, #parameter) -> Self {
-                let part = #core::IntoOperand::into_operand(#value);
-                Self(#changed)
+                Self(self.0.__changed(#slots, #core::IntoOperand::into_operand(#value), #inline |whole, part| #changed))
             }
         }
     }

@@ -41,6 +41,8 @@ impl Api<'_, '_> {
                 .extend(quote!(#about #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)] pub struct #name;));
             self.type_names.push(name);
         }
+        self.types.extend(self.bulk.bounds.module(self.bulk.core));
+        self.type_names.push(Ident::new("target", Span::call_site()));
         let opcodes = numbering.opcodes.iter().map(|(name, form)| (*name, "", form.span));
         self.named_by_case("Opcode", "The instructions, one for each builder.", opcodes.collect());
         self.named_by_case(
@@ -116,12 +118,19 @@ impl Api<'_, '_> {
             return;
         }
         let about = doc(&definition.attributes.doc, || "`N` consecutive registers.".into());
-        self.types.extend(quote!(#about #[derive(Clone, Copy, PartialEq, Eq, Hash)] pub struct #name<const N: usize = 1>(pub(super) u16);));
+        let core = self.bulk.core;
+        self.types.extend(quote! {
+            #about
+            #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+            pub struct #name<const N: usize = 1>(pub(super) (u16, #core::__private::Virtual));
+        });
         for (constant, it) in constants.iter().zip(&file.names) {
             let about = doc(&it.doc, || format!("`{}`", it.spellings[0]));
             let count = usize::from(it.count);
             let index = it.index;
-            self.types.extend(quote!(#about pub const #constant: #name<#count> = #name(#index);));
+            self.types.extend(
+                quote!(#about pub const #constant: #name<#count> = #name((#index, #core::__private::Virtual::NONE));),
+            );
         }
         let File { numbered, align, .. } = **file;
         let aligned = if align > 1 {
@@ -130,7 +139,6 @@ impl Api<'_, '_> {
             String::new()
         };
         let refusal = format!("there are {numbered} `{}`s{aligned}", file.name);
-        let core = self.bulk.core;
         let table = self.bulk.file(file);
         self.impls.extend(quote!(#core::__private::__register! { #name #table, #refusal }));
         if let Some(shorthand) = shorthand {

@@ -7,7 +7,7 @@ use isa_tables::ANY;
 use super::encoders::{Puts, defaulted};
 use super::{Bulk, Job, bytes, join};
 use crate::lower::{Items, Symbol};
-use crate::model::{Case, Kind, Layout, Ty, Usage, cases_of};
+use crate::model::{Accepted, Case, Kind, Layout, Ty, Usage, cases_of};
 
 /// The placement of a type that no value has, so that every value is put together again for it.
 const NO_PLACEMENT: u8 = u8::MAX;
@@ -31,9 +31,17 @@ impl<'m> Bulk<'m> {
             let placements = this.placements(layout);
             let parts = if layout.moves { format!("Some(|v| {placements}.parts(v))") } else { "None".into() };
             let write = format!("|v, f| {placements}.write(v, f)");
+            let has_registers = layout.placements.iter().flat_map(|ty| cases_of(ty)).any(|case| {
+                let mut kinds = case.frame.own_fields().flat_map(|field| field.ty.accepts.iter());
+                kinds.any(|kind| {
+                    matches!(kind, Accepted::Registers(..) | Accepted::RegisterList | Accepted::Declared(_))
+                })
+            });
+            let rename =
+                if has_registers { format!("|v, f| {placements}.rename(v, f)") } else { "|v, _| Some(v)".into() };
             this.constant(
                 "&p::Layout",
-                format!("&p::Layout {{ id: {id}, name: {name:?}, write: {write}, parts: {parts} }}"),
+                format!("&p::Layout {{ id: {id}, name: {name:?}, write: {write}, rename: {rename}, parts: {parts} }}"),
             )
         })
     }

@@ -20,6 +20,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::{Error, Result};
 
 pub use self::signatures::{Builder, Encoding, Signatures};
+use super::bounds::Bounds;
 use super::expression::{self, Purpose};
 use super::join;
 use crate::ast::Declarations;
@@ -52,6 +53,7 @@ pub struct Bulk<'m> {
     pub core: &'m TokenStream,
     pub declarations: &'m Declarations,
     pub model: &'m Model<'m>,
+    pub bounds: Bounds<'m>,
     rivals: &'m Rivals<'m>,
     text: String,
     /// The items that have tokens of the user's, and so stand where the user's names are in scope.
@@ -103,6 +105,7 @@ impl<'m> Bulk<'m> {
             core,
             declarations,
             model,
+            bounds: Bounds::new(&declarations.targets),
             rivals,
             text,
             outer,

@@ -168,16 +168,27 @@ impl<'m> Bulk<'m> {
         impls.clear();
         let methods = self.constant("&[&str]", format!("&{names:?}"));
         let mut encoders = Vec::new();
+        let mut calls = Vec::new();
         let mut first = 0;
         for own in encodings.chunk_by(|a, b| a.target == b.target) {
             let attempts = join(own, " || ", |it| self.attempt(it.form, arguments.len(), &names, numbering));
             let encoder = self.function(format!(
                 "(d: &mut p::Attempt, first: usize) -> bool {{ d.begin(first, {methods}); {attempts} }}"
             ));
-            let items = format!("#[inline(always)] fn encode(d: &mut p::Attempt) -> bool {{ {encoder}(d, {first}) }}");
-            impls.push((format!("p::Encode<t::r#{}>", self.declarations.targets[own[0].target].name), items));
+            calls.push((own[0].target, format!("{encoder}(d, {first})")));
             encoders.push((own[0].target, encoder));
             first += own.len();
+        }
+        let encode = |body: &str| format!("#[inline(always)] fn encode(d: &mut p::Attempt) -> bool {{ {body} }}");
+        match self.bounds.of(&Vec::from_iter(calls.iter().map(|(target, _)| *target))) {
+            Some(bound) => {
+                let arms = join(&calls, "", |(target, call)| format!("{target} => {call},"));
+                let body = format!("match <T as t::target::Any>::__INDEX {{ {arms} _ => false }}");
+                impls.push((format!("<T: t::target::r#{bound}> p::Encode<T>"), encode(&body)));
+            }
+            None => impls.extend(calls.iter().map(|(target, call)| {
+                (format!("p::Encode<t::r#{}>", self.declarations.targets[*target].name), encode(call))
+            })),
         }
         let markers = [self.marker("Forms", &impls), has_methods];
         let starter = self.starter(arguments.len());

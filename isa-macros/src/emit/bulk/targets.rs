@@ -180,7 +180,7 @@ impl Bulk<'_> {
     fn layout_tables(&mut self, layout: &Layout, numbering: &mut Numbering<'_>) -> Option<()> {
         let (lowered, types) = lower::layout(layout, self, numbering)?;
         let tables = self.tables(&lowered);
-        let last = layout.constructors().last().map(|(_, number)| *number).filter(|_| layout.moves);
+        let last = layout.constructors().last().map(|(_, number)| *number);
         let parts =
             join(last.into_iter().flat_map(|last| 0..=last), ",", |number| format!("&{:?}", layout.parts(number)));
         let name = self.placements(layout);
