@@ -1,5 +1,6 @@
 //! `isa asm`.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -62,7 +63,7 @@ pub enum Text {
 
 pub struct File {
     name: String,
-    text: String,
+    text: Cow<'static, str>,
 }
 
 pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), Failure> {

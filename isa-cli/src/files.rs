@@ -1,5 +1,6 @@
 //! The command's input and output files.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -79,15 +80,16 @@ impl Input {
     }
 
     /// All of the input, as text.
-    pub fn read_text(&mut self) -> Result<String, Failure> {
+    pub fn read_text(&mut self) -> Result<Cow<'static, str>, Failure> {
         let mut bytes = Vec::new();
         self.read_rest(&mut bytes)?;
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        // The text is needed to the end, and a copy of it would take a tenth of the time.
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes.leak());
         if is_malformed {
             let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").matches('\n').count() + 1;
             return Err(Failure::Input(format!("{}:{line}: {NOT_TEXT}", self.name)));
         }
-        Ok(text.into_owned())
+        Ok(text)
     }
 
     /// Refuses an output that is this input under any name.
