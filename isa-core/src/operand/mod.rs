@@ -161,6 +161,24 @@ impl Operand {
         Self::new(self.value)
     }
 
+    /// Its marks from the outside in, each with its name and its value. One that has its field's default is left out.
+    #[inline]
+    pub fn marks(self) -> impl Iterator<Item = (&'static str, Self)> {
+        let mut rest = self;
+        let all = core::iter::successors(self.outermost, |mark| mark.inner);
+        all.filter(move |mark| self.marks >> mark.shift & ones(mark.width) != 0)
+            .map(move |mark| (mark.name, rest.__take(mark)))
+    }
+
+    /// The number that a field stores for a member of a modifier group, which is what expressions see.
+    #[inline]
+    pub fn as_code(&self) -> Option<u32> {
+        match self.value {
+            Value::Member { code, .. } if self.is_bare() => Some(code),
+            _ => None,
+        }
+    }
+
     /// The value of an integer without marks.
     #[inline(always)]
     pub fn as_integer(&self) -> Option<i128> {

@@ -50,3 +50,14 @@ fn an_operand_shows_as_its_text() {
     let decoded = isa_core::Instruction::<one::One>::decode(&[1, 0x71, 2]).unwrap();
     assert_eq!(format!("{:?}", Vec::from_iter(decoded.fields())), "[(size, .w), (a, -|v1|), (shift, lsl #2)]");
 }
+
+#[test]
+fn marks_and_codes_can_be_read_back() {
+    let lane = two::Lane::new(3).unwrap();
+    let moved = one::mov(one::Size::Word, -lane.abs(), one::Shift::left(2)).build::<one::One>().unwrap();
+    let field = |field| moved.get::<isa_core::Operand>(field).unwrap();
+    let marks = field(one::Field::A).marks().map(|(name, value)| (name, value.as_integer()));
+    assert_eq!(Vec::from_iter(marks), [("neg", Some(1)), ("abs", Some(1))]);
+    assert_eq!(field(one::Field::A).unmarked().marks().count(), 0);
+    assert_eq!([one::Field::Size, one::Field::A].map(|it| field(it).as_code()), [Some(1), None]);
+}
