@@ -44,43 +44,37 @@ fn saxpy() -> Result<(Kernel, Program<XeHpg>), Box<dyn Error>> {
     let access = |message: Message| message.address_type(AddressType::Bti);
     let load = access(Message::load(Sfid::Ugm, AddressSize::A32, DataSize::D32));
     let store = access(Message::store(Sfid::Ugm, AddressSize::A32, DataSize::D32));
-    let after_integer = Swsb::distance(1).pipe(Pipe::Integer);
 
-    let mut buffer = Code::new();
-    let code = &mut buffer;
+    let mut function = Function::new();
+    let code = &mut *function;
     let top = code.label();
     let bottom = code.label();
 
     let group_id = header.ty(UD).sub(1).region(Region::V0W1H0);
     emit(code, mul(S1, first.ty(UD), group_id, scalar(group_size, UW, 2)).no_mask())?;
-    emit(code, add(S16, index.ty(UD), first.ty(UD).region(Region::V0W1H0), local_ids.ty(UW)).swsb(after_integer))?;
+    emit(code, add(S16, index.ty(UD), first.ty(UD).region(Region::V0W1H0), local_ids.ty(UW)))?;
 
     code.bind(top)?;
     let past_the_end = Condition::new(Test::GreaterOrEqual, F0_0);
-    emit(code, cmp(S16, NULL.ty(UD), index.ty(UD), n).condition(past_the_end).swsb(after_integer))?;
+    emit(code, cmp(S16, NULL.ty(UD), index.ty(UD), n).condition(past_the_end))?;
     code.push(r#break(S16, bottom, bottom).predicate(F0_0))?;
     emit(code, shl(S16, one(offset)?.ty(UD), index.ty(UD), Imm::uw(2)))?;
-    for (token, data) in [x, y].into_iter().enumerate() {
-        let fetch = send(S16, two(data)?, two(offset)?, NULL, load).surface(Surface::table(surfaces[token]));
-        emit(code, fetch.swsb(Swsb::distance_and_token(1, token)))?;
+    for (data, surface) in [x, y].into_iter().zip(surfaces) {
+        emit(code, send(S16, two(data)?, two(offset)?, NULL, load).surface(Surface::table(surface)))?;
     }
-    emit(code, sync(Wait::AllWritten).tokens(Tokens::only(0b11)))?;
     emit(
         code,
         mad(S16, one(y)?.ty(F), one(y)?.ty(F), a.register.ty(F).sub(a.byte / 4).strides(Strides::V0H0), one(x)?.ty(F)),
     )?;
-    let put = send(S16, NULL, two(offset)?, two(y)?, store).surface(Surface::table(surfaces[1]));
-    emit(code, put.swsb(Swsb::distance_and_token(1, 2)))?;
-    // The next turn overwrites what the store reads.
-    emit(code, add(S16, index.ty(UD), index.ty(UD), grid_size).swsb(Swsb::src(2)))?;
+    emit(code, send(S16, NULL, two(offset)?, two(y)?, store).surface(Surface::table(surfaces[1])))?;
+    emit(code, add(S16, index.ty(UD), index.ty(UD), grid_size))?;
     code.bind(bottom)?;
     code.push(r#while(S16, top))?;
 
     // A thread ends with a message from the top of the register file.
     emit(code, mov(S8, r![127].ty(UD), header.ty(UD)).no_mask())?;
-    let end = send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot();
-    emit(code, end.swsb(Swsb::distance(1).pipe(Pipe::All)))?;
-    Ok((kernel, buffer.finish()?))
+    emit(code, send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot())?;
+    Ok((kernel, function.finish()?))
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

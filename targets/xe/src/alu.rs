@@ -7,6 +7,7 @@ isa_core::part! { alu {
         use Header<Order, Guarded, Does>;
         use Accumulates<Does>;
         use Compactable;
+        if (Order == InOrder) { is engine = Engine::Alu; }
         /// Also writes the result to the accumulator.
         33 => acc_write: bool,
         if (Saturates) {
@@ -61,6 +62,7 @@ isa_core::part! { alu {
     format Unary<Kind = Arithmetic, Saturates: bool = true, Cond = Condition, TakesBf: bool = false>: 128 {
         use Writes<Saturates, Cond>;
         40..44 ++ 64..88 ++ 44..46 ++ 96..128 ++ 46 => src0: read OnlySource<Kind> covers(1 << size),
+        is has_regions;
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF) "this instruction has no `bf` type";
         syntax head "{src0}" options;
     }
@@ -70,6 +72,7 @@ isa_core::part! { alu {
         use Writes;
         40..44 => (Ty), 46 => 1,
         96..128 ++ 64..96 => src0: Value,
+        if (Ty == Type::DF) { is literal = Literal::Double; } else { is literal = Literal::QuadWord; }
     }
 
     /// Two sources, of which the second may be an immediate.
@@ -81,6 +84,7 @@ isa_core::part! { alu {
         46 => 0,
         40..44 ++ 64..88 ++ 44..46 => src0: read Regioned<Kind> covers(1 << size),
         88..92 ++ 96..128 ++ 47 => src1: read LastSource<Kind> covers(1 << size),
+        is has_regions;
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF)
             "this instruction has no `bf` type";
         syntax head "{src0} {src1}" options;
@@ -106,7 +110,7 @@ isa_core::part! { alu {
         /// Counts set bits.
         0x4d => cbit<Unmodified, Saturates = false, Cond = none>,
         /// Copies, and converts between types.
-        0x61 => mov<TakesBf = true>,
+        0x61 => mov<TakesBf = true> { is purpose = Purpose::Copies; },
         /// Inverts each bit.
         0x64 => not<Logic, Saturates = false>,
         /// Reverses the order of the bits.
@@ -134,6 +138,7 @@ isa_core::part! { alu {
         /// Multiplies.
         0x41 => mul<TakesBf = true> {
             36..40 ++ 48..64 ++ 35 => dst: write Destination<Product = true> covers(1 << size),
+            is purpose = Purpose::Multiplies;
         },
         /// The average of two integers, rounded up.
         0x42 => avg,
@@ -146,9 +151,9 @@ isa_core::part! { alu {
         /// Subtracts, with the borrow going to the accumulator.
         0x4f => subb<Unmodified, Does = Action::Carries>,
         /// Selects a source, by the predicate or by comparing the two.
-        0x62 => sel<Cond = Selection, TakesBf = true, Does = Action::Selects>,
+        0x62 => sel<Cond = Selection, TakesBf = true, Does = Action::Selects> { is purpose = Purpose::Chooses; },
         /// Moves elements chosen by index.
-        0x63 => movi<Cond = none>,
+        0x63 => movi<Cond = none> { is purpose = Purpose::Gathers; },
         /// Bitwise and.
         0x65 => and<Logic, Saturates = false>,
         /// Bitwise or.
@@ -166,9 +171,9 @@ isa_core::part! { alu {
         /// Rotates left.
         0x6f => rol<Unmodified, Saturates = false>,
         /// Compares.
-        0x70 => cmp<Saturates = false, TakesBf = true>,
+        0x70 => cmp<Saturates = false, TakesBf = true> { is purpose = Purpose::Compares; },
         /// Compares, with the rules for NaN that minimum and maximum need.
-        0x71 => cmpn<Saturates = false>,
+        0x71 => cmpn<Saturates = false> { is purpose = Purpose::Compares; },
         /// Makes the mask of a bit field, for `bfi2`.
         0x79 => bfi1<Unmodified, Saturates = false, Cond = none>,
     }

@@ -6,8 +6,8 @@ use isa_core::Register;
 
 use crate::{ACC0, ACC7, F0, F1, IP};
 
-const REGISTER_BYTES: i64 = 32;
-const FLAG_HALF_BITS: i64 = 16;
+pub const REGISTER_BYTES: i64 = 32;
+pub const FLAG_HALF_BITS: i64 = 16;
 
 fn code(register: impl Register) -> i64 {
     register.range().index().into()
@@ -28,7 +28,7 @@ fn bytes(ty: i64) -> i64 {
 }
 
 /// A stride from its code: 0, 1, 2, 4 and so on.
-fn stride(code: i64) -> i64 {
+pub fn stride(code: i64) -> i64 {
     (1 << code) / 2
 }
 
@@ -64,17 +64,26 @@ fn rows(register: i64, channels: i64, ty: i64, sub: i64, [vertical, width, horiz
     up_to(register, ty, sub, sub + (channels / width - 1) * vertical + (width - 1) * horizontal)
 }
 
-/// The registers of a `Region`.
-pub fn regioned(register: i64, channels: i64, ty: i64, sub: i64, region: i64) -> i64 {
-    rows(register, channels, ty, sub, [stride(region / 32), 1 << (region / 4 % 8), stride(region % 4)])
+/// The vertical stride, the width and the horizontal stride of a `Region`.
+pub fn region_shape(region: i64) -> [i64; 3] {
+    [stride(region / 32), 1 << (region / 4 % 8), stride(region % 4)]
 }
 
-/// The registers of `Strides`, whose rows are as wide as fits between them.
-pub fn implied(register: i64, channels: i64, ty: i64, sub: i64, strides: i64) -> i64 {
+/// The same of `Strides`, whose rows are as wide as fits between them.
+pub fn strides_shape(channels: i64, strides: i64) -> [i64; 3] {
     let vertical = [0, 1, 4, 8][strides as usize / 4];
     let horizontal = stride(strides % 4);
-    let width = if vertical == 0 { channels } else { (vertical / horizontal.max(1)).max(1) };
-    rows(register, channels, ty, sub, [vertical, width, horizontal])
+    [vertical, if vertical == 0 { channels } else { (vertical / horizontal.max(1)).max(1) }, horizontal]
+}
+
+/// The registers of a `Region`.
+pub fn regioned(register: i64, channels: i64, ty: i64, sub: i64, region: i64) -> i64 {
+    rows(register, channels, ty, sub, region_shape(region))
+}
+
+/// The registers of `Strides`.
+pub fn implied(register: i64, channels: i64, ty: i64, sub: i64, strides: i64) -> i64 {
+    rows(register, channels, ty, sub, strides_shape(channels, strides))
 }
 
 fn registers(bytes: i64) -> i64 {

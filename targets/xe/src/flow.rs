@@ -18,6 +18,7 @@ isa_core::part! { flow {
 
     format Branches<Guarded: bool = true, Joins: bool = false> {
         use Header<InOrder, Guarded>;
+        is engine = Engine::Control;
         if (Joins) {
             /// Makes the branch join with the one that `jip` names.
             33 => branch_control: bool,
@@ -74,7 +75,7 @@ isa_core::part! { flow {
         /// Repeats a loop while a channel's predicate holds.
         0x27 => while,
         /// Wakes the channels that a `goto` sent here.
-        0x2f => join,
+        0x2f => join { is divergence = Divergence::Wakes; },
     }
 
     TwoTargets {
@@ -87,9 +88,9 @@ isa_core::part! { flow {
         /// Sends channels to a loop's next turn.
         0x29 => cont,
         /// Stops channels until `uip`.
-        0x2a => halt,
+        0x2a => halt { is may_skip_its_pipe; },
         /// Sends channels to `uip`.
-        0x2e => goto<Joins = true>,
+        0x2e => goto<Joins = true> { is divergence = Divergence::Parks; },
     }
 
     family Computed { ByRegister, OneTarget }
@@ -188,6 +189,7 @@ isa_core::part! { flow {
     format Synchronize: 128 {
         use Header;
         use Compactable;
+        is engine = Engine::Scoreboard;
         92..96 => wait: Wait,
         16..19 => size: Simd = Simd::S1,
         40..44 ++ 46 ++ 96..128 => tokens: Tokens = 0,
@@ -216,6 +218,8 @@ isa_core::part! { flow {
         8..16 => swsb: Swsb given(InOrder) = 0,
         30 => breakpoint: bool,
         .. => ignored,
+        is engine = Engine::Control;
+        is may_skip_its_pipe;
         #[on(Brw)] syntax "{mnemonic}" breakpoint(".breakpoint") exact([" {{ align1 {swsb} }}"]) " ;";
         #[on(Iga)] syntax "{mnemonic}" list(" {" "," "}"; breakpoint("Breakpoint") ["{swsb}"]);
     }

@@ -70,23 +70,25 @@ isa_core::part! { header {
         /// Waits for an earlier instruction, and for a token's result. For in-order instructions.
         case distance_and_dst given InOrder {
             4..7 => distance: u3 except(0), 0..4 => token: u4, 7 => 1,
+            is token_use = TokenUse::Result;
             #[on(Brw)] syntax "@{distance} ${token}.dst";
             #[on(Iga)] syntax "@{distance},${token}.dst";
         }
         /// Waits for an earlier instruction, and takes a token. For `send`, `math` and `dpas`.
         case distance_and_token given OutOfOrder {
             4..7 => distance: u3 except(0), 0..4 => token: u4, 7 => 1,
+            is token_use = TokenUse::Takes;
             #[on(Brw)] syntax "@{distance} ${token}";
             #[on(Iga)] syntax "@{distance},${token}";
         }
         /// Waits for the instruction that is `distance` back in a pipe.
         case distance { 3..7 => pipe: Pipe, 0..3 => distance: u3 except(0), 7 => 0, syntax "{pipe}@{distance}"; }
         /// Waits until a token's result is written.
-        case dst { 0..4 => token: u4, 4..8 => 2, syntax "${token}.dst"; }
+        case dst { 0..4 => token: u4, 4..8 => 2, is token_use = TokenUse::Result; syntax "${token}.dst"; }
         /// Waits until a token's sources are read.
-        case src { 0..4 => token: u4, 4..8 => 3, syntax "${token}.src"; }
+        case src { 0..4 => token: u4, 4..8 => 3, is token_use = TokenUse::Sources; syntax "${token}.src"; }
         /// Takes a token.
-        case token { 0..4 => token: u4, 4..8 => 4, syntax "${token}"; }
+        case token { 0..4 => token: u4, 4..8 => 4, is token_use = TokenUse::Takes; syntax "${token}"; }
     }
 
     // The contexts of `Swsb`.

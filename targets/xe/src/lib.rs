@@ -37,6 +37,7 @@ mod literal;
 mod math;
 mod messages;
 mod operands;
+mod properties;
 mod send;
 mod systolic;
 mod ternary;
@@ -44,7 +45,7 @@ mod ternary;
 isa_core::isa! {
     include header::header, operands::operands, immediates::immediates, alu::alu, ternary::ternary, boolean::boolean,
         math::math, systolic::systolic, flow::flow, messages::messages, send::send, compaction::compaction,
-        effects::effects;
+        effects::effects, properties::properties;
 
     /// Xe-HPG, which Intel's tools also call DG2 and 12p71.
     target XeHpg = "xe-hpg" padding(0x60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
@@ -55,8 +56,13 @@ isa_core::isa! {
     syntax Iga = "iga" comments("//") checked dialect(dialect::Iga64);
 }
 
-// It comes after the declaration, whose macro `r!` it uses.
+// These come after the declaration, whose macro `r!` they use.
 #[cfg(feature = "object")]
-pub mod hazard;
+pub mod fence;
+#[cfg(feature = "object")]
+mod hazard;
 #[cfg(feature = "object")]
 pub mod zebin;
+
+#[cfg(feature = "object")]
+pub use isa_kernel::Function;

@@ -2,11 +2,12 @@
 
 isa_core::part! { math {
     /// A function of one argument.
-    modifier Function: 4 {
+    modifier MathFunction: 4 {
         Inv = 1 "inv", Log "log", Exp "exp", Sqrt "sqrt" / "sqt", Rsq "rsq" / "rsqt", Sin "sin", Cos "cos",
     }
 
     format Extends {
+        is engine = Engine::Math;
         rule (compacted == 0) "`math` has no compact form";
         rule (dst.ty != Type::BF) "this instruction has no `bf` type";
     }
@@ -14,7 +15,7 @@ isa_core::part! { math {
     format Function1 {
         use Writes<Order = OutOfOrder>;
         use Extends;
-        92..96 => function: Function,
+        92..96 => function: MathFunction,
         #[on(Brw)] text function = " {function}";
         #[on(Iga)] text function = ".{function}";
     }
@@ -24,6 +25,7 @@ isa_core::part! { math {
         use Function1;
         46..48 => 0,
         40..44 ++ 64..88 ++ 44..46 => src0: read Regioned<Arithmetic> covers(1 << size),
+        is has_regions;
         rule (src0.ty != Type::BF) "this instruction has no `bf` type";
         /// The second source, which no function reads. Mesa gives it a type and a region.
         88..92 ++ 96..122 => src1: Regioned<Arithmetic> covers(1 << size) = 0,

@@ -218,6 +218,7 @@ isa_core::part! { messages {
         case fence {
             use Lsc;
             0..6 => LscFence,
+            is fences;
             7..9 => address_size: AddressSize = AddressSize::A32,
             9..12 => scope: Scope,
             12..15 => flush: Flush,

@@ -6,6 +6,8 @@ isa_core::part! { send {
     format Send: 128 {
         use Header<OutOfOrder>;
         use Answers;
+        use Recipients;
+        is engine = Engine::Message;
         /// Sends the message once for each thread of a fused pair.
         33 => serialize: bool,
         /// Ends the thread.

@@ -34,6 +34,7 @@ isa_core::part! { systolic {
     /// A matrix product.
     format Systolic: 128 {
         use Computes<Saturates = false, Order = OutOfOrder, Guarded = false>;
+        is engine = Engine::Systolic;
         shared 39 "the matrices are all floats or all integers";
         48..50 => depth: Depth,
         /// The rows of the result.

@@ -88,7 +88,7 @@ isa_core::part! { ternary {
         /// Adds the product of the last two sources to the first.
         0x5b => mad<TakesBf = true>,
         /// Selects one of the first two sources by testing the last.
-        0x72 => csel<Cond = Selection, Guarded = false, Does = Action::Selects>,
+        0x72 => csel<Cond = Selection, Guarded = false, Does = Action::Selects> { is purpose = Purpose::Compares; },
         /// Extracts a bit field.
         0x78 => bfe<Unmodified, Saturates = false, Cond = none>,
         /// Inserts a bit field under the mask that `bfi1` made.

@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::vec::Vec;
 
-use isa_core::module::{Error, Globals, Link, Module, Section};
+use isa_core::module::{Error, Globals, Link, Module, Relocation, Section};
 use isa_kernel::elf::constants::{SHT_REL, SHT_RELA, SHT_STRTAB};
 use isa_kernel::elf::{self, Entry, Plan};
 use isa_kernel::follow::instructions;
@@ -16,14 +16,19 @@ use crate::{Field, XeHpg};
 /// The zeros after the code, into which the hardware may fetch ahead.
 pub(super) const TAIL: usize = 128;
 
-pub(super) fn write(mut module: Module) -> Result<Vec<u8>, Error> {
-    data::gather(&mut module)?;
+/// Gives a module's code its last form, and returns what is left to the driver.
+pub(super) fn prepare(module: &mut Module) -> Result<Vec<Relocation>, Error> {
+    data::gather(module)?;
     if module.header.is_none() {
-        complete(&mut module)?;
+        complete(module)?;
     }
-    settle::settle(&mut module)?;
-    let relocations = module.resolve(Globals::Final)?;
-    let relocations = data::entries(&mut module, &relocations)?;
+    settle::settle(module)?;
+    module.resolve(Globals::Final)
+}
+
+/// The file of a module that has been prepared.
+pub(super) fn write(mut module: Module, relocations: &[Relocation]) -> Result<Vec<u8>, Error> {
+    let relocations = data::entries(&mut module, relocations)?;
     add_tables(&mut module, &relocations);
     let header = module.header.unwrap_or(product::HEADER);
     elf::write(module, Plan { header, relocations, ..Plan::default() })

@@ -10,7 +10,7 @@ use isa_kernel::source::{PINNED_BY_DEBUG, is_debug};
 
 use super::file::TAIL;
 use super::info::{CODE_OFFSET, Info, START_ALIGNMENT};
-use crate::{IP, Instruction, Opcode, XeHpg};
+use crate::{Encoding, IP, Instruction, Opcode, XeHpg};
 
 /// The type of the sections that describe code to Intel's GTPin.
 const GTPIN_INFO: u32 = 0xff00_0012;
@@ -55,9 +55,7 @@ pub(super) fn follow(module: &mut Module) -> Result<(), Error> {
         }
         let all = follower.instructions::<XeHpg>(section);
         follower.branches(section, &all);
-        if let Some((offset, why)) = all.iter().find_map(|(offset, it)| Some((offset, hides_an_address(it)?))) {
-            follower.pin(section, || format!("the instruction at {offset:#x} {why}"));
-        }
+        pin_hidden_addresses(&mut follower, section, &all);
         let own = &starts[starts.partition_point(|start| start.code < section)..];
         for &Start { digits, offset, .. } in own.iter().take_while(|start| start.code == section) {
             let is_sound =
@@ -85,10 +83,22 @@ pub(super) fn follow(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
+/// Pins a section whose `code` counts bytes in a way that no label can stand for.
+pub(crate) fn pin_hidden_addresses(follower: &mut Follower<'_>, section: usize, code: &[(usize, Instruction<XeHpg>)]) {
+    if let Some((offset, why)) = code.iter().find_map(|(offset, it)| Some((offset, hides_an_address(it)?))) {
+        follower.pin(section, || format!("the instruction at {offset:#x} {why}"));
+    }
+}
+
 fn hides_an_address(instruction: &Instruction<XeHpg>) -> Option<&'static str> {
     let flow = instruction.flow_if_taken();
-    if instruction.accesses().iter().any(|access| access.registers.overlaps(IP.range())) {
+    let mut uses_ip = false;
+    instruction.visit_accesses(|access| uses_ip |= access.registers.overlaps(IP.range()));
+    if uses_ip {
         Some("uses `ip`")
+    } else if (instruction.opcode(), instruction.encoding()) == (Opcode::Calla, Encoding::CallRegister) {
+        // Only a relocation or `ip` can have given it an absolute address.
+        None
     } else if instruction.opcode() == Opcode::Call && instruction.targets().eq([instruction.size() as i64]) {
         Some("calls the next one, to learn its address")
     } else if matches!(flow, Flow::Jump | Flow::Branch | Flow::Call) && instruction.targets().next().is_none() {

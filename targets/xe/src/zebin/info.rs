@@ -36,6 +36,13 @@ pub(super) fn section(module: &mut Module) -> usize {
     })
 }
 
+/// How many registers each kernel has, by the index of its code. What is damaged is left out.
+pub(crate) fn register_counts(module: &Module) -> BTreeMap<usize, u32> {
+    let Ok(Some(info)) = Info::of(module) else { return BTreeMap::new() };
+    let kernels = info.kernels(module).unwrap_or_default();
+    kernels.iter().filter_map(|(kernel, section)| Some((*section, kernel.registers().ok()?))).collect()
+}
+
 /// A module's `.ze_info`.
 pub(super) struct Info<'m> {
     /// Its index.
@@ -52,6 +59,10 @@ pub(super) struct Entry<'i> {
 }
 
 impl<'i> Entry<'i> {
+    pub fn registers(&self) -> Result<u32, Error> {
+        Ok(self.environment.number_of("grf_count")?.unwrap_or(128))
+    }
+
     /// The values that are offsets in its code.
     pub fn starts(&self) -> impl Iterator<Item = &'i Node<'i>> + use<'i> {
         let is_start = |[key, _]: &&[Node<'_>; 2]| key.text().is_some_and(|key| START_KEYS.contains(&key));

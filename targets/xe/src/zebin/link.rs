@@ -4,7 +4,7 @@ use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::vec::Vec;
 
-use isa_core::module::{Binding, Error, Fixup, Module, Section, Side, Symbol};
+use isa_core::module::{Binding, Error, Fixup, Module, Note, Section, Side, Symbol};
 use isa_core::{Label, Target};
 use isa_kernel::link::{Linker, name_functions};
 
@@ -50,6 +50,7 @@ impl Part {
         }
         let start = target.size();
         target.bytes.extend(&code.bytes);
+        target.notes.extend(code.notes.iter().map(|note| Note { offset: start + note.offset, ..note.clone() }));
         let labels = Vec::from_iter(self.module.labels().map(|label| match offset_in_code(&self.module, label) {
             Some(offset) => to.label_at(section, start + offset, Side::Start),
             None => self.names[label.index()],

@@ -6,11 +6,10 @@
 //!
 //! let mut kernel = Kernel::new("first", S16)?;
 //! let count = kernel.value(4, 4)?;
-//! let mut code: Code<XeHpg> = Code::new();
+//! let mut code: Function<XeHpg> = Function::new();
 //! code.push(mov(S16, r![10].ty(UD), count.register.ty(UD).sub(count.byte / 4).region(Region::V0W1H0)))?;
 //! code.push(mov(S8, r![127].ty(UD), r![0].ty(UD)).no_mask())?;
-//! let end = send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot();
-//! code.push(end.swsb(Swsb::distance(1).pipe(Pipe::All)))?;
+//! code.push(send(S8, NULL, r![127], NULL, Message::gateway(Gateway::Open)).no_mask().eot())?;
 //! let file = zebin::write(&[(&kernel, &code.finish()?)])?;
 //!
 //! assert_eq!(Object::<XeHpg>::read(&file)?.kernels()?[0].lanes, 16);
@@ -37,9 +36,13 @@ use isa_core::Target;
 use isa_core::module::Module;
 pub use isa_core::{Address, Data};
 use isa_kernel::source::{Block, Names};
-pub use isa_kernel::{Argument, ArgumentKind, Chip, Edit, Emit, Error, Format, Location, Object, assemble};
+pub use isa_kernel::{
+    Argument, ArgumentKind, Chip, Edit, Emit, Error, Finding, Format, Location, Object, assemble, hazard,
+};
 
 pub use self::directives::Directives;
+pub(crate) use self::follow::pin_hidden_addresses;
+pub(crate) use self::info::register_counts;
 pub use self::kernel::{Kernel, Payload, Supplied};
 use crate::{BuildError, Code, Grf, Imm, Program, Simd, Type, XeHpg, mov};
 
@@ -49,7 +52,8 @@ const CODE_STEM: &str = ".text.";
 /// Writes a zebin with these kernels. Each program is its kernel's body, which gets a prologue that loads its payload.
 ///
 /// # Errors
-/// If a name comes twice, a symbol is not defined, or a kernel never ends its thread or uses registers that it lacks.
+/// If a name comes twice, a symbol is not defined, a kernel never ends its thread or uses registers that it lacks, or
+/// [`hazard::check`] finds something in a program that is not [`unchecked`](Program::unchecked).
 pub fn write(kernels: &[(&Kernel, &Program<XeHpg>)]) -> Result<Vec<u8>, Error> {
     write_with(kernels, &[])
 }
@@ -61,7 +65,10 @@ pub fn write(kernels: &[(&Kernel, &Program<XeHpg>)]) -> Result<Vec<u8>, Error> {
 /// # Errors
 /// As [`write()`].
 pub fn write_with(kernels: &[(&Kernel, &Program<XeHpg>)], shared: &[&Program<XeHpg>]) -> Result<Vec<u8>, Error> {
-    file::write(link::join(kernels, shared)?)
+    let mut module = link::join(kernels, shared)?;
+    let relocations = file::prepare(&mut module)?;
+    hazard::require::<XeHpg>(&module, hazard::HELP)?;
+    file::write(module, &relocations)
 }
 
 /// Appends two `mov`s that put the address of data in the first two double words of a register.
@@ -97,9 +104,9 @@ impl Format for XeHpg {
         settle::settle(module)
     }
 
-    fn write(module: Module, emit: Emit) -> Result<Vec<u8>, Error> {
+    fn write(mut module: Module, emit: Emit) -> Result<Vec<u8>, Error> {
         match emit {
-            Emit::Object => file::write(module),
+            Emit::Object => file::prepare(&mut module).and_then(|relocations| file::write(module, &relocations)),
             Emit::Relocatable => Err(Error::new("a zebin has one kind, which the driver links; use `--emit object`")),
         }
     }

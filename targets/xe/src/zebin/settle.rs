@@ -85,7 +85,7 @@ pub(super) fn settle(module: &mut Module) -> Result<(), Error> {
             }
         }
         let needs = Needs::of(&module.sections[code].bytes, &data[code]);
-        let registers = kernel.environment.number_of("grf_count")?.unwrap_or(128);
+        let registers = kernel.registers()?;
         if needs.registers.0 > registers {
             let why = format!("this uses r{}, and the kernel has {registers} registers", needs.registers.0 - 1);
             return Err(module.error_at(code, needs.registers.1, 0..0, &why));

@@ -98,7 +98,7 @@ fn compaction_is_demanded_or_tried() {
     assert_eq!(Instruction::<XeHpg>::new(sum(-2049)).unwrap().compact_if_possible().size(), 16);
     // These have no compact form, whatever the tables could hold.
     let wait = Instruction::<XeHpg>::new(nop()).unwrap();
-    let root = math(Function::Inv, S8, r![2].ty(F), r![3].ty(F));
+    let root = math(MathFunction::Inv, S8, r![2].ty(F), r![3].ty(F));
     assert_eq!(wait.compact_if_possible().size(), 16);
     assert_eq!(Instruction::<XeHpg>::new(root).unwrap().compact_if_possible().size(), 16);
 }
