@@ -40,7 +40,11 @@ pub fn check(instruction: &Instruction<XeHpg>, operands: &Operands, purpose: Opt
 fn region(source: &Operand, channels: u32, breaks: Breaks<'_>) {
     let Shape { vertical, width, horizontal } = source.shape;
     breaks(width > channels, "has a region that is wider than its execution size");
-    breaks(width == 1 && horizontal != 0, "has a region of width 1 whose horizontal stride is not 0");
+    // ocloc writes `<2;1,2>`, whose last number means nothing.
+    breaks(
+        width == 1 && horizontal != 0 && (horizontal != vertical || horizontal == 1),
+        "has a region of width 1 whose horizontal stride is not 0",
+    );
     if source.shape.has_an_address_for_each_row() {
         return breaks(is_float(source.ty), "has an address for each row of a float source");
     }

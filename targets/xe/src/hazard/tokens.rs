@@ -5,7 +5,7 @@ use core::ops::Range;
 use isa_kernel::graph::{Join, Sparse};
 
 use super::Rigor;
-use super::footprint::{Conflict, GENERAL};
+use super::footprint::{Conflict, GENERAL, Use};
 use super::summary::{Listing, Runs, Unit};
 use super::waits::{TokenSet, TokenWaits};
 use crate::TokenUse;
@@ -32,12 +32,19 @@ struct Holders {
     tokens: TokenSet,
     /// Those of them that were taken for a channel which may be on here.
     for_these_channels: TokenSet,
+    /// A wait for any of these covers them all.
+    followers: TokenSet,
     /// The instruction of one of them, and its token.
     cause: u32,
     cause_token: u8,
 }
 
 impl Holders {
+    fn new(cause: usize, token: u8) -> Self {
+        let tokens = 1 << token;
+        Self { tokens, for_these_channels: tokens, followers: 0, cause: cause as u32, cause_token: token }
+    }
+
     fn cause_among(&self, tokens: TokenSet) -> Option<usize> {
         (tokens & 1 << self.cause_token != 0).then_some(self.cause as usize)
     }
@@ -45,10 +52,11 @@ impl Holders {
 
 impl Join for Holders {
     fn join(&mut self, other: &Self) -> bool {
-        let before = (self.tokens, self.for_these_channels);
+        let before = (self.tokens, self.for_these_channels, self.followers);
         self.tokens |= other.tokens;
         self.for_these_channels |= other.for_these_channels;
-        before != (self.tokens, self.for_these_channels)
+        self.followers &= other.followers;
+        before != (self.tokens, self.for_these_channels, self.followers)
     }
 }
 
@@ -89,7 +97,7 @@ impl Tokens {
             self.0.retain(|key, holders| {
                 holders.tokens &= !if key.writes { waits.results } else { waits.any() };
                 holders.for_these_channels &= holders.tokens;
-                holders.tokens != 0
+                holders.tokens != 0 && holders.followers & waits.any() == 0
             });
         }
     }
@@ -128,26 +136,40 @@ impl Tokens {
     pub fn issue(&mut self, listing: &Listing, index: usize, rigor: Rigor) {
         let summary = listing.summary(index);
         let (Runs::OutOfOrder(unit), Some(token)) = (summary.runs, summary.token) else { return };
-        for member in summary.chain as usize..=index {
-            // Intel's compiler leaves the other registers to the hardware.
-            for own in listing.uses(member).iter().filter(|it| it.first < GENERAL || rigor == Rigor::Cautious) {
-                if rigor == Rigor::Agreed {
-                    // A unit reads in order, so a wait for this use also covers its earlier reads of the same bytes.
-                    self.0.retain(|key, holders| {
-                        let is_covered =
-                            own.registers().contains(&key.register) && key.bytes & !own.bytes_in(key.register) == 0;
-                        key.writes || key.unit != unit || !is_covered || holders.tokens == 1 << token
-                    });
+        // Intel's compiler leaves the other registers to the hardware.
+        let is_followed = |own: &&Use| own.first < GENERAL || rigor == Rigor::Cautious;
+        let of_member = |member: usize| listing.uses(member).iter().filter(is_followed).map(move |own| (member, own));
+        let uses = (summary.chain as usize..=index).flat_map(of_member);
+        if rigor == Rigor::Agreed {
+            uses.clone().for_each(|(_, own)| self.follow(own, unit, token));
+        }
+        for (member, own) in uses {
+            for register in own.registers() {
+                let key = Key { register, writes: own.writes, unit, bytes: own.bytes_in(register) };
+                let mut holders = Holders::new(member, token);
+                if let Some(known) = self.0.get(key) {
+                    holders.join(known);
                 }
-                for register in own.registers() {
-                    let key = Key { register, writes: own.writes, unit, bytes: own.bytes_in(register) };
-                    let tokens = 1 << token;
-                    let mut holders =
-                        Holders { tokens, for_these_channels: tokens, cause: member as u32, cause_token: token };
-                    self.0.get(key).into_iter().for_each(|known| _ = holders.join(known));
-                    self.0.insert(key, holders);
-                }
+                self.0.insert(key, holders);
             }
+        }
+    }
+
+    /// A unit reads in order, so a wait for an instruction also covers the reads of its earlier ones. Intel's compiler
+    /// relies on that where the two have a register in common.
+    fn follow(&mut self, own: &Use, unit: Unit, token: u8) {
+        let is_read_there = |key: &Key| !key.writes && key.unit == unit;
+        let common = self.0.range(Key::all_of(own.registers())).iter().filter(|(key, _)| is_read_there(key));
+        let earlier = common.fold(0, |tokens, (_, holders)| tokens | holders.tokens);
+        if earlier != 0 {
+            self.0.retain(|key, holders| {
+                if is_read_there(&key) && (holders.tokens | holders.followers) & earlier != 0 {
+                    holders.followers |= 1 << token;
+                }
+                let is_covered =
+                    own.registers().contains(&key.register) && key.bytes & !own.bytes_in(key.register) == 0;
+                !(is_read_there(&key) && is_covered)
+            });
         }
     }
 
