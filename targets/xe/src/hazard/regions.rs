@@ -20,10 +20,10 @@ pub fn check(instruction: &Instruction<XeHpg>, operands: &Operands, purpose: Opt
         }
     }
     if channels > 1 {
-        let is_plain_copy = purpose == Some(Purpose::Copies)
-            && operands.sources().all(|it| it.bytes() == dst.bytes() && !it.is_modified)
+        let copies_bytes = purpose == Some(Purpose::Copies)
+            && operands.sources().all(|it| it.bytes() == 1 && !it.is_modified)
             && instruction.get(Field::Saturate) != Some(true);
-        destination(&dst, operands, is_plain_copy, breaks);
+        destination(&dst, operands, copies_bytes, breaks);
     }
     if is_float(dst.ty) && channels > 1 {
         breaks(
@@ -67,7 +67,10 @@ fn vector(literal: Literal, dst: &Operand, breaks: Breaks<'_>) {
         Literal::Quarters => 4,
         _ => return,
     };
-    breaks(dst.start % 16 != 0, "has a vector immediate, so its destination must start at a multiple of 16 bytes");
+    breaks(
+        !dst.start.is_multiple_of(16),
+        "has a vector immediate, so its destination must start at a multiple of 16 bytes",
+    );
     breaks(
         dst.shape.vertical * dst.bytes() != element,
         "has a vector immediate, so its destination's stride must be a word for integers, and a double word for floats",
@@ -75,7 +78,7 @@ fn vector(literal: Literal, dst: &Operand, breaks: Breaks<'_>) {
 }
 
 /// A result stays in the bytes of the channel that has computed it, which are as many as the widest source has.
-fn destination(dst: &Operand, operands: &Operands, is_plain_copy: bool, breaks: Breaks<'_>) {
+fn destination(dst: &Operand, operands: &Operands, copies_bytes: bool, breaks: Breaks<'_>) {
     let stride = dst.shape.vertical * dst.bytes();
     let converts_halves = operands
         .sources()
@@ -83,7 +86,7 @@ fn destination(dst: &Operand, operands: &Operands, is_plain_copy: bool, breaks: 
     let widest = operands.sources().map(Operand::bytes).max().unwrap_or(0).max(if converts_halves { 4 } else { 2 });
     // Floats of 16 bits may be packed beside those of 32.
     let is_mixed_float = operands.all().all(|it| is_float(it.ty));
-    if dst.bytes() >= widest || is_mixed_float || is_plain_copy {
+    if dst.bytes() >= widest || is_mixed_float || copies_bytes {
         return;
     }
     breaks(

@@ -63,7 +63,7 @@ impl<'a, 'm> Rules<'a, 'm> {
             }
         };
         breaks(
-            operands.first_channel % operands.channels != 0,
+            !operands.first_channel.is_multiple_of(operands.channels),
             "has a first channel that is no multiple of its execution size",
         );
         match operands.engine {
@@ -87,6 +87,8 @@ impl<'a, 'm> Rules<'a, 'm> {
             let count = match operands.engine? {
                 Engine::Alu | Engine::Math => operand.registers(operands.channels),
                 Engine::Message => instruction.get(*lengths.get(at)?)?,
+                // The sums have a register for each row.
+                Engine::Systolic if at < 2 => instruction.get::<u32>(Field::Rows)? * operand.bytes() / 4,
                 _ => return None,
             };
             Some(first + count)

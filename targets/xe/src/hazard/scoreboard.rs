@@ -9,7 +9,7 @@ use isa_kernel::hazard::{Hazard, Transfer};
 use super::cure::{self, Cure, Lack};
 use super::footprint::{self, Conflict};
 use super::pipes::{Debt, Pipes};
-use super::summary::{Listing, Runs};
+use super::summary::{Listing, PipeSet, Runs};
 use super::tokens::Tokens;
 use super::waits::Distance;
 use super::{Graph, Report, Rigor};
@@ -109,8 +109,7 @@ impl<'a, 'm> Scoreboard<'a, 'm> {
         let summary = self.listing.summary(index);
         let is_cautious = self.rigor == Rigor::Cautious;
         // Intel's assembler puts its waits for tokens between a special register's use and the wait for that.
-        let debt =
-            state.pipes.debt.filter(|_| summary.runs != Runs::Nowhere || is_cautious && summary.engine.is_some());
+        let debt = state.pipes.debt.filter(|_| !summary.is_idle && (is_cautious || summary.runs != Runs::Nowhere));
         let drains = (summary.drains_before || leaves && is_cautious) && !state.pipes.is_drained;
         let in_pipes = state.pipes.need(self.listing, index, self.rigor);
         let behind_tokens = if leaves {
@@ -161,18 +160,19 @@ impl Transfer<XeHpg> for Scoreboard<'_, '_> {
     type State = State;
 
     /// Whatever goes to unknown code has waited for its tokens, but Intel's tools may leave the pipes busy.
-    fn start(&mut self, index: usize, root: Root) -> State {
-        let summary = self.listing.summary(index);
-        let is_padding = root == Root::Unreached && (summary.engine.is_none() || !summary.is_counted);
-        let is_unknown = self.rigor == Rigor::Cautious && root != Root::Kernel && !is_padding;
+    fn start(&mut self, _: usize, root: Root) -> State {
+        let is_unknown = self.rigor == Rigor::Cautious && root != Root::Kernel;
         State { pipes: if is_unknown { Pipes::unknown() } else { Pipes::default() }, tokens: Tokens::default() }
     }
 
     fn step(&mut self, state: &mut State, index: usize, exit: Option<Exit>, report: &mut Report) {
-        let leaves = exit == Some(Exit::Unknown);
+        let is_cautious = self.rigor == Rigor::Cautious;
+        let changes_function = self.listing.summary(index).changes_function;
+        // A return that leaves some channels in the function goes on to the next instruction, by no edge of ours.
+        let leaves = exit == Some(Exit::Unknown) || is_cautious && changes_function;
         self.wait_as_written(state, index);
         // Before a call or a return, Intel's compiler overlooks the tokens of the other arm of a branch.
-        if self.rigor == Rigor::Agreed && self.listing.summary(index).changes_function {
+        if changes_function && !is_cautious {
             state.tokens.forget_other_channels();
         }
         if let Some((lack, reason)) = self.lack(state, index, leaves) {
@@ -180,12 +180,12 @@ impl Transfer<XeHpg> for Scoreboard<'_, '_> {
                 self.report(index, lack, reason, report);
             }
             state.tokens.wait(lack.tokens);
-            lack.distance.into_iter().for_each(|distance| state.pipes.wait(distance, Default::default()));
+            lack.distance.into_iter().for_each(|distance| state.pipes.wait(distance, PipeSet::default()));
         }
         state.pipes.issue(self.listing, index, self.rigor);
         state.tokens.issue(self.listing, index, self.rigor);
         // An unknown function may come back with the pipes busy.
-        if leaves && self.rigor == Rigor::Cautious && self.graph.instruction(index).flow_if_taken() == Flow::Call {
+        if is_cautious && exit == Some(Exit::Unknown) && self.graph.instruction(index).flow_if_taken() == Flow::Call {
             state.pipes = Pipes::unknown();
         }
     }

@@ -65,6 +65,8 @@ pub struct Summary {
     pub runs: Runs,
     /// Whether it adds to the distances in its pipe.
     pub is_counted: bool,
+    /// Whether it is one that pads code, which is no place for a wait.
+    pub is_idle: bool,
     /// The pipes that a distance without a letter counts.
     pub inferred: PipeSet,
     pub written: Annotation,
@@ -151,6 +153,7 @@ impl Reader<'_, '_> {
         let written = Annotation::of(&instruction, engine);
         let flow = instruction.flow_if_taken();
         let changes_function = matches!(flow, Flow::Call | Flow::Return);
+        let may_skip_its_pipe = engine == Some(Engine::Control) && instruction.is(property::MAY_SKIP_ITS_PIPE);
         let uses = self.add_uses(index, operands);
         let is_special = self.graph.accesses(index).iter().any(|it| footprint::is_special(it.registers, self.rigor))
             || is_cautious && operands.all().any(|it| it.place == Place::Indirect && operands.is_arithmetic());
@@ -175,15 +178,14 @@ impl Reader<'_, '_> {
         let summary = Summary {
             engine,
             runs,
-            is_counted: !(is_cautious
-                && engine == Some(Engine::Control)
-                && instruction.is(property::MAY_SKIP_ITS_PIPE)),
+            is_counted: !(is_cautious && may_skip_its_pipe),
+            is_idle: engine.is_none() || may_skip_its_pipe && flow == Flow::Next,
             inferred: self.inferred(operands),
             written,
             waits,
             token,
             changes_function,
-            drains_before: is_special || is_cautious && (changes_function || flow == Flow::End && engine.is_some()),
+            drains_before: is_special || is_cautious && flow == Flow::End && engine.is_some(),
             drains_after: is_special,
             follows_shared_loads: is_cautious
                 && runs == Runs::OutOfOrder(Unit::SHARED_MEMORY)
@@ -214,6 +216,9 @@ impl Reader<'_, '_> {
 
     /// The hardware goes by the types of the sources. Where those differ, iga64 counts on all their pipes and Mesa on one.
     fn inferred(&self, operands: &Operands) -> PipeSet {
+        if operands.engine == Some(Engine::Systolic) && self.rigor == Rigor::Agreed {
+            return operands.dst.map_or(PipeSet::default(), |sums| PipeSet::of(pipe_of(sums.ty)));
+        }
         let sources = operands.sources().filter(|_| operands.is_arithmetic());
         let pipes = sources.fold(0, |pipes, source| pipes | PipeSet::of(pipe_of(source.ty)).0);
         PipeSet(if self.rigor == Rigor::Agreed || pipes.is_power_of_two() { pipes } else { 0 })

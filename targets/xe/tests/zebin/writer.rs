@@ -152,6 +152,7 @@ fn what_cannot_run_is_refused() {
     let high = || {
         let mut code = Code::new();
         code.push(mov(S16, r![127].ty(Type::UD), Imm::ud(0))).unwrap();
+        code.push(sync(Wait::Nop).swsb(Swsb::distance(1).pipe(Pipe::All))).unwrap();
         code
     };
     assert_has(&alone(&kernel, high()).unwrap_err(), "+0x30: this uses r128");
