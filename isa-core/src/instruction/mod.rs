@@ -255,6 +255,28 @@ impl<T: Target> Instruction<T> {
             .map_err(|error| error.of(self.opcode().name()))
     }
 
+    /// The bits that a field holds. Each name in `path` lies inside the one before.
+    pub fn bits_of(&self, path: &[T::Field]) -> Option<u64> {
+        self.part(path).map(|part| part.field.get(part.bits))
+    }
+
+    /// The same instruction with other [bits](Self::bits_of) in some fields, if it has those and then decodes as the
+    /// same form. Unlike [`with`](Self::with), it changes several at once, does not allocate, and checks no rule.
+    pub fn with_bits<'a>(&self, changes: impl IntoIterator<Item = (&'a [T::Field], u64)>) -> Option<Self> {
+        let mut changed = self.expanded();
+        for (path, mut value) in changes {
+            for depth in (1..=path.len()).rev() {
+                let mut names = path[..depth].iter().map(|field| field.index());
+                let Part { field, bits, .. } = Part::at(self.form().shape().frame(), changed, &mut names)?;
+                let around =
+                    Some(bits & !field.mask() | field.bits().spread(value)).filter(|&it| field.get(it) == value)?;
+                value = around as u64;
+                changed = if depth == 1 { around } else { changed };
+            }
+        }
+        self.with_expanded(changed)
+    }
+
     /// Whether it is in the target's compact encoding.
     #[inline(always)]
     pub fn is_compact(&self) -> bool {
