@@ -53,6 +53,7 @@ isa_core::part! { atomic {
         if (Floats) { use FloatAtomicParts<Operations, AtomicFloat>; }
         else { use IntegerAtomic<Operations, AtomicType>; }
         syntax head extended ".{operation}" eviction type order " {p}, {d}, " address ", {data}";
+        is unit = Unit::Atomic;
     }
     family Atom<Operations, Floats: bool = false> {
         AtomForm<Addressing::Register, Operations, Floats>,
@@ -80,6 +81,7 @@ isa_core::part! { atomic {
     format AtomCas<Swaps>: 128 {
         use Op; use Global<Addressing::Register, AtomicBits>; use Evicted; use Ordered; use Status; use Swapping<Swaps>;
         syntax head extended ".{swap}" eviction [".{atomic_type}"] order " {p}, {d}, " address ", {expected}, {data}";
+        is unit = Unit::Atomic;
     }
     AtomCas { 0x38b => atom_cas<Swap> = "ATOM", 0x3a9 => atomg_cas<Swap only(Cas)> = "ATOMG" }
 
@@ -101,6 +103,7 @@ isa_core::part! { atomic {
         24..32 ++ 70 => base: read Index,
         72 => 1,
         syntax head ".E" operation eviction type order " {p}, {d}, [{base}+{uniform}" plus "]";
+        is unit = Unit::Atomic;
     }
     AtomCount { 0xf8a => atom_arrive<Arrives = true> = "ATOM", 0xf8a => atom_popc_inc = "ATOM" }
 
@@ -109,6 +112,7 @@ isa_core::part! { atomic {
         use Access<By>; use Shared<By, UniformAt = 64>;
         use IntegerAtomic<Atomic except(SafeAdd), AtomicType except(S64)>;
         syntax head ".{operation}" type " {d}, " address ", {data}";
+        is unit = Unit::Atomic;
     }
     Atoms { 0x38c => atoms<Addressing::Register> = "ATOMS", 0x98c => atoms<Addressing::Uniform> = "ATOMS" }
 
@@ -116,6 +120,7 @@ isa_core::part! { atomic {
     format AtomsCas: 128 {
         use Op; use Shared<Addressing::Register, UniformAt = 64>; use Swapping<Swap>;
         syntax head ".{swap}" [".{atomic_type}"] " {d}, " address ", {expected}, {data}";
+        is unit = Unit::Atomic;
     }
     AtomsCas { 0x38d => atoms_cas = "ATOMS" }
 
@@ -123,6 +128,7 @@ isa_core::part! { atomic {
     format AtomsCount<Arrives: bool = false>: 128 {
         use Op<WithUniform = true>; use Shared<Addressing::Uniform, UniformAt = 64>; use Counting<Arrives>;
         syntax head operation type " {d}, " address;
+        is unit = Unit::Atomic;
     }
     AtomsCount { 0xf8c => atoms_arrive<Arrives = true> = "ATOMS", 0xf8c => atoms_popc_inc = "ATOMS" }
 
@@ -136,6 +142,7 @@ isa_core::part! { atomic {
             87..90 ++ 0b0 => operation: Reducing,
         }
         syntax head extended ".{operation}" eviction type order " " address ", {data}";
+        is unit = Unit::Store;
     }
     family Redg<Floats: bool = false> {
         RedgForm<Addressing::Register, Floats>,
@@ -156,6 +163,7 @@ isa_core::part! { atomic {
             text type = ".{atomic_type}";
         }
         syntax head ".E.{operation}" type ".STRONG.SYS {d}, " address;
+        is unit = Unit::OtherMemory;
     }
     family Ldgmc<Floats: bool = false> {
         LdgmcForm<Addressing::Uniform, Floats>,
@@ -178,6 +186,7 @@ isa_core::part! { atomic {
         /// How much each thread stores.
         73..76 => size: Size only(B32, B64, B128) = Size::B32,
         syntax head size " " address ", {data}";
+        is unit = Unit::Store;
     }
     Stas { 0xdbd => stas = "STAS" }
 
@@ -185,6 +194,7 @@ isa_core::part! { atomic {
     format Redas: 128 {
         use ClusterAddress<WideAt = 72>; use IntegerAtomic<Reducing, AtomicType only(U32, S32, U64), Result = none>;
         syntax head ".{operation}" type " " address ", {data}";
+        is unit = Unit::OtherMemory;
     }
     Redas { 0xdbe => redas = "REDAS" }
 } }

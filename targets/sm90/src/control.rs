@@ -31,10 +31,10 @@ isa_core::part! { control {
     let Never = 15;
 
     // Where an instruction runs. Only units of fixed latency have a reuse cache; the others have `batch` there.
-    let Fixed = { Pred = Pred, uniform = false, reuses = true, batches = false };
-    let Variable = { Pred = Pred, uniform = false, reuses = false, batches = true };
-    let Uniform = { Pred = UPred, uniform = true, reuses = false, batches = false };
-    let UniformVariable = { Pred = UPred, uniform = true, reuses = false, batches = true };
+    let Fixed = { Pred = Pred, uniform = false, reuses = true, batches = false, unit = Unit::Alu };
+    let Variable = { Pred = Pred, uniform = false, reuses = false, batches = true, unit = Unit::OtherVariable };
+    let Uniform = { Pred = UPred, uniform = true, reuses = false, batches = false, unit = Unit::Uniform };
+    let UniformVariable = { Pred = UPred, uniform = true, reuses = false, batches = true, unit = Unit::OtherVariable };
 
     // `Y:S00` lasts until the instruction is done, so `ptxas -O0` sets no barrier even on a load. The waits are for
     // the lines around it that do set one.
@@ -54,6 +54,7 @@ isa_core::part! { control {
         12..16 => guard: read Condition<On.Pred> = Always,
         predicated if (guard != Always);
         use Scheduled;
+        is unit = On.unit;
         if (On.batches) {
             /// A scheduling hint that nvdisasm does not print.
             122..125 => batch: u3 = 0,
@@ -67,9 +68,11 @@ isa_core::part! { control {
         when (hint == 0 || (control.yields == 0 && !On.batches) || (hint < 6 && control.stall != 0))
             "a batch, or the reuse bits with `Y`, must be below 6 and have a stall";
         if (!WriteBarrier) {
+            is lacks_write_barrier;
             when (control.write_barrier == Scoreboard::None) "this instruction cannot set a write barrier";
         }
         if (!ReadBarrier) {
+            is lacks_read_barrier;
             when (control.read_barrier == Scoreboard::None) "this instruction cannot set a read barrier";
         }
         text head = exact("{control} " ["[batch:{batch}] "] reuse_fourth("[reuse:3] ")) ["@{guard} "] "{mnemonic}";

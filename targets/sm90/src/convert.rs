@@ -21,6 +21,7 @@ isa_core::part! { convert {
     format FromFloat<From, Count> {
         use Db<From.Source, Variable, Count>; use Ftz;
         84..87 => (From.code),
+        if (Count == 2 || From == Double) { is unit = Unit::LongFunction; } else { is unit = Unit::Function; }
     }
 
     format RoundedToInteger<Modes = IntegerRound> {
@@ -119,6 +120,7 @@ isa_core::part! { convert {
             text to = [".{to_float}"];
         }
         syntax head to from round " {d}, {b}";
+        if (To64 || From.Source.count == 2) { is unit = Unit::LongFunction; } else { is unit = Unit::Function; }
     }
     I2f {
         0x106 => i2f_u8<FromU8> = "I2F" { text from = ".U8"; },

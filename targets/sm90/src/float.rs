@@ -38,6 +38,7 @@ isa_core::part! { float {
     format Fadd: 128 {
         use Alu; use D; use A<F32>; use B<F32, Late = true>; use Ftz; use Rounded; use Saturated;
         syntax head ftz round sat " {d}, {a}, {b}";
+        is unit = Unit::Fma;
     }
     Fadd { 0x021 => fadd = "FADD" }
 
@@ -47,6 +48,7 @@ isa_core::part! { float {
         /// A factor for the result.
         84..87 => scale: Scale,
         syntax head denormals [".{scale}"] round sat " {d}, {a}, {b}";
+        is unit = Unit::Fma;
     }
     Fmul { 0x020 => fmul = "FMUL" }
 
@@ -54,6 +56,7 @@ isa_core::part! { float {
     format FfmaForm<Swapped: bool>: 128 {
         use Dabc<F32, F32, F32, Fixed, Swapped>; use Flushed; use Rounded; use Saturated;
         syntax head denormals round sat " {d}, {a}, {b}, {c}";
+        is unit = Unit::Fma;
     }
     family Ffma { FfmaForm<Swapped = false>, FfmaForm<Swapped = true> }
     Ffma { 0x023 => ffma = "FFMA" }
@@ -91,6 +94,8 @@ isa_core::part! { float {
         /// Treats the quad as not divergent.
         77 => ndv: bool,
         syntax head ftz round ndv(".NDV") " {d}, {a}, {b}, " glued("{first}{second}{third}{fourth}");
+        is unit = Unit::OtherFixed;
+        is reuses_b_as_c;
     }
     Fswzadd { 0x822 => fswzadd = "FSWZADD" }
 
@@ -99,11 +104,12 @@ isa_core::part! { float {
         use Alu<Variable>; use A<F32, Variable>; use B<F32, Variable>;
         81..84 => p: write Pred,
         syntax head " {p}, {a}, {b}";
+        is unit = Unit::Query;
     }
     Fchk { 0x102 => fchk = "FCHK" }
 
     /// A function of the multi-function unit.
-    modifier Function: 4 {
+    modifier MufuFunction: 4 {
         Cos "COS", Sin "SIN", Ex2 "EX2", Lg2 "LG2", Rcp "RCP", Rsq "RSQ", Sqrt = 8 "SQRT", Tanh "TANH",
     }
 
@@ -111,9 +117,10 @@ isa_core::part! { float {
     format Mufu<K, TypeCode>: 128 {
         use Db<K, Variable>;
         72..74 => (TypeCode),
-        74..78 => function: Function,
+        74..78 => function: MufuFunction,
         text suffix = "";
         syntax head ".{function}" suffix " {d}, {b}";
+        is unit = Unit::Function;
     }
     Mufu {
         0x108 => mufu<F32, TypeCode = 0> = "MUFU",
@@ -125,6 +132,7 @@ isa_core::part! { float {
     format Mufu64: 128 {
         use Db<Float<Float64>, Variable>;
         syntax head function " {d}, {b}";
+        is unit = Unit::Function;
     }
     Mufu64 {
         0x108 => mufu_rcp64h = "MUFU" { 74..78 => 6, text function = ".RCP64H"; },
@@ -137,18 +145,24 @@ isa_core::part! { float {
         if (Swapped) { 32..64 ++ 9..12 ++ 91 ++ 124 ++ 109 => b: read SwappedSource<F64> }
         else { 9..12 => 1, 64..72 ++ 124 ++ 109 ++ 75 ++ 74 => b: read Slot<F64, Fixed> }
         syntax head round " {d}, {a}, {b}";
+        is unit = Unit::Double;
+        is reuses_b_as_c;
     }
     family Dadd { DaddForm<Swapped = false>, DaddForm<Swapped = true> }
     Dadd { 0x029 => dadd = "DADD" }
 
     /// `d = a * b`, for doubles.
-    format Dmul: 128 { use Dab<F64, F64, Count = 2>; use Rounded; syntax head round " {d}, {a}, {b}"; }
+    format Dmul: 128 {
+        use Dab<F64, F64, Count = 2>; use Rounded; syntax head round " {d}, {a}, {b}";
+        is unit = Unit::Double;
+    }
     Dmul { 0x028 => dmul = "DMUL" }
 
     /// `d = a * b + c`, for doubles.
     format DfmaForm<Swapped: bool>: 128 {
         use Dabc<F64, F64, F64, Fixed, Swapped, Count = 2>; use Rounded;
         syntax head round " {d}, {a}, {b}, {c}";
+        is unit = Unit::Double;
     }
     family Dfma { DfmaForm<Swapped = false>, DfmaForm<Swapped = true> }
     Dfma { 0x02b => dfma = "DFMA" }

@@ -7,7 +7,11 @@ isa_core::part! { flow {
     /// When a branch is taken: if the warp has diverged, or if it is converged.
     modifier Divergence: 1 { Div "DIV", Conv "CONV" }
 
-    format Branching<WithUniform: bool = false> { use OpWithoutBarriers<WithUniform>; use SecondGuard; }
+    format Branching<WithUniform: bool = false> {
+        use OpWithoutBarriers<WithUniform>;
+        use SecondGuard;
+        is unit = Unit::Branch;
+    }
 
     format Deep {
         /// How the call depth changes.
@@ -113,6 +117,7 @@ isa_core::part! { flow {
         syntax head depth [".{branch_mode}"] condition " {base}" displacement;
         predicated if (branch_mode == BranchMode::Div || branch_mode == BranchMode::Conv);
         flow Jump;
+        is unit = Unit::UniformBranch;
     }
     Brxu { 0x958 => brxu<Relative = true> = "BRXU", 0x959 => jmxu = "JMXU" }
 
@@ -187,6 +192,7 @@ isa_core::part! { flow {
         syntax head [".{exit_mode}"] no_at_exit(".NO_ATEXIT") [" {condition}"];
         flow End;
         is exits;
+        is unit = Unit::Exit;
     }
     Exit { 0x94d => exit = "EXIT" }
 
@@ -196,9 +202,9 @@ isa_core::part! { flow {
         syntax head [" {condition}"];
     }
     Conditional {
-        0x946 => yield_warp<Variable> = "YIELD",
-        0x95b => kill<Variable> = "KILL" { flow End; },
-        0x91b => endcollective<Fixed, Barriers = true> = "ENDCOLLECTIVE",
+        0x946 => yield_warp<Variable> = "YIELD" { is unit = Unit::Branch; },
+        0x95b => kill<Variable> = "KILL" { flow End; is unit = Unit::Branch; },
+        0x91b => endcollective<Fixed, Barriers = true> = "ENDCOLLECTIVE" { is unit = Unit::EndCollective; },
     }
 
     /// Records the active threads in a convergence barrier. They are to meet at `meeting`.
@@ -207,6 +213,7 @@ isa_core::part! { flow {
         16..20 => barrier: write ConvergenceBarrier,
         34..64 => meeting: Distance<Width = 30> address,
         syntax head condition " {barrier}, {meeting:@}";
+        is unit = Unit::Signal;
     }
     Bssy { 0x945 => bssy = "BSSY" }
 
@@ -249,6 +256,7 @@ isa_core::part! { flow {
         /// Makes the time random.
         86 => random: bool,
         syntax head random(".RAND") warp(".WARP") syncs(".SYNCS") condition " {b}";
+        is unit = Unit::Branch;
     }
     Nanosleep { 0x15d => nanosleep = "NANOSLEEP" }
 
@@ -268,6 +276,7 @@ isa_core::part! { flow {
         syntax head ".{breakpoint}" [" {number:#x}"];
         // ptxas emits nothing behind a trap, not even an exit.
         flow End if (breakpoint == Breakpoint::Trap);
+        is unit = Unit::Signal;
     }
     Bpt { 0x95c => bpt = "BPT" }
 
@@ -276,6 +285,7 @@ isa_core::part! { flow {
         use Op<On, WithUniform = On.uniform>; use D<On, Count = 2>;
         if (OfPlace) { 24..82 => place: Distance<Width = 58, Unit = 1> address } else { is reads_own_address; }
         syntax head " {d}" ", {place:@}";
+        if (On.uniform) { is unit = Unit::OtherFixed; } else { is unit = Unit::State; }
     }
     Lepc {
         0x34e => lepc<Fixed> = "LEPC",
@@ -291,11 +301,14 @@ isa_core::part! { flow {
     }
 
     /// Reads a half of the return address.
-    format RpcRead: 128 { use Op<Fixed>; use D; use ReturnHalf; syntax head ".32 {d}, " half; }
+    format RpcRead: 128 { use Op<Fixed>; use D; use ReturnHalf; syntax head ".32 {d}, " half; is unit = Unit::State; }
     RpcRead { 0x353 => rpcmov_read = "RPCMOV" }
 
     /// Writes a half of the return address.
-    format RpcWrite: 128 { use Alu; use B<Bits>; use ReturnHalf; syntax head ".32 " half ", {b}"; }
+    format RpcWrite: 128 {
+        use Alu; use B<Bits>; use ReturnHalf; syntax head ".32 " half ", {b}";
+        is unit = Unit::OtherFixed;
+    }
     RpcWrite { 0x152 => rpcmov_write = "RPCMOV" }
 
     /// Writes all of the return address or of the exit handler's address.
@@ -306,9 +319,10 @@ isa_core::part! { flow {
         syntax head ".64 " which ", {b}";
     }
     SetAddress {
-        0x154 => rpcmov_64<Fixed> = "RPCMOV" { text which = "Rpc"; },
+        0x154 => rpcmov_64<Fixed> = "RPCMOV" { text which = "Rpc"; is unit = Unit::OtherFixed; },
         0x157 => bmov_64<Variable, Registers = true> = "BMOV" {
             text which = "ATEXIT_PC";
+            is unit = Unit::WarpState;
             when (control.read_barrier == Scoreboard::None || b >> 32 & 15 == 1);
         },
     }
@@ -337,6 +351,7 @@ isa_core::part! { flow {
             when (clear == Clears);
             syntax head ".32" clear(".CLEAR") " {d}, {state}";
         }
+        is unit = Unit::WarpState;
     }
     BmovRead {
         0x355 => bmov_read = "BMOV",
@@ -354,6 +369,7 @@ isa_core::part! { flow {
         /// Widens the mask to whole quads.
         84 => whole_quads: bool,
         syntax head ".32" whole_quads(".PQUAD") " {state}, {b}";
+        is unit = Unit::WarpState;
     }
     BmovWrite { 0x156 => bmov_write = "BMOV", 0x156 => bmov_write<FromBarrier = true> = "BMOV" }
 } }

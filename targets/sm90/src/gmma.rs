@@ -75,6 +75,7 @@ isa_core::part! { gmma {
         }
         text transposes = "";
         syntax start types " {d}, " sources transposes ", {c}" rest sparsity [", {group}"];
+        is unit = Unit::Gmma;
     }
 
     format FloatAccumulators {
@@ -165,6 +166,10 @@ isa_core::part! { gmma {
             // `[B------:R-:W-:-:S02]`, which `ptxas -O0` gives to this wait alone.
             use Scheduled<StandIn = 0x7f2>;
             when (control.wait == 0) "this instruction cannot wait for a scoreboard";
+            is unit = Unit::WarpgroupWait;
+            is lacks_wait_mask;
+        } else {
+            is unit = Unit::WarpgroupArrive;
         }
     }
     Warpgroup {
@@ -184,6 +189,7 @@ isa_core::part! { gmma {
         32..38 => b: read UReg<1>,
         79 => (Group),
         if (Group) { syntax head ".SB {b}, gsb0"; } else { syntax head ".AC {b}"; }
+        is unit = Unit::OtherFixed;
     }
     Warpgroupset { 0xd5e => warpgroupset_ac = "WARPGROUPSET", 0xd5e => warpgroupset_sb<Group = true> = "WARPGROUPSET" }
 } }

@@ -12,6 +12,7 @@ isa_core::part! { half {
     format HalfType<T, Compares: bool = false> {
         if (Compares) { 65 => (T.brain) } else { 85 => (T.brain), 78 => (T.wide) }
         if (T.brain) { text format = ".BF16_V2"; } else if (T.wide) { text format = ".F32"; } else { text format = ""; }
+        if (T.wide) { is unit = Unit::HalfToFloat; } else { is unit = Unit::Half; }
     }
 
     // Only the `b` of `HFMA2` has all swizzles.
@@ -67,6 +68,7 @@ isa_core::part! { half {
     format HalfAb<T, Late: bool = false, Abs: bool = true> {
         use HalfA<Abs>;
         32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 ++ 86 => b: read HalfSource<T.Imm, Swapped = Late>,
+        if (Late) { is reuses_b_as_c; }
     }
 
     /// `d = a + b`. With `.F32` it adds one half of each, and gives a float.
@@ -133,6 +135,7 @@ isa_core::part! { half {
             64..72 ++ 124 ++ 109 ++ 84 ++ 83 => c: read Slot<F32, Fixed>,
         }
         syntax head ".MMA" format denormals rest;
+        is unit = Unit::HalfTensor;
     }
     family Hfma2Mma<T> {
         Hfma2MmaForm<T, Relu = false, Swapped = false>, Hfma2MmaForm<T, Relu = false, Swapped = true>,
@@ -187,6 +190,7 @@ isa_core::part! { half {
         use HalfAb<T>; use D; use HalfType<T>; use FloatExtremum;
         64..72 ++ 124 ++ 109 ++ 84 ++ 83 ++ 76..78 ++ 86 => c: read HalfSlot,
         syntax head format kind " {d}, {a}, {b}, {c}, {minimum}";
+        is unit = Unit::Alu;
     }
     Vhmnmx { 0x047 => vhmnmx<Halves> = "VHMNMX", 0x047 => vhmnmx_bf16<Brains> = "VHMNMX" }
 } }

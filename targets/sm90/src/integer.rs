@@ -68,6 +68,7 @@ isa_core::part! { integer {
         /// Adds two 16-bit halves.
         73 => packed: bool,
         syntax head packed(".16x2") " {d}, {a}, {b}";
+        is unit = Unit::Fma;
     }
     Viadd { 0x036 => viadd = "VIADD" }
 
@@ -137,6 +138,7 @@ isa_core::part! { integer {
         32..64 ++ 9..12 => b: read UniformSource<Kind<u16>, RegisterCode = 6>,
         73..77 => shift: u4,
         syntax head " {d}, {carry_out}, {a}, {b}, {shift:#x}";
+        is unit = Unit::OtherFixed;
     }
     Uclea { 0x0bc => uclea = "UCLEA" }
 
@@ -159,6 +161,7 @@ isa_core::part! { integer {
         }
         syntax head idiom unsigned extended " {d}, {a}, {b}, {c}" carry_in;
         if (!Extended) { is transfer = Transfer::FromAddend; }
+        if (!On.uniform) { is unit = Unit::Fma; }
     }
     family Imad<On, Extended: bool = false> {
         ImadForm<On, Extended, Swapped = false>, ImadForm<On, Extended, Swapped = true>,
@@ -179,6 +182,7 @@ isa_core::part! { integer {
         use CarryIn<On, Extended>;
         if (High) { text size = ".HI"; } else { text size = ".WIDE"; }
         syntax head size unsigned extended " {d}" carry_out ", {a}, {b}, {c}" carry_in;
+        if (!On.uniform) { is unit = Unit::Wide; }
     }
     family ImadWide<Extended: bool = false, High: bool = false> {
         ImadWideForm<Fixed, Extended, High>, ImadWideForm<Fixed, Extended, High, Swapped = true>,
@@ -208,6 +212,7 @@ isa_core::part! { integer {
         73 ++ 76..78 => a_type: DotKind,
         74 => b_type: ByteType,
         syntax head ".{a_type}.{b_type} {d}, {a}, {b}, {c}";
+        is unit = Unit::Fma;
     }
     Idp { 0x026 => idp = "IDP" }
 
@@ -217,6 +222,7 @@ isa_core::part! { integer {
         /// Takes the high half.
         77 => high: bool,
         syntax head (high = 1 => ".HI" | ".LO") " {d}, {a}, {b}, {c}";
+        is unit = Unit::Carryless;
     }
     family Clmad { ClmadForm<Swapped = false>, ClmadForm<Swapped = true> }
     Clmad { 0x02c => clmad = "CLMAD" }
@@ -294,7 +300,10 @@ isa_core::part! { integer {
     }
 
     /// An operation on one integer.
-    format Unary<K, On>: 128 { use Db<K, On>; syntax head " {d}, {b}"; }
+    format Unary<K, On>: 128 {
+        use Db<K, On>; syntax head " {d}, {b}";
+        if (On == Variable) { is unit = Unit::Function; }
+    }
     Unary {
         0x013 => iabs<SignedInt, Fixed> = "IABS",
         0x101 => brev<Bits, Variable> = "BREV",
@@ -312,6 +321,7 @@ isa_core::part! { integer {
         /// Gets whether there is one.
         81..84 => p: write On.Pred = Always,
         syntax head unsigned shift_amount(".SH") " {d}" [", {p}"] ", {b}";
+        if (!On.uniform) { is unit = Unit::Function; }
     }
     Flo { 0x100 => flo<Variable> = "FLO", 0x0bd => uflo<Uniform> = "UFLO" }
 

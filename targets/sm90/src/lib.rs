@@ -1,6 +1,7 @@
 //! NVIDIA Hopper (sm_90a) machine code: builders, encoder, decoder, printer and parser.
 //!
 //! The target is unofficial: its encodings were found with nvdisasm. Every instruction needs a [`Control`] code.
+//! With the feature `object`, a `Function` places them.
 //!
 //! ```
 //! use isa_sm90::*;
@@ -25,10 +26,14 @@ mod convert;
 pub mod cubin;
 mod decimal;
 mod dialect;
+#[cfg(feature = "object")]
+pub mod fence;
 mod float;
 mod flow;
 mod gmma;
 mod half;
+#[cfg(feature = "object")]
+mod hazard;
 mod idioms;
 mod immediates;
 mod integer;
@@ -44,13 +49,17 @@ mod surface;
 mod sync;
 mod texture;
 mod tma;
+mod units;
 mod widths;
+
+#[cfg(feature = "object")]
+pub use isa_kernel::Function;
 
 isa_core::isa! {
     include registers::registers, control::control, sources::sources, integer::integer, predicate::predicate,
         float::float, half::half, convert::convert, moves::moves, address::address, memory::memory,
         atomic::atomic, flow::flow, sync::sync, tma::tma, mma::mma, gmma::gmma, texture::texture, surface::surface,
-        properties::properties;
+        properties::properties, units::units;
 
     /// NVIDIA Hopper, with the instructions that only it has.
     target Sm90a = "sm_90a" padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);
@@ -67,5 +76,7 @@ struct Manual;
 #[cfg(all(doctest, feature = "object"))]
 #[doc = include_str!("../../../docs/targets/cubins.md")]
 struct Cubins;
-#[cfg(feature = "object")]
-pub mod hazard;
+
+#[cfg(all(doctest, feature = "object"))]
+#[doc = include_str!("../../../docs/targets/nvidia-waits.md")]
+struct Waits;

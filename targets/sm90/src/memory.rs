@@ -23,6 +23,8 @@ isa_core::part! { memory {
             text status = ["{p}, "];
         }
         syntax head extended eviction [".{prefetch}"] size order " " status "{d}, " address [", {condition}"];
+        is unit = Unit::Load;
+        is unit = Unit::StrongLoad if (order == Order::StrongSm || order == Order::StrongGpu || order == Order::StrongSys);
     }
     Load {
         0x980 => ld<Addressing::Register, Generic = true> = "LD",
@@ -40,6 +42,7 @@ isa_core::part! { memory {
         if (Generic && By == Addressing::Register) { use Stored<At = 64>; } else { use Stored; }
         use Evicted; use Ordered;
         syntax head extended eviction size order " " address ", {data}";
+        is unit = Unit::Store;
     }
     family Store<Generic: bool = false> {
         StoreForm<Addressing::Register, Generic>,
@@ -53,6 +56,7 @@ isa_core::part! { memory {
         use Access<By>; use Window<By, UniformAt = 32>; use Loaded; use Evicted;
         syntax head eviction size " {d}, " address;
         is transfer = Transfer::FromStack;
+        is unit = Unit::Load;
     }
     Ldl {
         0x983 => ldl<Addressing::Register> = "LDL",
@@ -65,6 +69,7 @@ isa_core::part! { memory {
         use Access<By, HasResult = false>; use Window<By, UniformAt = 64>; use Stored; use Evicted;
         syntax head eviction size " " address ", {data}";
         is transfer = Transfer::ToStack;
+        is unit = Unit::Store;
     }
     Stl {
         0x387 => stl<Addressing::Register> = "STL",
@@ -75,6 +80,7 @@ isa_core::part! { memory {
     /// Loads from shared memory.
     format Lds<By: Addressing>: 128 {
         use Access<By>; use Shared<By, UniformAt = 32>; use Loaded; syntax head size " {d}, " address;
+        is unit = Unit::SharedLoad;
     }
     Lds { 0x984 => lds<Addressing::Register> = "LDS", 0x984 => lds<Addressing::Uniform> = "LDS" }
 
@@ -82,6 +88,7 @@ isa_core::part! { memory {
     format Sts<By: Addressing>: 128 {
         use Access<By, HasResult = false>; use Shared<By, UniformAt = 64>; use Stored;
         syntax head size " " address ", {data}";
+        is unit = Unit::Store;
     }
     Sts { 0x388 => sts<Addressing::Register> = "STS", 0x988 => sts<Addressing::Uniform> = "STS" }
 
@@ -104,6 +111,7 @@ isa_core::part! { memory {
         78..80 => matrix_layout: MatrixLayout,
         16..24 => d: write Reg<_> given(1 << matrices),
         syntax start " {d}, " address;
+        is unit = Unit::SharedLoad;
     }
     Ldsm { 0x83b => ldsm<Addressing::Register> = "LDSM", 0x83b => ldsm<Addressing::Uniform> = "LDSM" }
 
@@ -113,6 +121,7 @@ isa_core::part! { memory {
         78 ++ 0b0 => matrix_layout: MatrixLayout,
         32..40 => data: read Reg<_> given(1 << matrices),
         syntax start " " address ", {data}";
+        is unit = Unit::Store;
     }
     Stsm { 0x844 => stsm<Addressing::Register> = "STSM", 0x844 => stsm<Addressing::Uniform> = "STSM" }
 
@@ -178,6 +187,7 @@ isa_core::part! { memory {
         }
         syntax head ".E" bypass(".BYPASS") eviction [".{prefetch}"] [".{size}"] zero_fill(".ZFILL") [".{copy_order}"]
             " " to ", " from ["+{offset:#x}"] "]" [", {condition}"];
+        is unit = Unit::Copy;
     }
     Ldgsts {
         0xfae => ldgsts<CopyAddressing::GlobalUniform> = "LDGSTS",
@@ -194,6 +204,7 @@ isa_core::part! { memory {
         73..75 => space: Space,
         81..84 => p: write Pred,
         syntax head extended ".{space} {p}, {d}, " address;
+        is unit = Unit::OtherMemory;
     }
     Qspc { 0x3aa => qspc<Addressing::Register> = "QSPC", 0x9aa => qspc<Addressing::Uniform> = "QSPC" }
 
@@ -211,11 +222,14 @@ isa_core::part! { memory {
     format WhichCache {
         /// The cache.
         78..80 => cache: Cache,
+        is unit = Unit::CodeCache if (cache != Cache::Data);
     }
 
     /// Acts on the cache line of an address.
     format Cctl<By: Addressing>: 128 {
-        use Access<By, HasResult = false>; use Offset<Numbers32, Alone = true>; use Narrow; use WhichCache;
+        use Access<By, HasResult = false>; use Offset<Numbers32, Alone = true>; use Narrow;
+        is unit = Unit::OtherMemory;
+        use WhichCache;
         87..91 => line_operation: LineOperation,
         24..32 => base: read Reg<_> given(2 - narrow),
         if (By == Addressing::Uniform) {
@@ -236,6 +250,7 @@ isa_core::part! { memory {
         if (By == Addressing::Uniform) { absent offset; }
         87..91 => line_operation: LineOperation only(Pf1, Pf2, Wb, Iv, Rs),
         syntax head ".{line_operation} " address;
+        is unit = Unit::OtherMemory;
     }
     Cctll { 0x990 => cctll<Addressing::Register> = "CCTLL", 0xd90 => cctll<Addressing::Uniform> = "CCTLL" }
 
@@ -245,6 +260,7 @@ isa_core::part! { memory {
         24..32 => RZ,
         87..91 => cache_operation: Operations,
         syntax head which ".{cache_operation}";
+        is unit = Unit::WholeCache;
     }
     CctlAll {
         0x98f => cctl_all<CacheOperation> = "CCTL" { use WhichCache; text which = [".{cache}"]; },

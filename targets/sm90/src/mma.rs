@@ -73,6 +73,8 @@ isa_core::part! { mma {
             given(crate::widths::hmma_b(shape, input_type, Sparse)),
         64..72 => c: read Reg<_> given(2 << accumulator),
         syntax start ".{shape}.{accumulator}" [".{input_type}"] " {d}, {a}, {b}, {c}" rest;
+        is unit = Unit::Mma;
+        is unit = Unit::LargeMma if (crate::widths::hmma_a(shape, input_type, Sparse) == 4);
     }
     Hmma {
         0x23c => hmma<HmmaShape except(M16N8K32)> = "HMMA",
@@ -97,6 +99,9 @@ isa_core::part! { mma {
         32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<Plain> given(crate::widths::imma_b(shape)),
         64..72 => c: read Reg<_> given(2 << (shape / 4)),
         syntax start ".{shape}.{a_type}.{b_type}" sat(".SAT") " {d}, {a}.ROW, {b}.COL, {c}" rest;
+        is unit = Unit::Mma;
+        is unit = Unit::SmallMma if (shape == ImmaShape::M8N8K16);
+        is unit = Unit::LargeMma if (crate::widths::imma_a(shape, Sparse) == 4);
     }
     Imma {
         0x237 => imma<ImmaShape only(M8N8K16, M16N8K16, M16N8K32)> = "IMMA",
@@ -114,6 +119,9 @@ isa_core::part! { mma {
         32..40 ++ 123 ++ 109 ++ 63 ++ 62 => b: read Fragment<Plain> given(1 + shape / 2),
         64..72 => c: read Reg<_> given(crate::widths::small_or_large(shape)),
         syntax head ".{shape}.AND.POPC {d}, {a}.ROW, {b}.COL, {c}" rest;
+        is unit = Unit::Mma;
+        is unit = Unit::SmallMma if (shape == BmmaShape::M8N8K128);
+        is unit = Unit::LargeMma if (shape == BmmaShape::M16N8K256);
     }
     Bmma { 0x23d => bmma = "BMMA" }
 
@@ -127,6 +135,7 @@ isa_core::part! { mma {
         64..72 ++ 124 ++ 109 ++ 75 ++ 74 => c: read Fragment<F32, Reuses = false>
             given(2 * crate::widths::small_or_large(shape)),
         syntax head ".{shape}" round " {d}, {a}, {b}, {c}" rest;
+        is unit = Unit::DoubleMma;
     }
     Dmma { 0x23f => dmma = "DMMA" }
 
@@ -140,6 +149,7 @@ isa_core::part! { mma {
         16..24 => d: write Reg<_> given(crate::widths::small_or_large(matrix_move) / 2),
         24..32 => a: read Reg<1>,
         syntax head ".16.{matrix_move} {d}, {a}";
+        is unit = Unit::SharedLoad;
     }
     Movm { 0x23a => movm = "MOVM" }
 } }

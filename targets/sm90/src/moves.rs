@@ -18,6 +18,7 @@ isa_core::part! { moves {
         32..64 => b: read B,
         syntax head " {d}, {b:#x}";
         is transfer = Transfer::FromB;
+        is unit = Unit::UniformMove;
     }
     Umov { 0xc82 => umov<UReg<1>, WithUniform = true> = "UMOV", 0x882 => umov<b32> = "UMOV" }
 
@@ -30,22 +31,24 @@ isa_core::part! { moves {
         84 => or: bool,
         syntax head (or = 1 => ".OR {p}, " | " " ["{p}, "]) "{d}, {a}";
         is transfer = Transfer::FromA;
+        is unit = Unit::ToUniform;
     }
     R2ur { 0x2ca => r2ur = "R2UR" }
 
     /// Reads a special register.
-    format S2r<On, Count = 1>: 128 {
+    format S2r<On, Pipe: Unit, Count = 1>: 128 {
         use Op<On>; use D<On, Count>;
         72..80 => special: SpecialSource,
         80 => (Count == 2),
         text size = "";
         syntax head size " {d}, {special}";
+        is unit = Pipe;
     }
     S2r {
-        0x919 => s2r<Variable> = "S2R",
-        0x9c3 => s2ur<UniformVariable> = "S2UR",
-        0x805 => cs2r<Fixed, Count = 2> = "CS2R",
-        0x805 => cs2r_32<Fixed> = "CS2R" { text size = ".32"; },
+        0x919 => s2r<Variable, Unit::Query> = "S2R",
+        0x9c3 => s2ur<UniformVariable, Unit::UniformQuery> = "S2UR",
+        0x805 => cs2r<Fixed, Unit::State, Count = 2> = "CS2R",
+        0x805 => cs2r_32<Fixed, Unit::State> = "CS2R" { text size = ".32"; },
     }
 
     /// How an indexed constant load finds its bank.
@@ -79,6 +82,7 @@ isa_core::part! { moves {
         }
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
         is transfer = Transfer::FromBank;
+        is unit = Unit::Query;
     }
     Ldc { 0xb82 => ldc = "LDC", 0x582 => ldc_bindless<Bindless = true> = "LDC" }
 
@@ -95,6 +99,7 @@ isa_core::part! { moves {
         }
         syntax head [".{size}"] " {d}, " place;
         is transfer = Transfer::FromBank;
+        is unit = Unit::UniformLoad;
     }
     Uldc { 0xab9 => uldc = "ULDC", 0xab9 => uldc<Bindless = true> = "ULDC", 0xabb => uldc<Indexed = true> = "ULDC" }
 
@@ -107,6 +112,7 @@ isa_core::part! { moves {
         /// A further condition.
         87..91 => condition: read Condition<UPred> = Always,
         syntax head [".{size}"] " {d}, [{base}" ["+{offset:#x}"] "], {condition}";
+        is unit = Unit::OtherFixed;
     }
     UldcAddress { 0x8b8 => uldc_address = "ULDC" }
 
@@ -123,6 +129,7 @@ isa_core::part! { moves {
         if (BIsNumber) { 53..58 => b: u5 } else { 32..40 => b: read Reg<1> }
         if (CIsNumber) { 40..53 => c: u13 } else { 64..72 => c: read Reg<1> }
         syntax head ".{shuffle} {p}, {d}, {a}, {b:#x}, {c:#x}";
+        is unit = Unit::Shuffle;
     }
     Shfl {
         0x389 => shfl = "SHFL",
@@ -135,15 +142,19 @@ isa_core::part! { moves {
     modifier Ballot: 2 { All "ALL", Any "ANY", Eq "EQ" }
 
     /// A vote of the warp: `d` gets a bit for each thread, and `p` the outcome.
-    format Vote<R, P, Zero>: 128 {
+    format Vote<R, P, Zero, Pipe: Unit>: 128 {
         use Op<Fixed>;
         72..74 => ballot: Ballot,
         16..24 => d: write R,
         81..84 => p: write P,
         87..91 => condition: read Condition<Pred>,
         syntax head ".{ballot} " (input "{d}, " | d = (Zero) => "" | "{d}, ") "{p}, {condition}";
+        is unit = Pipe;
     }
-    Vote { 0x806 => vote<Reg<1>, Pred, RZ> = "VOTE", 0x886 => voteu<UReg<1>, UPred, URZ> = "VOTEU" }
+    Vote {
+        0x806 => vote<Reg<1>, Pred, RZ, Unit::Vote> = "VOTE",
+        0x886 => voteu<UReg<1>, UPred, URZ, Unit::UniformVote> = "VOTEU",
+    }
 
     /// The mask of the threads that have the same `a`.
     format Match<Any: bool = false>: 128 {
@@ -154,6 +165,7 @@ isa_core::part! { moves {
         79 => (Any),
         if (Any) { 81..84 => PT, syntax head ".ANY" wide(".U64") " {d}, {a}"; }
         else { 81..84 => p: write Pred, syntax head ".ALL" wide(".U64") " {p}, {d}, {a}"; }
+        is unit = Unit::Query;
     }
     Match { 0x3a1 => match_all = "MATCH", 0x3a1 => match_any<Any = true> = "MATCH" }
 
@@ -168,6 +180,7 @@ isa_core::part! { moves {
         73 => signed: bool,
         78..81 => reduction: Reduction,
         syntax head (input ".{reduction}" | reduction = 0 => "" | ".{reduction}") signed(".S32") " {d}, {a}";
+        is unit = Unit::Query;
     }
     Redux { 0x3c4 => redux = "REDUX" }
 
@@ -184,6 +197,7 @@ isa_core::part! { moves {
         85 => ignore_kill: bool,
         if (ByMask) { 24..30 ++ 72 => candidates: read UniformMask } else { 87..91 => candidates: read Condition<Pred> }
         syntax head ignore_kill(".IGNOREKILL") " {p}, {d}, {candidates}";
+        is unit = Unit::Elect;
     }
     Elect { 0x82f => elect = "ELECT", 0x82f => elect<ByMask = true> = "ELECT" }
 } }

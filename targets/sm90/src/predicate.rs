@@ -77,6 +77,7 @@ isa_core::part! { predicate {
         use Alu; use A<F64>; use B<F64, Late = true>; use TwoResults; use Combined;
         76..80 => compare: FloatCompare given(WithMinAndMax),
         syntax head ".{compare}.{combine} {p}, {q}, {a}, {b}, {condition}";
+        is unit = Unit::Double;
     }
     Dsetp { 0x02a => dsetp = "DSETP" }
 
@@ -162,6 +163,7 @@ isa_core::part! { predicate {
         keeps predicates if (b >> 32 & 7 != 4 || b & 0x7f != 0x7f);
         // The second choice is the immediate 0xff.
         syntax head " " file ", {a}" [".{byte}"] (input ", {b}" | b = 0x4_0000_00ff => "" | ", {b}");
+        if (!On.uniform) { is unit = Unit::ToPredicates; }
     }
     R2p { 0x004 => r2p<Fixed, Pred<7>> = "R2P", 0x084 => ur2up<Uniform, UPred<7>> = "UR2UP" }
 } }

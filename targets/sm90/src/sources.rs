@@ -198,6 +198,7 @@ isa_core::part! { sources {
     format B<K, On = Fixed, Late: bool = false> {
         if (On.uniform) { 32..64 ++ 9..12 => b: read UniformSource<K> }
         else { 32..64 ++ 9..12 ++ 91 ++ (123 + Late) ++ 109 => b: read Source<K, On, Swapped = Late> }
+        if (Late) { is reuses_b_as_c; }
     }
 
     // A `b` whose sign the field `unsigned` gives.

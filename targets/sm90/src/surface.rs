@@ -19,6 +19,7 @@ isa_core::part! { surface {
 
     format SurfacePlace<By: HandleKind, HasResult: bool = true> {
         use Handle<By, UReg<1>, HasResult>;
+        is unit = Unit::Surface;
         if (By == HandleKind::Bindless) { 64..72 => handle: read Reg<1> except(RZ), text handle = ", {handle}"; }
         61..64 => dimension: SurfaceDimension,
         24..32 => coordinates: read Reg<_> except(RZ) given(crate::widths::coordinates(dimension)),

@@ -2,23 +2,23 @@
 
 isa_core::part! { sync {
     /// An instruction without operands.
-    format Bare<On = Variable, WithUniform: bool = false>: 128 {
-        use Op<On, WithUniform>; text suffix = ""; syntax head suffix;
+    format Bare<Pipe: Unit, On = Variable, WithUniform: bool = false>: 128 {
+        use Op<On, WithUniform>; text suffix = ""; syntax head suffix; is unit = Pipe;
     }
     Bare {
-        0x918 => nop<Fixed> = "NOP" { is idles; },
-        0x82d => preexit = "PREEXIT" { is exits_early; },
-        0x82e => acqbulk<Fixed> = "ACQBULK",
-        0x9ab => errbar<Fixed> = "ERRBAR",
-        0x5ab => cgaerrbar = "CGAERRBAR",
-        0x9af => ldgdepbar = "LDGDEPBAR",
-        0x9c7 => ucgabar_arv<UniformVariable, WithUniform = true> = "UCGABAR_ARV",
-        0xdc7 => ucgabar_wait<Uniform, WithUniform = true> = "UCGABAR_WAIT",
-        0x9b7 => utmacmdflush<UniformVariable> = "UTMACMDFLUSH",
-        0x9b9 => utmacctl_ivall<UniformVariable> = "UTMACCTL" { 83 => 1, text suffix = ".IVALL"; },
-        0x9b1 => syncs_cctl_ivall = "SYNCS" { text suffix = ".CCTL.IVALL"; },
-        0x9b1 => syncs_cctl_wball = "SYNCS" { 72 => 1, text suffix = ".CCTL.WBALL"; },
-        0x9c9 => usetshmsz_flush<UniformVariable, WithUniform = true> = "USETSHMSZ" {
+        0x918 => nop<Unit::Alu, Fixed> = "NOP" { is idles; },
+        0x82d => preexit<Unit::Signal> = "PREEXIT" { is exits_early; },
+        0x82e => acqbulk<Unit::Signal, Fixed> = "ACQBULK",
+        0x9ab => errbar<Unit::ErrorBarrier, Fixed> = "ERRBAR",
+        0x5ab => cgaerrbar<Unit::Membar> = "CGAERRBAR",
+        0x9af => ldgdepbar<Unit::OtherVariable> = "LDGDEPBAR" { is closes_group = Barrier::Write; },
+        0x9c7 => ucgabar_arv<Unit::ClusterBarrier, UniformVariable, WithUniform = true> = "UCGABAR_ARV",
+        0xdc7 => ucgabar_wait<Unit::ClusterBarrier, Uniform, WithUniform = true> = "UCGABAR_WAIT",
+        0x9b7 => utmacmdflush<Unit::Tile, UniformVariable> = "UTMACMDFLUSH" { is closes_group = Barrier::Read; },
+        0x9b9 => utmacctl_ivall<Unit::Bulk, UniformVariable> = "UTMACCTL" { 83 => 1, text suffix = ".IVALL"; },
+        0x9b1 => syncs_cctl_ivall<Unit::BarrierObject> = "SYNCS" { text suffix = ".CCTL.IVALL"; },
+        0x9b1 => syncs_cctl_wball<Unit::BarrierObject> = "SYNCS" { 72 => 1, text suffix = ".CCTL.WBALL"; },
+        0x9c9 => usetshmsz_flush<Unit::SharedSize, UniformVariable, WithUniform = true> = "USETSHMSZ" {
             72 => 1, text suffix = ".FLUSH";
         },
     }
@@ -43,6 +43,7 @@ isa_core::part! { sync {
         } else {
             syntax head [" {drained}"];
         }
+        is unit = Unit::Depbar;
     }
     Depbar {
         0x91a => depbar = "DEPBAR",
@@ -99,6 +100,7 @@ isa_core::part! { sync {
             87..91 => condition: read Condition<Pred>,
             syntax head ".SCAN {id:#x}" threads ", {condition}";
         }
+        is unit = Unit::BlockBarrier;
     }
     family Bar<Mode: BarrierMode> {
         BarForm<Mode, IdIsNumber = true, CountIsNumber = true> + 0x800,
@@ -114,7 +116,7 @@ isa_core::part! { sync {
     }
 
     /// Reads the state or the result of a barrier.
-    format B2r: 128 { use Op; use D; }
+    format B2r: 128 { use Op; use D; is unit = Unit::Query; }
     B2r {
         0x31c => b2r = "B2R" { 78..80 => 0, 54..58 => id: u4, syntax head " {d}, {id:#x}"; },
         0x31c => b2r_result = "B2R" {
@@ -133,10 +135,11 @@ isa_core::part! { sync {
     modifier FenceScope: 3 { Cta "CTA", Sm "SM", Gpu "GPU", Sys "SYS", Vc = 5 "VC", CtaPartial "CTA.PARTIAL" }
 
     /// A memory barrier.
-    format Membar: 128 { use Op<WriteBarrier = false>; }
+    format Membar: 128 { use Op<WriteBarrier = false>; is unit = Unit::Membar; }
     Membar {
         0x992 => membar = "MEMBAR" {
             76..79 => fence_scope: FenceScope,
+            is unit = Unit::BlockMembar if (fence_scope == FenceScope::Cta);
             /// The strength.
             79..81 => fence_kind: FenceKind,
             syntax head (input ".{fence_kind}" | fence_kind = FenceKind::None => "" | ".{fence_kind}") ".{fence_scope}";
@@ -148,7 +151,10 @@ isa_core::part! { sync {
     modifier Memory: 1 { Global "G", Shared "S" }
 
     /// Orders ordinary accesses with those of the asynchronous units.
-    format Fence: 128 { use Op<ReadBarrier = false>; !72 => memory: Memory, syntax head ".VIEW.ASYNC.{memory}"; }
+    format Fence: 128 {
+        use Op<ReadBarrier = false>; !72 => memory: Memory, syntax head ".VIEW.ASYNC.{memory}";
+        is unit = Unit::Fence;
+    }
     Fence { 0x3c6 => fence_view_async = "FENCE" }
 
     // The address of a barrier object.
@@ -156,6 +162,7 @@ isa_core::part! { sync {
         use Access<Addressing::Uniform, HasResult>; use Window<Addressing::Uniform, UniformAt = 64>;
         /// A uniform register that is added to the address.
         64..70 => uniform: read UReg<1> = URZ,
+        is unit = Unit::BarrierObject;
     }
 
     /// Whether a barrier object has left the phase in `data`.
@@ -221,6 +228,7 @@ isa_core::part! { sync {
         use Op<UniformVariable, WithUniform = true>; use D<Uniform, Count = 2>; use Offset;
         24..30 => base: read UReg<1>,
         text place = " {d}, [{base}" plus "]";
+        is unit = Unit::UniformBarrierObject;
     }
     SyncsUniform {
         0x9b2 => syncs_ld_uniform = "SYNCS" { 72..74 => 0, syntax head ".LD.64" place; },
@@ -243,6 +251,7 @@ isa_core::part! { sync {
         72..76 => 10,
         is mbarrier = Mbarrier::CopyArrive;
         syntax head ".LDGSTSBAR.64" [".{copy_arrival}"] " " address;
+        is unit = Unit::OtherMemory;
     }
     Arrives { 0x9b0 => arrives = "ARRIVES" }
 
@@ -253,8 +262,10 @@ isa_core::part! { sync {
         is register_change = Change;
         is isa_class = IsaClass::Specific;
         if (Change == RegisterChange::Grows) {
+            is unit = Unit::MoreRegisters;
             72..75 => 6, 81..84 => p: write UPred, syntax head ".TRY_ALLOC.CTAPOOL {p}, {count:#x}";
         } else {
+            is unit = Unit::FewerRegisters;
             72..75 => 5, 81..84 => UPT, syntax head ".DEALLOC.CTAPOOL {count:#x}";
         }
     }
@@ -268,11 +279,15 @@ isa_core::part! { sync {
     /// Shrinks the block's shared memory.
     format Usetshmsz<Count>: 128 {
         use Op<UniformVariable, WithUniform = true>; 32..52 => count: read Count, syntax head " {count:#x}";
+        is unit = Unit::SharedSize;
     }
     Usetshmsz { 0x9c9 => usetshmsz<u20> = "USETSHMSZ", 0x3c9 => usetshmsz<UReg<1>> = "USETSHMSZ" }
 
     /// Signals performance monitor events.
-    format Pmtrig: 128 { use Op<Fixed>; use SecondGuard; 32..48 => events: u16, syntax head condition " {events:#x}"; }
+    format Pmtrig: 128 {
+        use Op<Fixed>; use SecondGuard; 32..48 => events: u16, syntax head condition " {events:#x}";
+        is unit = Unit::Trigger;
+    }
     Pmtrig { 0x801 => pmtrig = "PMTRIG" }
 
     /// Reads or sets the base of local memory.

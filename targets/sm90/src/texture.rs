@@ -49,6 +49,7 @@ isa_core::part! { texture {
             text handle = ", {handle}, {handle_offset:#x}";
         }
         if (By == HandleKind::Split) { 40..59 => handle: SplitHandle, text handle = ", {handle}"; }
+        is unit = Unit::Texture;
     }
 
     format Texture<By: HandleKind> {
@@ -237,6 +238,7 @@ isa_core::part! { texture {
     format Cctlt<ByUniform: bool = false, All: bool = false>: 128 {
         use Op<WithUniform = ByUniform, WriteBarrier = false, ReadBarrier = (!All)>;
         if (All) { 85..87 => 2, syntax head ".IVALL"; } else { 85..87 => 1, syntax head ".IVTH {handle}"; }
+        is unit = Unit::Texture;
     }
     Cctlt {
         0x391 => cctlt_ivth = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },

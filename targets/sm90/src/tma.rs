@@ -14,6 +14,7 @@ isa_core::part! { tma {
         /// The cache policy.
         40..46 ++ 76 => policy: read CachePolicy | u1 only(0..1) = 0,
         text policy = (if (policy != 0) => ", {policy}" | "");
+        is unit = Unit::Bulk;
     }
 
     // `Before` counts the registers in front of the coordinates: the shared address, and the barrier's.
@@ -48,6 +49,7 @@ isa_core::part! { tma {
         } else {
             syntax head ".{rank}" places policy;
         }
+        is unit = Unit::Tile;
     }
     Utmaldg { 0x5b4 => utmaldg = "UTMALDG", 0x3b4 => utmaldg<HasExtra = true> = "UTMALDG" }
 
@@ -56,6 +58,7 @@ isa_core::part! { tma {
         use Tensor<Before = 1>; use Im2col;
         87..91 => operation: Operations,
         syntax head ".{rank}" im2col(".IM2COL") ".{operation}" places policy;
+        if (!Operations) { is unit = Unit::Tile; }
     }
     Utmastg { 0x3b5 => utmastg = "UTMASTG", 0x3b6 => utmaredg<Reducing> = "UTMAREDG" }
 
@@ -75,6 +78,7 @@ isa_core::part! { tma {
         82 => (Fetches),
         is isa_class = IsaClass::Descriptors;
         if (Fetches) { syntax head ".PF [{tensor_map}]"; } else { syntax head ".IV [{tensor_map}]"; }
+        is unit = Unit::Bulk;
     }
     Utmacctl { 0x9b9 => utmacctl_iv = "UTMACCTL", 0x9b9 => utmacctl_pf<Fetches = true> = "UTMACCTL" }
 

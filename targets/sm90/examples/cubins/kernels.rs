@@ -1,11 +1,10 @@
 //! The kernels of the examples, which the tests and the benchmark build too.
-//!
-//! Their control codes are cautious: each stalls at least as long as ptxas does between such instructions.
 #![allow(dead_code)]
 
 use std::error::Error;
 
 use isa_sm90::cubin::{self, Kernel};
+use isa_sm90::fence::Scope;
 use isa_sm90::*;
 
 /// Where the driver puts the size of a block, the size of the grid, and the memory descriptor.
@@ -24,16 +23,6 @@ impl Registers {
         self.next = first + N as u32;
         Reg::at(first)
     }
-}
-
-/// Long enough for the result of an instruction of fixed latency.
-fn fixed() -> Control {
-    Control::new(13).yields()
-}
-
-/// For an instruction of variable latency, which signals its result on a scoreboard.
-fn signals(scoreboard: Scoreboard) -> Control {
-    Control::new(2).write_barrier(scoreboard)
 }
 
 /// `saxpy(n: u32, a: f32, x: *const f32, y: *mut f32)` sets `y[i] = a * x[i] + y[i]`, for a grid of any size.
@@ -58,32 +47,31 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let factor = ur![7];
     let grid_size = ur![8];
 
-    let mut code: Code<Sm90a> = Code::new();
-    code.push(s2r(index, Special::TidX).control(signals(Scoreboard::Sb0)))?;
-    code.push(s2r(block, Special::CtaIdX).control(signals(Scoreboard::Sb0)))?;
-    code.push(ldc(block_size, Constant::new(0, BLOCK_SIZE_X)).control(signals(Scoreboard::Sb0)))?;
-    code.push(ldc(x_base, x).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
-    code.push(ldc(y_base, y).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
-    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64).control(Control::new(1)))?;
-    code.push(uldc(count, n).control(Control::new(1)))?;
-    code.push(uldc(factor, a).control(Control::new(1)))?;
-    code.push(uldc(grid_size, Constant::new(0, GRID_SIZE_X)).control(fixed()))?;
-    code.push(imad(index, block, block_size, index).control(fixed().wait(0b1)))?;
-    code.push(imad(stride, block_size, grid_size, RZ).control(fixed()))?;
+    let mut code = Function::<Sm90a>::new();
+    code.push(s2r(index, Special::TidX))?;
+    code.push(s2r(block, Special::CtaIdX))?;
+    code.push(ldc(block_size, Constant::new(0, BLOCK_SIZE_X)))?;
+    code.push(ldc(x_base, x).size(Size::B64))?;
+    code.push(ldc(y_base, y).size(Size::B64))?;
+    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64))?;
+    code.push(uldc(count, n))?;
+    code.push(uldc(factor, a))?;
+    code.push(uldc(grid_size, Constant::new(0, GRID_SIZE_X)))?;
+    code.push(imad(index, block, block_size, index))?;
+    code.push(imad(stride, block_size, grid_size, RZ))?;
 
     let next = code.label();
     code.bind(next)?;
-    code.push(isetp(Compare::Ge, p![0], index, count).unsigned().control(fixed()))?;
-    code.push(exit().guard(p![0]).control(Control::new(5)))?;
-    code.push(imad_wide(x_at, index, 4, x_base).unsigned().control(Control::new(2)))?;
-    // The last round's store must have read its registers.
-    code.push(imad_wide(y_at, index, 4, y_base).unsigned().control(fixed().wait(0b100)))?;
-    code.push(ldg(x_value, x_at).descriptor(descriptor).control(signals(Scoreboard::Sb1)))?;
-    code.push(ldg(y_value, y_at).descriptor(descriptor).control(signals(Scoreboard::Sb1)))?;
-    code.push(iadd3(index, index, stride, RZ).control(Control::new(2)))?;
-    code.push(ffma(y_value, x_value, factor, y_value).control(fixed().wait(0b10)))?;
-    code.push(stg(y_at, y_value).descriptor(descriptor).control(Control::new(2).read_barrier(Scoreboard::Sb2)))?;
-    code.push(bra(next).control(Control::new(5)))?;
+    code.push(isetp(Compare::Ge, p![0], index, count).unsigned())?;
+    code.push(exit().guard(p![0]))?;
+    code.push(imad_wide(x_at, index, 4, x_base).unsigned())?;
+    code.push(imad_wide(y_at, index, 4, y_base).unsigned())?;
+    code.push(ldg(x_value, x_at).descriptor(descriptor))?;
+    code.push(ldg(y_value, y_at).descriptor(descriptor))?;
+    code.push(iadd3(index, index, stride, RZ))?;
+    code.push(ffma(y_value, x_value, factor, y_value))?;
+    code.push(stg(y_at, y_value).descriptor(descriptor))?;
+    code.push(bra(next))?;
 
     Ok(cubin::write(&[(&kernel, &code.finish()?)])?)
 }
@@ -113,54 +101,50 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     let and: u8 = 0xf0 & 0xcc;
     let or_and: u8 = 0xf0 & 0xcc | 0xaa;
 
-    let mut code: Code<Sm90a> = Code::new();
-    code.push(s2r(thread, Special::TidX).control(signals(Scoreboard::Sb0)))?;
-    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64).control(fixed()))?;
+    let mut code = Function::<Sm90a>::new();
+    code.push(s2r(thread, Special::TidX))?;
+    code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64))?;
 
     // Thread t copies half of row t / 2, to (t / 16) * 256 + (t % 2) * 128 + (t / 2 % 8) * 16.
-    code.push(lop3(place, thread, 0x70, RZ, and).control(fixed().wait(0b1)))?;
-    code.push(imad(place, place, 16, RZ).control(fixed()))?;
+    code.push(lop3(place, thread, 0x70, RZ, and))?;
+    code.push(imad(place, place, 16, RZ))?;
     for (factor, mask) in [(BLOCK, BLOCK), (8, 0x70)] {
-        code.push(imad(part, thread, factor, RZ).control(fixed()))?;
-        code.push(lop3(place, part, mask, place, or_and).control(fixed()))?;
+        code.push(imad(part, thread, factor, RZ))?;
+        code.push(lop3(place, part, mask, place, or_and))?;
     }
     for (source, threads, tile) in [(a, 128, tiles), (b, 16, tiles + A_BYTES)] {
-        code.push(isetp(Compare::Lt, p![0], thread, threads).unsigned().control(fixed()))?;
-        code.push(ldc(pointer, source).size(Size::B64).control(signals(Scoreboard::Sb0).wait(0b110)))?;
-        code.push(imad_wide(pointer, thread, 16, pointer).unsigned().control(fixed().wait(0b1)))?;
+        code.push(isetp(Compare::Lt, p![0], thread, threads).unsigned())?;
+        code.push(ldc(pointer, source).size(Size::B64))?;
+        code.push(imad_wide(pointer, thread, 16, pointer).unsigned())?;
         let load = ldg(piece, pointer).descriptor(descriptor).size(Size::B128);
-        code.push(load.guard(p![0]).control(signals(Scoreboard::Sb1)))?;
+        code.push(load.guard(p![0]))?;
         let store = sts(place, piece).offset(tile).size(Size::B128);
-        code.push(store.guard(p![0]).control(Control::new(2).read_barrier(Scoreboard::Sb2).wait(0b10)))?;
+        code.push(store.guard(p![0]))?;
     }
-    code.push(
-        membar(FenceScope::Cta).fence_kind(FenceKind::All).control(Control::new(6).read_barrier(Scoreboard::Sb2)),
-    )?;
-    code.push(fence_view_async(Memory::Shared).control(signals(Scoreboard::Sb2).wait(0b100)))?;
+    fence::release(&mut code, Scope::Group)?;
+    code.push(fence_view_async(Memory::Shared))?;
 
     // A descriptor has the address, the step along K and the step down the rows, each in units of 16 bytes.
     for (first, tile) in [(4, tiles), (6, tiles + A_BYTES)] {
-        code.push(umov(UReg::new(first)?, tile / 16 + ((BLOCK / 16) << 16)).control(Control::new(2)))?;
-        code.push(umov(UReg::new(first + 1)?, 2 * BLOCK / 16).control(fixed()))?;
+        code.push(umov(UReg::new(first)?, tile / 16 + ((BLOCK / 16) << 16)))?;
+        code.push(umov(UReg::new(first + 1)?, 2 * BLOCK / 16))?;
     }
-    code.push(bar_sync(0).defer_blocking().control(Control::new(6).wait(0b100)))?;
-    code.push(warpgroup_arrive().control(Control::new(6).yields()))?;
+    fence::barrier(&mut code)?;
+    code.push(warpgroup_arrive())?;
     let multiply = hgmma(HgmmaShape::N8K16, Accumulator::F32, product, matrices, RZ).uniform_condition(!UPT);
-    code.push(multiply.group(GroupScoreboard::Gsb0).control(Control::new(3)))?;
-    code.push(warpgroup_depbar(0).control(Control::new(2)))?;
+    code.push(multiply.group(GroupScoreboard::Gsb0))?;
+    code.push(warpgroup_depbar(0))?;
 
     // Thread t has two columns of row (t / 32) * 16 + (t % 32) / 4, and of the row 8 below.
-    code.push(lop3(place, thread, 0x60, RZ, and).control(fixed()))?;
-    code.push(iadd3(place, place, thread, RZ).control(fixed()))?;
-    code.push(ldc(pointer, c).size(Size::B64).control(signals(Scoreboard::Sb0)))?;
-    code.push(imad_wide(pointer, place, 8, pointer).unsigned().control(fixed().wait(0b1)))?;
+    code.push(lop3(place, thread, 0x60, RZ, and))?;
+    code.push(iadd3(place, place, thread, RZ))?;
+    code.push(ldc(pointer, c).size(Size::B64))?;
+    code.push(imad_wide(pointer, place, 8, pointer).unsigned())?;
     for half in 0..2 {
         let pair: Reg<2> = product.part(2 * half)?;
-        code.push(
-            stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64).control(Control::new(2)),
-        )?;
+        code.push(stg(pointer, pair).descriptor(descriptor).offset(half * 8 * 32).size(Size::B64))?;
     }
-    code.push(exit().control(Control::new(5)))?;
+    code.push(exit())?;
 
     Ok(cubin::write(&[(&kernel, &code.finish()?)])?)
 }

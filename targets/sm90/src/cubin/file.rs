@@ -41,7 +41,7 @@ pub(super) fn relocation_name(kind: u32) -> Option<(&'static str, &'static str)>
     })
 }
 
-pub(super) fn is_kernel(symbol: &Symbol) -> bool {
+pub(crate) fn is_kernel(symbol: &Symbol) -> bool {
     symbol.kind == Symbol::FUNCTION && symbol.other & ENTRY != 0
 }
 

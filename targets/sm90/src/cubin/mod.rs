@@ -42,11 +42,14 @@ use isa_core::module::{Binding, Module, Section, Side, Symbol};
 use isa_core::{Program, Target};
 use isa_kernel::link::Linker;
 pub use isa_kernel::{
-    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Kernel as Description, Location, Object, assemble,
+    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Finding, Kernel as Description, Location, Object,
+    assemble, hazard,
 };
 
 use self::build::Entry;
+pub(crate) use self::file::is_kernel;
 pub use self::kernel::Kernel;
+pub(crate) use self::records::jump_tables;
 pub use self::sequences::{call, constant, load_address, ret};
 use self::survey::Survey;
 use crate::Sm90a;
@@ -78,7 +81,8 @@ impl core::error::Error for Error {}
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
 /// its end, it uses registers that a thread does not have there, a block would need more than 65,536 of them, or
 /// `USETMAXREG` has an invalid count or comes without [`Kernel::registers`]. Also if a symbol is not defined
-/// or is defined twice, or the constants pass 64 KiB.
+/// or is defined twice, or the constants pass 64 KiB. Also if [`hazard::check`] finds something in a program that is not
+/// [unchecked](Program::unchecked).
 pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
     let of_all = |error: ObjectError| Error { kernel: None, message: error.to_string() };
     build::check(kernels.iter().map(|(kernel, _)| *kernel))?;
@@ -91,7 +95,9 @@ pub fn write(kernels: &[(&Kernel, &Program<Sm90a>)]) -> Result<Vec<u8>, Error> {
         Survey::of(kernel, &module.sections[code].bytes).map_err(|message| kernel.error(message))
     };
     let surveys = entries.iter().map(survey).collect::<Result<Vec<_>, _>>()?;
-    build::complete(&mut module, &entries, &surveys).and_then(|()| file::write(module, file::HEADER)).map_err(of_all)
+    build::complete(&mut module, &entries, &surveys).map_err(of_all)?;
+    hazard::require::<Sm90a>(&module, hazard::HELP).map_err(of_all)?;
+    file::write(module, file::HEADER).map_err(of_all)
 }
 
 /// Appends a kernel's program. Its functions become local, and are named as ptxas names them.

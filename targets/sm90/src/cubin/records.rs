@@ -1,5 +1,6 @@
 //! The records of a cubin's information sections: their names, what they hold, and how they are read and made.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::vec::Vec;
 
@@ -154,6 +155,24 @@ pub(super) fn read(module: &Module, section: usize) -> Result<Vec<Record>, Error
 pub(super) fn code_of(module: &Module, section: usize) -> Option<usize> {
     let Link::Section(code) = module.sections[section].info else { return None };
     module.sections[code].is_code().then_some(code)
+}
+
+/// The targets of indirect jumps, by the section and the offset of each jump. A list that is cut short gives none.
+pub(crate) fn jump_tables(module: &Module) -> BTreeMap<(usize, usize), Vec<usize>> {
+    let mut tables = BTreeMap::new();
+    for section in 0..module.sections.len() {
+        let Some(code) = code_of(module, section) else { continue };
+        for record in read(module, section).unwrap_or_default() {
+            let mut words = if record.attribute == INDIRECT_BRANCH_TARGETS { &record.words[..] } else { &[] };
+            while let [jump, _, count, rest @ ..] = words
+                && let Some((targets, later)) = rest.split_at_checked(*count as usize)
+            {
+                tables.insert((code, *jump as usize), targets.iter().map(|&target| target as usize).collect());
+                words = later;
+            }
+        }
+    }
+    tables
 }
 
 /// The value of a word that holds a symbol's number.

@@ -12,9 +12,15 @@ const OWN_BANK: u32 = 2;
 /// The last byte that a `Constant` can name is at 0x7fff.
 const MAX_OWN_CONSTANTS: usize = 0x8000;
 
-/// What a line of text without a control code gets: it waits for every scoreboard, and lasts until it is done.
-fn drain() -> Control {
-    Control::new(0).yields().wait(0b11_1111)
+/// Pushes a builder without a control code, which a `Function` then places. A plain `Code` refuses that, and gets one
+/// that waits for every scoreboard and lasts until the instruction is done.
+macro_rules! push {
+    ($code:ident, $builder:expr) => {
+        $code
+            .push($builder)
+            .or_else(|_| $code.push($builder.control(Control::new(0).yields().wait(0b11_1111))))
+            .map(drop)
+    };
 }
 
 /// Puts the address of a symbol or a label in two registers, which the next instruction may read.
@@ -27,8 +33,9 @@ fn drain() -> Control {
 pub fn load_address(code: &mut Code<Sm90a>, pair: Reg<2>, address: impl Into<Address>) -> Result<(), BuildError> {
     let address = address.into();
     let first = isa_core::Register::range(pair).index();
-    code.push(mov(Reg::new(first)?, address.low()).control(drain()))?;
-    code.push(mov(Reg::new(first + 1)?, address.high()).control(drain())).map(drop)
+    let [low, high] = [Reg::new(first)?, Reg::new(first + 1)?];
+    push!(code, mov(low, address.low()))?;
+    push!(code, mov(high, address.high()))
 }
 
 /// Adds constants that only this program's kernel sees, and returns the operand for their start, in bank 2.
@@ -54,8 +61,8 @@ pub fn constant(code: &mut Code<Sm90a>, bytes: &[u8], alignment: usize) -> Resul
 /// If the label belongs to another buffer.
 pub fn call(code: &mut Code<Sm90a>, function: Label, link: Reg<2>) -> Result<(), BuildError> {
     let back = code.label();
-    code.push(lepc_of(link, back).control(drain()))?;
-    code.push(call_rel(function).no_inc().control(drain()))?;
+    push!(code, lepc_of(link, back))?;
+    push!(code, call_rel(function).no_inc())?;
     code.bind(back)
 }
 
@@ -64,5 +71,5 @@ pub fn call(code: &mut Code<Sm90a>, function: Label, link: Reg<2>) -> Result<(),
 /// # Errors
 /// If the registers cannot be a return address.
 pub fn ret(code: &mut Code<Sm90a>, link: Reg<2>) -> Result<(), BuildError> {
-    code.push(ret_abs(link).no_dec().control(drain())).map(drop)
+    push!(code, ret_abs(link).no_dec())
 }
