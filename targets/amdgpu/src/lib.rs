@@ -48,6 +48,139 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     modifier Channel: 2 { X "x", Y "y", Z "z", W "w" }
     /// How many lanes a broadcast reaches.
     modifier LaneGroup: 5 { Of2 = 30 "2", Of4 = 28 "4", Of8 = 24 "8", Of16 = 16 "16", Of32 = 0 "32" }
+
+    /// The part of the chip that runs an instruction.
+    enum Unit {
+        /// The scalar ALU, and program control.
+        Scalar,
+        /// The vector ALU, and the matrix cores.
+        Vector,
+        /// Scalar memory.
+        ScalarMemory,
+        /// Buffers, images, and flat, global and scratch memory.
+        VectorMemory,
+        /// The local or the global data share.
+        DataShare,
+        /// Exports.
+        Export,
+        /// RDNA's loads of attributes.
+        Attribute,
+    }
+    /// The kind of an operation that ends after later instructions have started, and that a counter counts.
+    enum Queue {
+        /// A load from vector memory without a sampler, or an atomic that returns.
+        Load,
+        /// A store to vector memory, or an atomic that does not return.
+        Store,
+        /// As `Load`, through an address that may be in the data share.
+        FlatLoad,
+        /// As `Store`, through such an address.
+        FlatStore,
+        /// A read through a sampler.
+        Sample,
+        /// A test of a ray.
+        Ray,
+        /// An operation of the local data share.
+        Lds,
+        /// An operation of the global data share.
+        Gds,
+        /// An access to scalar memory.
+        Scalar,
+        /// A message, or a question to a barrier.
+        Message,
+        /// An export of a colour or a depth.
+        PixelExport,
+        /// An export of a position.
+        PositionExport,
+        /// An export of a parameter.
+        ParameterExport,
+        /// RDNA's load of an attribute.
+        Attribute,
+    }
+    /// Instructions that the hardware has rules for.
+    enum Class {
+        /// It waits for counters.
+        Wait,
+        /// `s_nop`.
+        Nop,
+        /// `v_nop`.
+        VectorNop,
+        /// `s_delay_alu`.
+        Delay,
+        /// `s_clause`.
+        Clause,
+        /// It waits at a barrier.
+        Barrier,
+        /// It sends `m0` out of the wave.
+        Message,
+        /// The message that gives up the vector registers.
+        Deallocation,
+        /// It writes a hardware register.
+        SetRegister,
+        /// It reads one.
+        GetRegister,
+        /// `s_setvskip`.
+        SkipVectors,
+        /// It makes later vector instructions add `m0` to their registers' numbers.
+        StartIndexing,
+        /// It chooses which of their operands.
+        ChangeIndexing,
+        /// It ends that.
+        StopIndexing,
+        /// It returns from a trap.
+        TrapReturn,
+        /// It invalidates or writes back a cache of vector memory.
+        CacheControl,
+        /// An operation that only the global data share has.
+        GlobalSync,
+        /// It runs in the transcendental unit.
+        Transcendental,
+        /// A dot product.
+        Dot,
+        /// A fused multiply-add of doubles.
+        DoubleFma,
+        /// `v_div_scale`.
+        DivisionScale,
+        /// `v_div_fmas`.
+        DivisionFma,
+        /// Four sums of absolute differences.
+        QuadSad,
+        /// It reads one lane.
+        ReadLane,
+        /// It writes one lane.
+        WriteLane,
+        /// `v_permlane` and its like.
+        Permute,
+        /// CDNA's product of matrices whose elements have less than a float's precision.
+        NarrowMfma,
+        /// CDNA's product of matrices of floats.
+        FloatMfma,
+        /// CDNA's product of matrices of doubles.
+        DoubleMfma,
+        /// RDNA's product of matrices.
+        Wmma,
+    }
+
+    /// What runs it. Every instruction has one.
+    property unit: Unit;
+    /// What it leaves under way.
+    property queue: Queue;
+    /// Which rules it has, beside those of its unit.
+    property class: Class;
+    /// How many passes of four cycles an MFMA takes.
+    property passes: u8;
+    /// Whether an access to scalar or vector memory writes to any memory.
+    property stores: bool;
+    /// Whether it accesses private memory alone.
+    property scratch: bool;
+    /// Whether a DPP word takes its first source from another lane.
+    property dpp: bool;
+    /// Before RDNA: whether a selection of bytes or halves may move its result within the register.
+    property moves_result: bool;
+    /// Before RDNA: whether `m0` says where an operand of an ALU or of the data share is.
+    property addresses_by_m0: bool;
+    /// Before RDNA: the most registers of an image's address, which the bits do not hold.
+    property longest_address: u8;
 } }
 
 /// What the shared declarations call. It changes with them, and is not for other use.

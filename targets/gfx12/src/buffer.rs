@@ -2,6 +2,7 @@
 
 isa_core::part! { buffer {
     format BufferWord<Access, Values, Tfe: bool> {
+        use VectorAccess<Access>;
         use Policy<Access>;
         use ReadsExec;
         0..7 => soffset: read Sdst<1>,

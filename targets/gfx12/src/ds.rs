@@ -4,6 +4,8 @@ isa_core::part! { ds {
     /// An access to the local data share.
     format Ds<D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool>: 64 {
         use DsOffsets<Offsets>;
+        // Only `ds_nop` has no offsets.
+        if (Offsets != Offsets::None) { is queue = Queue::Lds; }
         18..26 => opcode,
         if (Address) { 32..40 => addr: read Vgpr }
         40..48 => data0: read Vgpr<A.count>,

@@ -66,6 +66,7 @@ isa_core::part! { dual {
 
     /// Two operations at once.
     format Vopd<Kind>: 64 {
+        is unit = Unit::Vector;
         use DualOperands<Kind, LiteralAt = 64>;
         use ReadsExec;
         shared 56 "one destination must be even and the other odd";

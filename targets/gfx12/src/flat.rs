@@ -5,6 +5,8 @@ isa_core::part! { flat {
     let Transposed<T> = Words<(T.count / LaneMask)>;
 
     format FlatWord<Segment, Access, Result, Data> {
+        use VectorAccess<Access, Flat = (Segment == FlatSegment)>;
+        if (Segment == ScratchSegment) { is scratch; }
         use Policy<Access>;
         use ReadsExec;
         14..22 => opcode,
@@ -44,6 +46,7 @@ isa_core::part! { flat {
     /// A cache operation.
     format GlobalControl: 96 {
         use FlatWord<GlobalSegment, Load, none, none>;
+        is class = Class::CacheControl;
         0..7 => NoBase,
         absent saddr, offset, vaddr;
     }
@@ -149,8 +152,8 @@ isa_core::part! { flat {
 
     GlobalControl {
         0x2b => global_inv,
-        0x2c => global_wb,
-        0x4f => global_wbinv,
+        0x2c => global_wb { is queue = Queue::Store; },
+        0x4f => global_wbinv { is queue = Queue::Store; },
     }
 
     GlobalAtomic {

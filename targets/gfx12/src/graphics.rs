@@ -5,6 +5,7 @@ isa_core::part! { graphics {
 
     /// A step of the interpolation of an attribute.
     format Vinterp<D, A, C>: 64 {
+        is unit = Unit::Vector;
         use ReadsExec;
         reads M0;
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
@@ -36,6 +37,8 @@ isa_core::part! { graphics {
 
     /// A load of an attribute, or of the word that `m0` points at.
     format Dsdir<Attribute: bool>: 32 {
+        is unit = Unit::Attribute;
+        is queue = Queue::Attribute;
         use ReadsExec;
         reads M0;
         0..8 => vdst: write Vgpr,
@@ -70,6 +73,9 @@ isa_core::part! { graphics {
     format Export: 64 {
         use ReadsExec;
         4..10 => target: ExportTarget,
+        is unit = Unit::Export;
+        is queue = Queue::PixelExport;
+        is queue = Queue::PositionExport if (target >= ExportTarget::Pos0 && target <= ExportTarget::Prim);
         /// This is the last export of its kind.
         11 => done: bool,
         /// `m0` gives the row.

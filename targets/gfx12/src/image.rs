@@ -50,6 +50,7 @@ isa_core::part! { image {
     }
 
     format ImageWord<Access, D16: bool> {
+        use VectorAccess<Access>;
         use Policy<Access>;
         use ReadsExec;
         /// The shape of the image.
@@ -101,6 +102,7 @@ isa_core::part! { image {
         Sampler: bool = true, GradientBits = if(Gradients == Gradients::F32: 32, Gradients == Gradients::F16: 16, _: 0),
     >: 96 {
         use ImageWord<Load, D16>;
+        is queue = Queue::Sample;
         3 => tfe: bool,
         /// The coordinates count texels.
         13 => unorm: bool,
@@ -145,6 +147,8 @@ isa_core::part! { image {
 
     /// A test of a ray against a node of a bounding volume hierarchy.
     format Ray<Results, Addresses, A16: bool = false>: 96 {
+        is unit = Unit::VectorMemory;
+        is queue = Queue::Ray;
         use ReadsExec;
         4 => 1,
         if (A16) { 6 => a16: bool }

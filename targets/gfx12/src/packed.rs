@@ -2,6 +2,7 @@
 
 isa_core::part! { packed {
     format Vop3pWord<Clamp: bool> {
+        is unit = Unit::Vector;
         use ReadsExec;
         if (Clamp) { 15 => clamp: bool }
         16..23 => opcode,
@@ -110,6 +111,7 @@ isa_core::part! { packed {
 
     format MatrixWord<A, B, With> {
         use Vop3pWord<With.Clamp>;
+        is class = Class::Wmma;
         use Negation<Sources = 3, Lo = With.NegLo, Hi = With.NegHi>;
         use NoHalves;
         32..41 => src0: read Matrix<A> + 256,
@@ -138,8 +140,8 @@ isa_core::part! { packed {
     }
 
     Packed {
-        0x16 => v_dot4_i32_iu8<B32, B32, B32, OpSel = false> alias v_dot4_i32_i8,
-        0x18 => v_dot8_i32_iu4<B32, B32, B32, OpSel = false> alias v_dot8_i32_i4,
+        0x16 => v_dot4_i32_iu8<B32, B32, B32, OpSel = false> alias v_dot4_i32_i8 { is class = Class::Dot; },
+        0x18 => v_dot8_i32_iu4<B32, B32, B32, OpSel = false> alias v_dot8_i32_i4 { is class = Class::Dot; },
         0x1b => v_pk_min_num_f16<PackedF16, PackedF16> alias v_pk_min_f16,
         0x1c => v_pk_max_num_f16<PackedF16, PackedF16> alias v_pk_max_f16,
         0x1d => v_pk_minimum_f16<PackedF16, PackedF16>,
@@ -147,12 +149,12 @@ isa_core::part! { packed {
     }
 
     PackedWithDpp {
-        0x13 => v_dot2_f32_f16<PackedF16, PackedF16, B32>,
-        0x1a => v_dot2_f32_bf16<PackedBf16, PackedBf16, B32>,
-        0x24 => v_dot4_f32_fp8_bf8<B32, B32, B32, With = Fp8Dot>,
-        0x25 => v_dot4_f32_bf8_fp8<B32, B32, B32, With = Fp8Dot>,
-        0x26 => v_dot4_f32_fp8_fp8<B32, B32, B32, With = Fp8Dot>,
-        0x27 => v_dot4_f32_bf8_bf8<B32, B32, B32, With = Fp8Dot>,
+        0x13 => v_dot2_f32_f16<PackedF16, PackedF16, B32> { is class = Class::Dot; },
+        0x1a => v_dot2_f32_bf16<PackedBf16, PackedBf16, B32> { is class = Class::Dot; },
+        0x24 => v_dot4_f32_fp8_bf8<B32, B32, B32, With = Fp8Dot> { is class = Class::Dot; },
+        0x25 => v_dot4_f32_bf8_fp8<B32, B32, B32, With = Fp8Dot> { is class = Class::Dot; },
+        0x26 => v_dot4_f32_fp8_fp8<B32, B32, B32, With = Fp8Dot> { is class = Class::Dot; },
+        0x27 => v_dot4_f32_bf8_bf8<B32, B32, B32, With = Fp8Dot> { is class = Class::Dot; },
     }
 
     Wmma {

@@ -10,7 +10,11 @@ isa_core::part! { salu {
     }
 
     /// A message that is answered.
-    format Sop1Message<D>: 32 { use Sop1<D, none>; 0..8 => ssrc0: MessageOperand<Width = 8, Number = u8> }
+    format Sop1Message<D>: 32 {
+        use Sop1<D, none>;
+        is queue = Queue::Message;
+        0..8 => ssrc0: MessageOperand<Width = 8, Number = u8>,
+    }
 
     /// An operation on a barrier, whose number is a constant or in `m0`.
     format Sop1Barrier<D>: 32 { use Sop1<D, none>; 0..8 ++ 0b0 => ssrc0: read Sgpr only(M0) | Inline<Numbers::B32> }
@@ -68,8 +72,8 @@ isa_core::part! { salu {
     Sop1Barrier {
         0x4e => s_barrier_signal<none>,
         // Outside a workgroup it does nothing.
-        0x4f => s_barrier_signal_isfirst<none> { writes SCC; predicated; },
-        0x50 => s_get_barrier_state<B32>,
+        0x4f => s_barrier_signal_isfirst<none> { writes SCC; predicated; is queue = Queue::Message; },
+        0x50 => s_get_barrier_state<B32> { is queue = Queue::Message; },
         0x51 => s_barrier_init<none> { reads M0; },
         0x52 => s_barrier_join<none>,
     }
@@ -150,25 +154,25 @@ isa_core::part! { salu {
     }
 
     Sopp {
-        0x05 => s_clause<Hex>,
-        0x07 => s_delay_alu<Delay>,
-        0x08 => s_wait_alu<WaitAlu> alias s_waitcnt_depctr,
-        0x0a => s_wait_idle,
+        0x05 => s_clause<Hex> { is class = Class::Clause; },
+        0x07 => s_delay_alu<Delay> { is class = Class::Delay; },
+        0x08 => s_wait_alu<WaitAlu> alias s_waitcnt_depctr { is class = Class::Wait; },
+        0x0a => s_wait_idle { is class = Class::Wait; },
         0x0b => s_wait_event<Hex>,
         0x11 => s_round_mode<Hex>,
         0x12 => s_denorm_mode<Small>,
-        0x14 => s_barrier_wait<Small<i16>>,
+        0x14 => s_barrier_wait<Small<i16>> { is class = Class::Barrier; },
         0x15 => s_barrier_leave { writes SCC; },
         0x1f => s_code_end,
         0x3b => s_ttracedata_imm<Hex>,
-        0x40 => s_wait_loadcnt<Hex>,
-        0x41 => s_wait_storecnt<Hex>,
-        0x42 => s_wait_samplecnt<Hex>,
-        0x43 => s_wait_bvhcnt<Hex>,
-        0x44 => s_wait_expcnt<Hex>,
-        0x46 => s_wait_dscnt<Hex>,
-        0x47 => s_wait_kmcnt<Hex>,
-        0x48 => s_wait_loadcnt_dscnt<Hex>,
-        0x49 => s_wait_storecnt_dscnt<Hex>,
+        0x40 => s_wait_loadcnt<Hex> { is class = Class::Wait; },
+        0x41 => s_wait_storecnt<Hex> { is class = Class::Wait; },
+        0x42 => s_wait_samplecnt<Hex> { is class = Class::Wait; },
+        0x43 => s_wait_bvhcnt<Hex> { is class = Class::Wait; },
+        0x44 => s_wait_expcnt<Hex> { is class = Class::Wait; },
+        0x46 => s_wait_dscnt<Hex> { is class = Class::Wait; },
+        0x47 => s_wait_kmcnt<Hex> { is class = Class::Wait; },
+        0x48 => s_wait_loadcnt_dscnt<TwoCounts> { is class = Class::Wait; },
+        0x49 => s_wait_storecnt_dscnt<TwoCounts> { is class = Class::Wait; },
     }
 } }

@@ -2,6 +2,7 @@
 
 isa_core::part! { smem {
     format SmemWord<Base: SmemBase> {
+        is unit = Unit::ScalarMemory;
         0b0 ++ 0..6 => sbase:
             read if(Base == SmemBase::Buffer: BaseRegisters<Base> except(NULL), _: BaseRegisters<Base>),
         13..19 => opcode,
@@ -23,6 +24,7 @@ isa_core::part! { smem {
     /// A scalar load.
     format Smem<D, Base: SmemBase = SmemBase::Address>: 64 {
         use SmemWord<Base>;
+        is queue = Queue::Scalar;
         use Policy<Load, At = 21, HintBits = 2>;
         // LLVM has no triples of `ttmp`.
         6..13 => sdata: write if(D == B96: Sgpr<3> only(0..128), _: Loadable<D.count>),
@@ -46,7 +48,14 @@ isa_core::part! { smem {
     }
 
     /// A cache operation.
-    format SmemBare: 64 { 13..19 => opcode, 26..32 => 0b111101, .. => ignored, syntax "{mnemonic}"; }
+    format SmemBare: 64 {
+        is unit = Unit::ScalarMemory;
+        is queue = Queue::Scalar;
+        13..19 => opcode,
+        26..32 => 0b111101,
+        .. => ignored,
+        syntax "{mnemonic}";
+    }
 
     Smem {
         0x00 => s_load_b32<B32> alias s_load_dword,

@@ -4,6 +4,7 @@
 isa_core::part! { valu {
     // Everything but the sources. `Dpp` says whether a DPP word follows.
     format Vop3Word<D, A, B, C, With, Dpp: bool> {
+        is unit = Unit::Vector;
         if (With.Masked) { use ReadsExec; }
         shared 11..15 "`op_sel` contradicts a `.l` or `.h`";
         if (With.WritesExec) {

@@ -25,7 +25,7 @@ isa_core::part! { vop1 {
             0..9 ++ 0b0 => src0: update Source<VectorOnly<B16>, Half = HalfBit::InNumber>, keeps src0;
         },
         // With 32 lanes it does nothing.
-        0x67 => v_permlane64_b32<B32, Registers<1>> { #[on(wave32)] predicated; },
+        0x67 => v_permlane64_b32<B32, Registers<1>> { #[on(wave32)] predicated; is class = Class::Permute; },
         0x68 => v_swaprel_b32<B32, Registers<1>, With = Has<Writes = Write::Update>> {
             0..9 ++ 0b0 => src0: update Source<Registers<1>>,
             reads M0; indexes src0; keeps src0; indexes vdst; keeps vdst;

@@ -2,7 +2,7 @@
 
 isa_core::part! { vop2 {
     /// The word of all zeros, which traps.
-    format Illegal: 32 { 25..31 => opcode, .. => reserved, syntax "{mnemonic}"; }
+    format Illegal: 32 { is unit = Unit::Vector; 25..31 => opcode, .. => reserved, syntax "{mnemonic}"; }
 
     family ShortBinary<D, A, B, With> { Vop2<D, A, B, none, With> | "_e32" }
 

@@ -33,6 +33,7 @@ isa_core::part! { buffer {
     }
 
     format MubufWord<Access, Lds: bool> {
+        use VectorAccess<Access>;
         use Policy<Access, Glc = 14, Slc = 17, Sc1 = 15>;
         16 => Lds,
         18..25 => opcode,
@@ -51,6 +52,7 @@ isa_core::part! { buffer {
         use MubufWord<Load, Lds = true>;
         use BufferAccess<Load, none>;
         reads M0;
+        is stores;
         builder "_lds";
         syntax "{mnemonic} {vaddr}, {rsrc}, {soffset}" any(address policy " lds");
     }
@@ -65,6 +67,8 @@ isa_core::part! { buffer {
 
     /// A cache operation.
     format BufferControl<Scoped: bool = false>: 64 {
+        is unit = Unit::VectorMemory;
+        is class = Class::CacheControl;
         use ReadsExec;
         if (Scoped) { 14 => sc0: bool, 15 => sc1: bool }
         18..25 => opcode,
@@ -93,6 +97,7 @@ isa_core::part! { buffer {
 
     /// An access to a buffer, in a format that the instruction gives.
     format Tbuffer<Access, Values>: 64 {
+        use VectorAccess<Access>;
         use Policy<Access, Glc = 14, Slc = 54, Sc1 = 53>;
         use BufferAccess<Access, Values>;
         15..19 => opcode,

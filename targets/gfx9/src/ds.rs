@@ -8,15 +8,20 @@ isa_core::part! { ds {
         .. => ignored,
     }
 
+    format AlwaysGlobal { 16 => 1, is queue = Queue::Gds; is class = Class::GlobalSync; }
+
     /// An access to a data share.
     format Ds<D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool, Gds: Gds>: 64 {
         if (ReadsM0) { reads M0; }
         use DsWord<Offsets>;
-        if (Gds == Gds::Always) { 16 => 1, text gds = " gds"; }
+        // Only `ds_nop` has no offsets.
+        if (Offsets != Offsets::None) { is queue = Queue::Lds; }
+        if (Gds == Gds::Always) { use AlwaysGlobal; text gds = " gds"; }
         else if (Gds == Gds::Optional && on(gcn: true, _: false)) {
             /// Uses the global data share, whose bounds are in `m0`.
             16 => gds: bool,
             if (!ReadsM0) { reads M0 if (gds == 1); }
+            is queue = Queue::Gds if (gds == 1);
             text gds = gds(" gds");
         } else { 16 => 0, text gds = ""; }
         if (Address) { 32..40 => addr: read Vgpr }
@@ -30,7 +35,7 @@ isa_core::part! { ds {
     /// An operation of the global wave sync, with a value.
     format DsSync: 64 {
         use DsWord<Offsets::One>;
-        16 => 1,
+        use AlwaysGlobal;
         32..40 ++ 25..(25 + AccBits) => data0: read Data<1>,
         #[on(cdna)] rule (data0 & 1 == 0) "the register's number must be even";
         syntax "{mnemonic} {data0}" any(offsets " gds");
@@ -94,8 +99,8 @@ isa_core::part! { ds {
             0x59 => ds_read_i8_d16_hi<B32, Writes = Write::Part>,
             0x5a => ds_read_u16_d16<B32, Writes = Write::Part>,
             0x5b => ds_read_u16_d16_hi<B32, Writes = Write::Part>,
-            0x1d => ds_write_addtid_b32<none, B32, Address = false, ReadsM0 = true>,
-            0xb6 => ds_read_addtid_b32<B32, Address = false, ReadsM0 = true>,
+            0x1d => ds_write_addtid_b32<none, B32, Address = false, ReadsM0 = true> { is addresses_by_m0; },
+            0xb6 => ds_read_addtid_b32<B32, Address = false, ReadsM0 = true> { is addresses_by_m0; },
         }
         #[on(gcn)] {
             0x80 => ds_add_src2_u32,

@@ -3,6 +3,9 @@
 isa_core::part! { flat {
     // `Lds` sets the bit that sends the result to the data share.
     format FlatWord<Segment, Access, Result, Values, Lds: bool = false> {
+        use VectorAccess<Access, Flat = (Segment == FlatSegment)>;
+        if (Segment == ScratchSegment) { is scratch; }
+        if (!Result) { is stores; }
         use Policy<Access, Glc = 16, Slc = 17, Sc1 = 25>;
         use ReadsExec;
         use OneFile<55>;

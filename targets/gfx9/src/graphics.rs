@@ -5,7 +5,7 @@ isa_core::part! { graphics {
     modifier Vertex: 2 { P10 "p10", P20 "p20", P0 "p0" }
 
     format Attribute<NumberAt, ChannelAt> {
-        reads M0;
+        use ByM0;
         NumberAt..(NumberAt + 6) => attribute: u6,
         ChannelAt..(ChannelAt + 2) => channel: Channel,
         rule (attribute <= 32) "the last attribute is 32";
@@ -14,6 +14,7 @@ isa_core::part! { graphics {
 
     /// A step of the interpolation of an attribute.
     format Vintrp<Moves: bool, Writes: Write>: 32 {
+        is unit = Unit::Vector;
         use ReadsExec;
         use Attribute<NumberAt = 10, ChannelAt = 8>;
         if (Moves) {
@@ -79,6 +80,10 @@ isa_core::part! { graphics {
     format Export<Compressed: bool>: 64 {
         use ReadsExec;
         4..10 => target: ExportTarget,
+        is unit = Unit::Export;
+        is queue = Queue::PixelExport;
+        is queue = Queue::PositionExport if (target >= ExportTarget::Pos0);
+        is queue = Queue::ParameterExport if (target >= ExportTarget::Param0);
         10 => Compressed,
         /// This is the last export of its kind.
         11 => done: bool,

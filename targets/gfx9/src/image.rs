@@ -34,6 +34,9 @@ isa_core::part! { image {
         Access, Least = 1, Most = 4, Samples: bool = false, D16: bool = true, Gathers: bool = false,
         Compares: bool = false, Usual = if(Gathers: 4, Compares: 2, _: 1),
     >: 64 {
+        use VectorAccess<Access>;
+        if (Samples) { is queue = Queue::Sample; }
+        is longest_address = Most;
         use Policy<Access, Glc = 13, Slc = 25>;
         use ReadsExec;
         /// The channels that are read or written.

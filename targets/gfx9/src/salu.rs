@@ -22,7 +22,7 @@ isa_core::part! { salu {
         0x23 => s_andn2_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         0x24 => s_orn2_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         0x2e => s_cbranch_join<none, RegisterOnly<B32>> { reads EXEC; writes EXEC; flow Branch; },
-        0x32 => s_set_gpr_idx_idx<none, B32> { writes M0; keeps M0; },
+        0x32 => s_set_gpr_idx_idx<none, B32> { writes M0; keeps M0; is class = Class::ChangeIndexing; },
         #[on(gfx9)] {
             0x33 => s_andn1_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
             0x34 => s_orn1_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
@@ -43,15 +43,15 @@ isa_core::part! { salu {
         0x14 => s_orn2_b32<B32, B32, B32> { writes SCC; },
         0x15 => s_orn2_b64<B64, B64, B64> { writes SCC; },
         0x29 => s_cbranch_g_fork<none, NoLiteral<B64>, NoLiteral<B64>> { reads EXEC; writes EXEC; flow Branch; },
-        0x2b => s_rfe_restore_b64<none, B64, B32> { flow Return; },
+        0x2b => s_rfe_restore_b64<none, B64, B32> { flow Return; is class = Class::TrapReturn; },
     }
 
     Sopc {
-        0x10 => s_setvskip<B32, B32, WritesScc = false>,
+        0x10 => s_setvskip<B32, B32, WritesScc = false> { is class = Class::SkipVectors; },
     }
 
     SopcIndex {
-        0x11 => s_set_gpr_idx_on { writes M0; keeps M0; },
+        0x11 => s_set_gpr_idx_on { writes M0; keeps M0; is class = Class::StartIndexing; },
     }
 
     Sopk {
@@ -75,16 +75,16 @@ isa_core::part! { salu {
     }
 
     Sopp {
-        0x0a => s_barrier,
+        0x0a => s_barrier { is class = Class::Barrier; },
         0x17 => s_cbranch_cdbgsys<BranchTarget> { flow Branch; },
         0x18 => s_cbranch_cdbguser<BranchTarget> { flow Branch; },
         0x19 => s_cbranch_cdbgsys_or_user<BranchTarget> { flow Branch; },
         0x1a => s_cbranch_cdbgsys_and_user<BranchTarget> { flow Branch; },
-        0x1c => s_set_gpr_idx_off,
+        0x1c => s_set_gpr_idx_off { is class = Class::StopIndexing; },
         #[on(gfx9)] 0x1e => s_endpgm_ordered_ps_done { flow End; },
     }
 
     SoppIndex {
-        0x1d => s_set_gpr_idx_mode { writes M0; keeps M0; },
+        0x1d => s_set_gpr_idx_mode { writes M0; keeps M0; is class = Class::ChangeIndexing; },
     }
 } }

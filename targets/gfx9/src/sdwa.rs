@@ -55,6 +55,7 @@ isa_core::part! { sdwa {
             /// What becomes of the rest of the destination.
             43..45 => dst_unused: Unused,
             keeps vdst if (dst_sel != Part::Dword && dst_unused == Unused::Preserve);
+            is moves_result if (dst_sel != Part::Dword);
             45 => clamp: bool,
             #[on(gfx9)] if (D.Neg) { 46..48 => omod: Omod }
             text tail = any(clamp(" clamp") ["{omod}"] (" dst_sel:{dst_sel}" | input "")
@@ -92,6 +93,7 @@ isa_core::part! { sdwa {
 
     /// No operands, with the word of `Vop1Sdwa`.
     format SdwaBare: 64 {
+        is unit = Unit::Vector;
         0..9 => SdwaCode,
         9..17 => opcode,
         25..32 => 0b0111111,

@@ -3,6 +3,9 @@
 isa_core::part! { smem {
     // `Data` is `u7` where a number stands in place of the data.
     format SmemWord<Access, Data, Base: SmemBase> {
+        is unit = Unit::ScalarMemory;
+        is queue = Queue::Scalar;
+        use Stores<Access>;
         0b0 ++ 0..6 => sbase: read BaseRegisters<Base>,
         if (Data == u7) {
             6..13 => sdata: u7,
@@ -83,6 +86,8 @@ isa_core::part! { smem {
 
     /// A cache operation, or a read of a clock.
     format SmemBare<Data = none>: 64 {
+        is unit = Unit::ScalarMemory;
+        is queue = Queue::Scalar;
         6..13 => sdata: write Loadable<Data.count>,
         18..26 => opcode,
         26..32 => 0b110000,
@@ -108,12 +113,12 @@ isa_core::part! { smem {
         0x19 => s_buffer_store_dwordx2<Store, B64, SmemBase::Buffer>,
         0x1a => s_buffer_store_dwordx4<Store, B128, SmemBase::Buffer>,
         #[on(gfx9)] {
-            0x05 => s_scratch_load_dword<Load, B32> { reads FLAT_SCRATCH; },
-            0x06 => s_scratch_load_dwordx2<Load, B64> { reads FLAT_SCRATCH; },
-            0x07 => s_scratch_load_dwordx4<Load, B128> { reads FLAT_SCRATCH; },
-            0x15 => s_scratch_store_dword<Store, B32> { reads FLAT_SCRATCH; },
-            0x16 => s_scratch_store_dwordx2<Store, B64> { reads FLAT_SCRATCH; },
-            0x17 => s_scratch_store_dwordx4<Store, B128> { reads FLAT_SCRATCH; },
+            0x05 => s_scratch_load_dword<Load, B32> { reads FLAT_SCRATCH; is scratch; },
+            0x06 => s_scratch_load_dwordx2<Load, B64> { reads FLAT_SCRATCH; is scratch; },
+            0x07 => s_scratch_load_dwordx4<Load, B128> { reads FLAT_SCRATCH; is scratch; },
+            0x15 => s_scratch_store_dword<Store, B32> { reads FLAT_SCRATCH; is scratch; },
+            0x16 => s_scratch_store_dwordx2<Store, B64> { reads FLAT_SCRATCH; is scratch; },
+            0x17 => s_scratch_store_dwordx4<Store, B128> { reads FLAT_SCRATCH; is scratch; },
             0x28 => s_dcache_discard<Load, none>,
             0x29 => s_dcache_discard_x2<Load, none>,
         }

@@ -5,6 +5,7 @@ isa_core::part! { valu {
     // Everything but the sources. The last element of `op_sel` is for the destination, and a 16-bit result with
     // `op_sel` leaves the other half as it was. Without, it clears the high half.
     format Vop3Word<D, With, OpSelLength = 0, Writes: Write = if(OpSelLength && D.Half: Write::Part, _: With.Writes)> {
+        is unit = Unit::Vector;
         if (With.Masked) { use ReadsExec; }
         if (With.WritesExec) { use WritesExec; }
         if (Writes == Write::Whole) { 0..8 => vdst: write D.Target } else { 0..8 => vdst: update D.Target }
@@ -14,6 +15,7 @@ isa_core::part! { valu {
         if (OpSelLength) {
             /// Takes the high half of each source, and last of the destination.
             11..(10 + OpSelLength) ++ 14 => op_sel: [u1; OpSelLength] = 0,
+            is moves_result if (op_sel >> (OpSelLength - 1 - (With.OpSel == OpSel::ResultByte) as i64) != 0);
         }
         if (With.Clamp) {
             /// Keeps the result between 0 and 1, or in the integer's range.
@@ -49,6 +51,7 @@ isa_core::part! { valu {
     /// `v_writelane_b32`, whose lane does not come over the constant bus if it is in `m0`.
     format Vop3Lane: 64 {
         use Vop3Word<B32, OneLane<Writes = Write::Part>>;
+        is class = Class::WriteLane;
         32..41 ++ 0b0 => src0: read Source<ScalarOnly<B32>>,
         41..50 ++ 0b0 => src1: read Source<ScalarOnly<B32>>,
         rule (src1 == M0 || isa_amdgpu::__private::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], FreeRegister) <= 1)

@@ -7,8 +7,8 @@ isa_core::part! { vop1 {
         0x2d => v_ffbh_u32<B32, B32>,
         0x2e => v_ffbl_b32<B32, B32>,
         0x2f => v_ffbh_i32<B32, B32>,
-        0x4b => v_exp_legacy_f32<F32, F32, With = Scales>,
-        0x4c => v_log_legacy_f32<F32, F32, With = Scales>,
+        0x4b => v_exp_legacy_f32<F32, F32, With = Scales> { use Transcendental; },
+        0x4c => v_log_legacy_f32<F32, F32, With = Scales> { use Transcendental; },
         #[on(gfx9)] 0x37 => v_screen_partition_4se_b32<B32, B32>,
         #[on(cdna)] 0x38 => v_mov_b64<B64, B64>,
     }

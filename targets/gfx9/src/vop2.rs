@@ -39,11 +39,19 @@ isa_core::part! { vop2 {
             0x16 => v_mac_f32<F32, F32, F32, With = Accumulating>,
         }
         #[on(cdna)] {
-            0x04 => v_fmac_f64<F64, F64, F64, With = Scales<Writes = Write::Update>>,
-            0x37 => v_dot2c_f32_f16<F32, Signs<PackedF16>, Signs<PackedF16>, With = Accumulating>,
-            0x38 => v_dot2c_i32_i16<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>>,
-            0x39 => v_dot4c_i32_i8<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>>,
-            0x3a => v_dot8c_i32_i4<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>>,
+            0x04 => v_fmac_f64<F64, F64, F64, With = Scales<Writes = Write::Update>> { is class = Class::DoubleFma; },
+            0x37 => v_dot2c_f32_f16<F32, Signs<PackedF16>, Signs<PackedF16>, With = Accumulating> {
+                is class = Class::Dot;
+            },
+            0x38 => v_dot2c_i32_i16<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>> {
+                is class = Class::Dot;
+            },
+            0x39 => v_dot4c_i32_i8<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>> {
+                is class = Class::Dot;
+            },
+            0x3a => v_dot8c_i32_i4<B32, B32, B32, With = Clamps<Writes = Write::Update, Sdwa = Sdwa::None>> {
+                is class = Class::Dot;
+            },
             0x3c => v_pk_fmac_f16<Signs<B32>, Signs<PackedF16>, Signs<PackedF16>,
                 With = Scales<Writes = Write::Update, Sdwa = Sdwa::UnshownSigns>>,
         }

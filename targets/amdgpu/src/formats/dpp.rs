@@ -35,6 +35,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_dpp {
 
     // The word starts at bit `At`. A code in the first source's field, at bit `Src0`, announces it.
     format Dpp16<D, Src0, At> {
+        is dpp;
         Src0..(Src0 + 9) => 0xfa,
         /// Which lane each lane reads its first source from.
         (At + 8)..(At + 17) => dpp: Dpp named,
@@ -79,6 +80,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_dpp {
         }
 
         format Dpp8<Src0, At> {
+            is dpp;
             Src0..(Src0 + 9) => fi: FetchInactive = 0xe9,
             /// The lane to read within each group of eight.
             (At + 8)..(At + 32) => dpp8: [u3; 8] named,

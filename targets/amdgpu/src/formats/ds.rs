@@ -19,6 +19,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_ds {
         }
         26..32 => 0b110110,
         use ReadsExec;
+        is unit = Unit::DataShare;
     }
 
     // The types of the result and of the two data operands. On gfx8, `m0` holds the end of the memory that may be used.

@@ -9,6 +9,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         /// The whole register, until `offset` or `size` says otherwise.
         case new {
             0..6 => id: HwregId | same(u6),
+            0..6 => number: u6 view,
             /// The first bit.
             6..11 => offset: u5 = 0,
             /// How many bits.
@@ -60,6 +61,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
     /// The three counters of `s_waitcnt`, which each crate places.
     format Counters {
         use Sopp;
+        is class = Class::Wait;
         0..16 => all: b16 view,
         .. => ignored,
         text counter = (

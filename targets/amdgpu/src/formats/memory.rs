@@ -7,4 +7,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_memory {
     let Store = { Writes = false, Reads = true, Atomic = false };
     let Atomic = { Writes = false, Reads = true, Atomic = true };
     let Returning = { Writes = true, Reads = true, Atomic = true };
+
+    format Stores<Access> { if (Access == Store || Access.Atomic) { is stores; } }
+    format VectorAccess<Access, Flat: bool = false> {
+        is unit = Unit::VectorMemory;
+        is queue = if(Flat && Access.Writes: Queue::FlatLoad, Flat: Queue::FlatStore, Access.Writes: Queue::Load,
+            _: Queue::Store);
+        use Stores<Access>;
+    }
 } }

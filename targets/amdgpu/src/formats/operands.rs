@@ -6,6 +6,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     format ReadsExec { #[on(wave32)] reads EXEC_LO; #[not(wave32)] reads EXEC; }
     format WritesExec { #[on(wave32)] writes EXEC_LO; #[not(wave32)] writes EXEC; }
     format ReadsVcc { #[on(wave32)] reads VCC_LO; #[not(wave32)] reads VCC; }
+    format ByM0 { reads M0; #[not(rdna)] is addresses_by_m0; }
 
     let Vector<N> = on(cdna: Vgpr<N> align(2), _: Vgpr<N>);
     let Sdst<N> = Scalar<N> only(0..128);

@@ -16,6 +16,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_salu {
     layout UnsignedHex: 16 { case { 0..16 => value: u16, syntax "{value:#x}"; } }
 
     format ScalarDestination<D, Writes: Write> {
+        is unit = Unit::Scalar;
         if (Writes == Write::Whole) { 16..23 => sdst: write Sdst<D.count> }
         else { 16..23 => sdst: update Sdst<D.count> }
         if (Writes == Write::Part) { keeps sdst; }

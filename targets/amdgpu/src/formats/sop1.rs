@@ -46,13 +46,13 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop1 {
         [0x25, 0x25, 0x27] => s_nand_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         [0x26, 0x26, 0x29] => s_nor_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         [0x27, 0x27, 0x2b] => s_xnor_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
-        [0x2a, 0x2a, 0x40] => s_movrels_b32<B32, RegisterOnly<B32>> { reads M0; indexes ssrc0; },
-        [0x2b, 0x2b, 0x41] => s_movrels_b64<B64, RegisterOnly<B64>> { reads M0; indexes ssrc0; },
-        [0x2c, 0x2c, 0x42] => s_movreld_b32<B32, B32> { reads M0; indexes sdst; keeps sdst; },
-        [0x2d, 0x2d, 0x43] => s_movreld_b64<B64, B64> { reads M0; indexes sdst; keeps sdst; },
+        [0x2a, 0x2a, 0x40] => s_movrels_b32<B32, RegisterOnly<B32>> { use ByM0; indexes ssrc0; },
+        [0x2b, 0x2b, 0x41] => s_movrels_b64<B64, RegisterOnly<B64>> { use ByM0; indexes ssrc0; },
+        [0x2c, 0x2c, 0x42] => s_movreld_b32<B32, B32> { use ByM0; indexes sdst; keeps sdst; },
+        [0x2d, 0x2d, 0x43] => s_movreld_b64<B64, B64> { use ByM0; indexes sdst; keeps sdst; },
         [0x1c, 0x1c, 0x47] => s_getpc_b64<B64, none>,
         [0x1d, 0x1d, 0x48] => s_setpc_b64<none, RegisterOnly<B64>> { flow Jump; },
         [0x1e, 0x1e, 0x49] => s_swappc_b64<B64, B64> { flow Call; },
-        [0x1f, 0x1f, 0x4a] => s_rfe_b64<none, RegisterOnly<B64>> { flow Return; },
+        [0x1f, 0x1f, 0x4a] => s_rfe_b64<none, RegisterOnly<B64>> { flow Return; is class = Class::TrapReturn; },
     }
 } }

@@ -3,6 +3,7 @@
 isa_core::part! { #[doc(hidden)] pub amdgpu_sopc {
     /// A scalar comparison.
     format Sopc<A, B, WritesScc: bool = true>: 32 {
+        is unit = Unit::Scalar;
         use OneLiteral<32>;
         0..8 ++ 0b00 ++ 32..64 => ssrc0: read ScalarSource<A>,
         8..16 ++ 0b00 ++ 32..64 => ssrc1: read ScalarSource<B>,

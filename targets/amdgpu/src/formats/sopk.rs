@@ -15,6 +15,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
     /// `s_setreg_b32`, which names its register last.
     format SopkSet: 32 {
         use Sopk<none, Hwreg>;
+        is class = Class::SetRegister;
         16..23 => sdst: read Sdst<1>,
         syntax "{mnemonic} {simm16}, {sdst}";
     }
@@ -27,6 +28,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
     /// `s_setreg_imm32_b32`, whose value follows it.
     format SopkLiteral: 64 {
         use Sopk<none, Hwreg>;
+        is class = Class::SetRegister;
         32..64 => imm32: Word,
         syntax "{mnemonic} {simm16}, {imm32}";
     }
@@ -35,7 +37,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
         [0x00, 0x00, 0x00] => s_movk_i32<B32, SignedHex>,
         [0x01, 0x01, 0x02] => s_cmovk_i32<B32, SignedHex> { reads SCC; predicated; },
         [0x0f, 0x0f, 0x10] => s_mulk_i32<B32, SignedHex, Writes = Write::Update>,
-        [0x11, 0x11, 0x11] => s_getreg_b32<B32, Hwreg>,
+        [0x11, 0x11, 0x11] => s_getreg_b32<B32, Hwreg> { is class = Class::GetRegister; },
         [   _, 0x15, 0x14] => s_call_b64<B64, BranchTarget> { flow Call; },
     }
 

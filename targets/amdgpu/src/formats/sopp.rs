@@ -3,6 +3,7 @@
 isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
     /// Program control.
     format Sopp<Immediate = none>: 32 {
+        is unit = Unit::Scalar;
         0..16 => simm16: Immediate,
         16..23 => opcode,
         23..32 => 0b101111111,
@@ -17,8 +18,14 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
         syntax "{mnemonic}" [" {simm16}"];
     }
 
+    format Sends {
+        is queue = Queue::Message;
+        is class = Class::Message;
+        #[on(rdna)] is class = Class::Deallocation if (simm16 == Message::DeallocVgprs);
+    }
+
     Sopp by(gfx8, gfx9, gfx12) {
-        [0x00, 0x00, 0x00] => s_nop<Small>,
+        [0x00, 0x00, 0x00] => s_nop<Small> { is class = Class::Nop; },
         [0x0b, 0x0b, 0x01] => s_setkill<Small>,
         [0x0d, 0x0d, 0x02] => s_sethalt<Small>,
         [0x0e, 0x0e, 0x03] => s_sleep<Small>,
@@ -33,11 +40,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
         [0x1b, 0x1b, 0x31] => s_endpgm_saved { flow End; },
         [0x03, 0x03, 0x34] => s_wakeup,
         [0x0f, 0x0f, 0x35] => s_setprio<Small>,
-        [0x10, 0x10, 0x36] => s_sendmsg<Sendmsg> { reads EXEC, M0; },
-        [0x11, 0x11, 0x37] => s_sendmsghalt<Sendmsg> { reads EXEC, M0; },
+        [0x10, 0x10, 0x36] => s_sendmsg<Sendmsg> { reads EXEC, M0; use Sends; },
+        [0x11, 0x11, 0x37] => s_sendmsghalt<Sendmsg> { reads EXEC, M0; use Sends; },
         [0x14, 0x14, 0x38] => s_incperflevel<Small>,
         [0x15, 0x15, 0x39] => s_decperflevel<Small>,
-        [0x16, 0x16, 0x3a] => s_ttracedata { reads M0; },
+        [0x16, 0x16, 0x3a] => s_ttracedata { reads M0; is class = Class::Message; },
         [0x13, 0x13, 0x3c] => s_icache_inv,
     }
 

@@ -93,6 +93,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_valu {
     // VDST of VOP1 and VOP2.
     let ShortVector<T> = on(rdna: Register<T>, _: T.Vector);
     format ShortDestination<D, With> {
+        is unit = Unit::Vector;
         use ReadsExec;
         if (D.Vector == never) { 17..25 => vdst: write D.Target }
         else if (With.Writes == Write::Whole) { 17..25 => vdst: write ShortVector<D> }
@@ -112,6 +113,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_valu {
         if (B) { 9..17 => src1: read ShortVector<B> }
         text tail = "";
     }
+
+    format Transcendental { is class = Class::Transcendental; }
 
     let Vop3Encoding = on(rdna: 0b110101, _: 0b110100);
 } }

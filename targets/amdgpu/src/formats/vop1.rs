@@ -30,6 +30,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
 
     /// No operands.
     format Vop1Bare: 32 {
+        is unit = Unit::Vector;
         #[on(rdna)] 0..9 => ignored,
         // These two codes announce a second word.
         #[not(rdna)] 0..9 => unused_src0: u9 except(0xf9, 0xfa) unused = 0,
@@ -39,7 +40,13 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         syntax "{mnemonic}";
     }
     /// No operands, in 64 bits.
-    format Vop3Bare: 64 { 16..26 => opcode, 26..32 => Vop3Encoding, .. => ignored, syntax "{mnemonic}" exact("_e64"); }
+    format Vop3Bare: 64 {
+        is unit = Unit::Vector;
+        16..26 => opcode,
+        26..32 => Vop3Encoding,
+        .. => ignored,
+        syntax "{mnemonic}" exact("_e64");
+    }
 
     family Bare { Vop1Bare | "_e32", Vop3Bare + Vop1InVop3 | "_e64" }
     family Idle { Bare, #[not(rdna)] { SdwaBare | "_sdwa", Vop1Dpp<none, none, Plain> | "_dpp" } }
@@ -52,7 +59,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
     let TwoFp8 = on(rdna: NoSigns<F16>, _: B32);
 
     Idle by(gfx8, gfx9, gfx12) {
-        [0x00, 0x00, 0x00] => v_nop,
+        [0x00, 0x00, 0x00] => v_nop { is class = Class::VectorNop; },
     }
 
     Unary by(gfx8, gfx9, gfx12) {
@@ -83,17 +90,17 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         [0x1d, 0x1d, 0x22] => v_ceil_f32<F32, F32, With = Scales>,
         [0x1e, 0x1e, 0x23] => v_rndne_f32<F32, F32, With = Scales>,
         [0x1f, 0x1f, 0x24] => v_floor_f32<F32, F32, With = Scales>,
-        [0x20, 0x20, 0x25] => v_exp_f32<F32, F32, With = Scales>,
-        [0x21, 0x21, 0x27] => v_log_f32<F32, F32, With = Scales>,
-        [0x22, 0x22, 0x2a] => v_rcp_f32<F32, F32, With = Scales>,
-        [0x23, 0x23, 0x2b] => v_rcp_iflag_f32<F32, F32, With = Scales>,
-        [0x24, 0x24, 0x2e] => v_rsq_f32<F32, F32, With = Scales>,
-        [0x25, 0x25, 0x2f] => v_rcp_f64<F64, F64, With = Scales>,
-        [0x26, 0x26, 0x31] => v_rsq_f64<F64, F64, With = Scales>,
-        [0x27, 0x27, 0x33] => v_sqrt_f32<F32, F32, With = Scales>,
-        [0x28, 0x28, 0x34] => v_sqrt_f64<F64, F64, With = Scales>,
-        [0x29, 0x29, 0x35] => v_sin_f32<F32, F32, With = Scales>,
-        [0x2a, 0x2a, 0x36] => v_cos_f32<F32, F32, With = Scales>,
+        [0x20, 0x20, 0x25] => v_exp_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x21, 0x21, 0x27] => v_log_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x22, 0x22, 0x2a] => v_rcp_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x23, 0x23, 0x2b] => v_rcp_iflag_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x24, 0x24, 0x2e] => v_rsq_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x25, 0x25, 0x2f] => v_rcp_f64<F64, F64, With = Scales> { use Transcendental; },
+        [0x26, 0x26, 0x31] => v_rsq_f64<F64, F64, With = Scales> { use Transcendental; },
+        [0x27, 0x27, 0x33] => v_sqrt_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x28, 0x28, 0x34] => v_sqrt_f64<F64, F64, With = Scales> { use Transcendental; },
+        [0x29, 0x29, 0x35] => v_sin_f32<F32, F32, With = Scales> { use Transcendental; },
+        [0x2a, 0x2a, 0x36] => v_cos_f32<F32, F32, With = Scales> { use Transcendental; },
         [0x2b, 0x2b, 0x37] => v_not_b32<B32, B32>,
         [0x2c, 0x2c, 0x38] => v_bfrev_b32<B32, B32>,
         [0x30, 0x30, 0x3c] => v_frexp_exp_i32_f64<B32, F64, With = Scales>,
@@ -112,11 +119,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         [0x3a, 0x3a, 0x51] => v_cvt_f16_i16<F16, I16, With = Scales>,
         [0x3b, 0x3b, 0x52] => v_cvt_u16_f16<B16, F16, With = Scales>,
         [0x3c, 0x3c, 0x53] => v_cvt_i16_f16<B16, F16, With = Scales>,
-        [0x3d, 0x3d, 0x54] => v_rcp_f16<F16, F16, With = Scales>,
-        [0x3e, 0x3e, 0x55] => v_sqrt_f16<F16, F16, With = Scales>,
-        [0x3f, 0x3f, 0x56] => v_rsq_f16<F16, F16, With = Scales>,
-        [0x40, 0x40, 0x57] => v_log_f16<F16, F16, With = Scales>,
-        [0x41, 0x41, 0x58] => v_exp_f16<F16, F16, With = Scales>,
+        [0x3d, 0x3d, 0x54] => v_rcp_f16<F16, F16, With = Scales> { use Transcendental; },
+        [0x3e, 0x3e, 0x55] => v_sqrt_f16<F16, F16, With = Scales> { use Transcendental; },
+        [0x3f, 0x3f, 0x56] => v_rsq_f16<F16, F16, With = Scales> { use Transcendental; },
+        [0x40, 0x40, 0x57] => v_log_f16<F16, F16, With = Scales> { use Transcendental; },
+        [0x41, 0x41, 0x58] => v_exp_f16<F16, F16, With = Scales> { use Transcendental; },
         [0x42, 0x42, 0x59] => v_frexp_mant_f16<F16, F16, With = Scales>,
         [0x43, 0x43, 0x5a] => v_frexp_exp_i16_f16<B16, F16, With = Scales>,
         [0x44, 0x44, 0x5b] => v_floor_f16<F16, F16, With = Scales>,
@@ -124,8 +131,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         [0x46, 0x46, 0x5d] => v_trunc_f16<F16, F16, With = Scales>,
         [0x47, 0x47, 0x5e] => v_rndne_f16<F16, F16, With = Scales>,
         [0x48, 0x48, 0x5f] => v_fract_f16<F16, F16, With = Scales>,
-        [0x49, 0x49, 0x60] => v_sin_f16<F16, F16, With = Scales>,
-        [0x4a, 0x4a, 0x61] => v_cos_f16<F16, F16, With = Scales>,
+        [0x49, 0x49, 0x60] => v_sin_f16<F16, F16, With = Scales> { use Transcendental; },
+        [0x4a, 0x4a, 0x61] => v_cos_f16<F16, F16, With = Scales> { use Transcendental; },
         [   _, 0x4f, 0x62] => v_sat_pk_u8_i16<B16, B32>,
         [   _, 0x4d, 0x63] => v_cvt_norm_i16_f16<B16, F16, With = Scales>,
         [   _, 0x4e, 0x64] => v_cvt_norm_u16_f16<B16, F16, With = Scales>,
@@ -136,7 +143,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
     }
 
     ShortOnly by(gfx8, gfx9, gfx12) {
-        [0x02, 0x02, 0x02] => v_readfirstlane_b32<LaneValue, Registers<1>>,
+        [0x02, 0x02, 0x02] => v_readfirstlane_b32<LaneValue, Registers<1>> { is class = Class::ReadLane; },
         [   _, 0x51, 0x65] => v_swap_b32<B32, Registers<1>, With = Has<Writes = Write::Update>> {
             0..9 ++ 0b0 => src0: update Source<Registers<1>>
         },

@@ -18,7 +18,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x1c9, 0x1c9, 0x211] => v_bfe_i32<B32, B32, B32, B32>,
         [0x1ca, 0x1ca, 0x212] => v_bfi_b32<B32, B32, B32, B32>,
         [0x1cb, 0x1cb, 0x213] => v_fma_f32<F32, F32, F32, F32, With = Scales>,
-        [0x1cc, 0x1cc, 0x214] => v_fma_f64<F64, F64, F64, F64, With = Scales>,
+        [0x1cc, 0x1cc, 0x214] => v_fma_f64<F64, F64, F64, F64, With = Scales> { is class = Class::DoubleFma; },
         [0x1cd, 0x1cd, 0x215] => v_lerp_u8<B32, B32, B32, B32>,
         [0x1ce, 0x1ce, 0x216] => v_alignbit_b32<B32, B32, B32, AlignShift, With = Aligns>,
         [0x1cf, 0x1cf, 0x217] => v_alignbyte_b32<B32, B32, B32, AlignShift, With = Aligns>,
@@ -35,12 +35,18 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x1dd, 0x1dd, 0x226] => v_cvt_pk_u8_f32<B32, F32, B32, B32, With = Clamps>,
         [0x1de, 0x1de, 0x227] => v_div_fixup_f32<F32, F32, F32, F32, With = Scales<Dpp = false>>,
         [0x1df, 0x1df, 0x228] => v_div_fixup_f64<F64, F64, F64, F64, With = Scales>,
-        [0x1e2, 0x1e2, 0x237] => v_div_fmas_f32<F32, F32, F32, F32, With = ScalesByVcc> { use ReadsVcc; },
-        [0x1e3, 0x1e3, 0x238] => v_div_fmas_f64<F64, F64, F64, F64, With = ScalesByVcc> { use ReadsVcc; },
+        [0x1e2, 0x1e2, 0x237] => v_div_fmas_f32<F32, F32, F32, F32, With = ScalesByVcc> {
+            use ReadsVcc; is class = Class::DivisionFma;
+        },
+        [0x1e3, 0x1e3, 0x238] => v_div_fmas_f64<F64, F64, F64, F64, With = ScalesByVcc> {
+            use ReadsVcc; is class = Class::DivisionFma;
+        },
         [0x1e4, 0x1e4, 0x239] => v_msad_u8<B32, B32, B32, B32, With = Clamps>,
-        [0x1e5, 0x1e5, 0x23a] => v_qsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps>,
-        [0x1e6, 0x1e6, 0x23b] => v_mqsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps>,
-        [0x1e7, 0x1e7, 0x23d] => v_mqsad_u32_u8<Registers<4>, B64, B32, Registers<4>, With = Clamps>,
+        [0x1e5, 0x1e5, 0x23a] => v_qsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { is class = Class::QuadSad; },
+        [0x1e6, 0x1e6, 0x23b] => v_mqsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { is class = Class::QuadSad; },
+        [0x1e7, 0x1e7, 0x23d] => v_mqsad_u32_u8<Registers<4>, B64, B32, Registers<4>, With = Clamps> {
+            is class = Class::QuadSad;
+        },
         [0x1eb, 0x204, 0x241] => v_mad_u16<B16, B16, B16, B16, With = Clamps>,
         [0x1ed, 0x1ed, 0x244] => v_perm_b32<B32, B32, B32, B32>,
         [    _, 0x1f3, 0x245] => v_xad_u32<B32, B32, B32, B32> alias on(rdna: v_xor_add_u32),
@@ -61,8 +67,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [    _, 0x202, 0x258] => v_or3_b32<B32, B32, B32, B32>,
         [    _, 0x1f1, 0x259] => v_mad_u32_u16<B32, U16, U16, B32, With = Clamps>,
         [    _, 0x1f2, 0x25a] => v_mad_i32_i16<B32, I16, I16, I32, With = Clamps>,
-        [0x1e0, 0x1e0, 0x2fc] => v_div_scale_f32<F32, F32, F32, F32, With = Scales<Carry = true, Dpp = false>>,
-        [0x1e1, 0x1e1, 0x2fd] => v_div_scale_f64<F64, F64, F64, F64, With = Scales<Carry = true>>,
+        [0x1e0, 0x1e0, 0x2fc] => v_div_scale_f32<F32, F32, F32, F32, With = Scales<Carry = true, Dpp = false>> {
+            is class = Class::DivisionScale;
+        },
+        [0x1e1, 0x1e1, 0x2fd] => v_div_scale_f64<F64, F64, F64, F64, With = Scales<Carry = true>> {
+            is class = Class::DivisionScale;
+        },
         [    _, 0x2a0, 0x311] => v_pack_b32_f16<B32, F16, F16, With = Clamps>,
         [0x288, 0x288, 0x31c] => v_ldexp_f32<F32, F32, I32, With = Scales>,
         [0x293, 0x293, 0x31d] => v_bfm_b32<B32, B32, B32>,
@@ -78,7 +88,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x292, 0x292, 0x32f] => v_trig_preop_f64<F64, F64, B32, With = Scales>,
         [0x290, 0x290, 0x33d] => v_lshrrev_b64<B64, B32, B64, With = Has<LdsDirect = false, Scalars = 1>>,
         [0x291, 0x291, 0x33e] => v_ashrrev_i64<B64, B32, I64, With = Has<LdsDirect = false, Scalars = 1>>,
-        [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>,
+        [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane> {
+            is class = Class::ReadLane;
+        },
         [    _, on(cdna: 0x2a2), 0x369] => v_cvt_pk_fp8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
         [    _, on(cdna: 0x2a3), 0x36a] => v_cvt_pk_bf8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
         [    _, on(cdna: 0x2a4), 0x36b] => v_cvt_sr_fp8_f32<F32, F32, B32, With = ToFp8Byte>,

@@ -34,8 +34,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3p {
         [   _, 0x0e, 0x0e] => v_pk_fma_f16<PackedF16, PackedF16, PackedF16>,
         [   _, 0x0f, 0x0f] => v_pk_add_f16<PackedF16, PackedF16>,
         [   _, 0x10, 0x10] => v_pk_mul_f16<PackedF16, PackedF16>,
-        [   _, on(cdna: 0x29), 0x17] => v_dot4_u32_u8<B32, B32, B32, OpSel = false>,
-        [   _, on(cdna: 0x2b), 0x19] => v_dot8_u32_u4<B32, B32, B32, OpSel = false>,
+        [   _, on(cdna: 0x29), 0x17] => v_dot4_u32_u8<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
+        [   _, on(cdna: 0x2b), 0x19] => v_dot8_u32_u4<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
     }
 
     Mixed by(gfx8, gfx9, gfx12) {

@@ -3,6 +3,7 @@
 isa_core::part! { #[doc(hidden)] pub amdgpu_vopc {
     // The result has no bits. It goes to `vcc`, whose code is 0b1101010, and text may leave it out.
     format VopcWord<D, With> {
+        is unit = Unit::Vector;
         use ReadsExec;
         if (With.WritesExec) { use WritesExec; }
         if (D) { 0b1101010 => vdst: write Vcc, text result = ("{vdst}, " | input ""); } else { text result = ""; }
