@@ -16,10 +16,15 @@ mod constant;
 mod dialect;
 mod float;
 mod formats;
+#[cfg(feature = "object")]
+mod hazard;
 mod integers;
 mod number;
 mod number_types;
 mod swizzle;
+
+#[cfg(feature = "object")]
+pub use isa_kernel::Function;
 
 isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     /// `N` vector registers.
@@ -191,7 +196,11 @@ pub mod __private {
     pub use crate::code_object::processor::{Family, Traits};
     pub use crate::constant::{Constant, Folded, Forced, Inline, Literal, needs_mark};
     pub use crate::dialect::Llvm;
+    #[cfg(feature = "object")]
+    pub use crate::hazard::{Hardware, chips, facts};
     pub use crate::swizzle::{LanePattern, Saturated};
+    #[cfg(feature = "object")]
+    pub use isa_kernel::Scope;
 
     /// What `code_object_format!` calls.
     #[cfg(feature = "object")]
@@ -204,5 +213,3 @@ pub mod __private {
         ((i64::from(dmask.count_ones().max(1)) + packed) >> packed) + extra
     }
 }
-#[cfg(feature = "object")]
-pub mod hazard;

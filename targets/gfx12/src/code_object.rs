@@ -7,7 +7,7 @@
 //! let mut kernel: Kernel<Gfx1200> = Kernel::new("first");
 //! let [parameters] = kernel.inputs([Input::Parameters])?;
 //! let count = kernel.parameter(4, 4)?;
-//! let mut code: Code<Gfx1200> = Code::new();
+//! let mut code: Function<Gfx1200> = Function::new();
 //! code.push(s_load_b32(s![4], parameters).offset(count))?;
 //! code.push(s_endpgm())?;
 //! let image = code_object::write(&[(&kernel, &code.finish()?)])?;
@@ -15,9 +15,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use isa_amdgpu::__private::facts::Facts;
 use isa_amdgpu::__private::{Family, Traits};
 pub use isa_amdgpu::code_object::*;
 
+use crate::facts::facts;
 use crate::{Gfx1200, Gfx1200Wave64, Sgpr, Ttmp, Vgpr};
 
 /// A wave's private memory is an 18-bit count of 256 bytes.
@@ -38,10 +40,12 @@ const fn gfx1200(lanes: u32) -> Traits {
 
 impl Processor for Gfx1200 {
     const TRAITS: Traits = gfx1200(32);
+    const FACTS: &'static Facts<Self> = &facts();
 }
 
 impl Processor for Gfx1200Wave64 {
     const TRAITS: Traits = gfx1200(64);
+    const FACTS: &'static Facts<Self> = &facts();
 }
 
 isa_amdgpu::code_object_format!(Gfx1200, Gfx1200Wave64);

@@ -124,18 +124,7 @@ isa_core::part! { immediates {
                     [(if (!all & 0xff83 != 0) => " " | "") "depctr_vm_vsrc({vm_vsrc})"]
             );
         }
-        // Compilers have long set the reserved bits.
-        case {
-            0..16 => value: Unsigned16,
-            0 => sa_sdst: u1 view, 1 => va_vcc: u1 view, 2..5 => vm_vsrc: u3 view, 7 => hold_cnt: u1 view,
-            8 => va_ssrc: u1 view, 9..12 => va_sdst: u3 view, 12..16 => va_vdst: u4 view,
-            syntax "{value:#x}";
-        }
-    }
-
-    /// The operand of a wait for loads or stores, and for the data share.
-    layout TwoCounts: 16 {
-        case { 0..16 => value: Unsigned16, 0..6 => dscnt: u6 view, 8..14 => vmcnt: u6 view, syntax "{value:#x}"; }
+        case { 0..16 => value: Unsigned16, syntax "{value:#x}"; }
     }
 
     let MostVm = 63;

@@ -26,6 +26,10 @@ mod buffer;
 pub mod code_object;
 mod ds;
 mod dual;
+#[cfg(feature = "object")]
+mod facts;
+#[cfg(feature = "object")]
+pub mod fence;
 mod flat;
 mod graphics;
 mod image;
@@ -41,6 +45,9 @@ mod vop2;
 mod vop3;
 
 use isa_amdgpu::__private::image_data;
+
+#[cfg(feature = "object")]
+pub use isa_amdgpu::Function;
 
 isa_core::isa! {
     // It has the formats and instructions that other generations have too. The other parts are only this crate's.

@@ -172,7 +172,7 @@ isa_core::part! { salu {
         0x44 => s_wait_expcnt<Hex> { is class = Class::Wait; },
         0x46 => s_wait_dscnt<Hex> { is class = Class::Wait; },
         0x47 => s_wait_kmcnt<Hex> { is class = Class::Wait; },
-        0x48 => s_wait_loadcnt_dscnt<TwoCounts> { is class = Class::Wait; },
-        0x49 => s_wait_storecnt_dscnt<TwoCounts> { is class = Class::Wait; },
+        0x48 => s_wait_loadcnt_dscnt<Hex> { is class = Class::Wait; },
+        0x49 => s_wait_storecnt_dscnt<Hex> { is class = Class::Wait; },
     }
 } }

@@ -7,7 +7,7 @@
 //! let mut kernel: Kernel<Gfx900> = Kernel::new("first");
 //! let [parameters] = kernel.inputs([Input::Parameters])?;
 //! let count = kernel.parameter(4, 4)?;
-//! let mut code: Code<Gfx900> = Code::new();
+//! let mut code: Function<Gfx900> = Function::new();
 //! code.push(s_load_dword(s![4], parameters).offset(count))?;
 //! code.push(s_endpgm())?;
 //! let image = code_object::write(&[(&kernel, &code.finish()?)])?;
@@ -15,16 +15,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use isa_amdgpu::__private::{Family, Traits};
+use isa_amdgpu::__private::facts::Facts;
+use isa_amdgpu::__private::{Family, Traits, chips};
 pub use isa_amdgpu::code_object::*;
 
-use crate::{Gfx803, Gfx900, Gfx942, Instruction, Opcode, Sgpr, Ttmp, Vgpr};
+use crate::facts::facts;
+use crate::{Gfx803, Gfx900, Gfx942, Sgpr, Ttmp, Vgpr};
 
 /// A wave's private memory is a 13-bit count of KiB.
 const MAX_WAVE_STACK: u32 = ((1 << 13) - 1) * 1024;
 
 macro_rules! processors {
-    ($($target:ident: $family:ident, machine $machine:literal, version $version:expr, xnack $has_xnack:literal, sramecc $has_sramecc:literal;)*) => {$(
+    ($($target:ident: $family:ident, $chip:ident, machine $machine:literal, version $version:expr, xnack $has_xnack:literal, sramecc $has_sramecc:literal;)*) => {$(
         impl Processor for $target {
             const TRAITS: Traits = Traits {
                 family: Family::$family,
@@ -36,10 +38,7 @@ macro_rules! processors {
                 max_stack: MAX_WAVE_STACK / 64,
                 files: [Sgpr::span, Vgpr::span, Ttmp::span],
             };
-
-            fn starts_indexing(instruction: &Instruction<Self>) -> bool {
-                instruction.opcode() == Opcode::SSetGprIdxOn
-            }
+            const FACTS: &'static Facts<Self> = &facts(&chips::$chip);
         }
 
         isa_amdgpu::code_object_format!($target);
@@ -47,7 +46,7 @@ macro_rules! processors {
 }
 
 processors! {
-    Gfx803: Gcn3, machine 0x2a, version [8, 0, 3], xnack false, sramecc false;
-    Gfx900: Gcn5, machine 0x2c, version [9, 0, 0], xnack true, sramecc false;
-    Gfx942: Cdna3, machine 0x4c, version [9, 4, 2], xnack true, sramecc true;
+    Gfx803: Gcn3, GCN3, machine 0x2a, version [8, 0, 3], xnack false, sramecc false;
+    Gfx900: Gcn5, GCN5, machine 0x2c, version [9, 0, 0], xnack true, sramecc false;
+    Gfx942: Cdna3, CDNA3, machine 0x4c, version [9, 4, 2], xnack true, sramecc true;
 }

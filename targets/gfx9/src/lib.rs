@@ -27,6 +27,10 @@ mod buffer;
 #[cfg(feature = "object")]
 pub mod code_object;
 mod ds;
+#[cfg(feature = "object")]
+mod facts;
+#[cfg(feature = "object")]
+pub mod fence;
 mod flat;
 mod graphics;
 mod image;
@@ -41,6 +45,9 @@ mod vop1;
 mod vop2;
 mod vop3;
 mod vopc;
+
+#[cfg(feature = "object")]
+pub use isa_amdgpu::Function;
 
 isa_core::isa! {
     // It has the formats and instructions that other generations have too. The other parts are only this crate's.

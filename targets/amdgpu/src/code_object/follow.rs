@@ -5,14 +5,14 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use isa_core::module::{Binding, Error, Expression, Half, Module, Padding, Section, Side, Slot, Symbol, Term};
+use isa_core::module::{Binding, Error, Expression, Module, Padding, Section, Side, Slot, Symbol, Term};
 use isa_core::{Instruction, Label};
 use isa_kernel::elf::constants::{ET_REL, SHT_NOTE};
 use isa_kernel::follow::{Follower, data_ranges};
 use isa_kernel::source::{PINNED_BY_DEBUG, is_debug};
 
 use super::descriptor::{self, CODE_ALIGNMENT, Descriptor, ENTRY};
-use super::getpc::{self, Addend, Sequence};
+use super::getpc::{self, Addend, SLOT, Sequence};
 use super::relocation::*;
 use super::{Processor, link};
 
@@ -194,7 +194,7 @@ impl<'m, T: Processor> Reader<'m, T> {
         let targets = BTreeSet::from_iter(targets);
         for index in 0..self.code[section].len() {
             let (offset, instruction) = self.code[section][index];
-            if instruction.mnemonic() != "s_getpc_b64" {
+            if !getpc::starts(&instruction) {
                 continue;
             }
             let sequence = getpc::sequence(&self.code[section][index..], |at| targets.contains(&(at as i64)));
@@ -206,8 +206,7 @@ impl<'m, T: Processor> Reader<'m, T> {
 
     /// `start` is the offset of the `s_getpc_b64`, which gives the address after itself.
     fn sequence(&mut self, section: usize, start: usize, sequence: &Sequence) -> Option<()> {
-        const SLOT: Slot = Slot::Literal { at: 4, is_signed: true, is_relative: false };
-        let &Sequence { low: Addend::Literal { offset: low, bits }, bias, subtracts, .. } = sequence else {
+        let &Sequence { low: Addend::Literal { offset: low, .. }, bias, subtracts, .. } = sequence else {
             return None;
         };
         let high = if let Addend::Literal { offset, .. } = sequence.high { Some(offset) } else { None };
@@ -215,8 +214,7 @@ impl<'m, T: Processor> Reader<'m, T> {
         let origin = self.follower.label(section, start, Side::Instruction);
         let target = match (stored, high) {
             ([None, None], _) => {
-                let sum = (u64::from(sequence.high.bits()) << 32 | u64::from(bits.wrapping_add(bias))) as i64;
-                let label = self.at_distance(section, start + 4, if subtracts { sum.wrapping_neg() } else { sum })?;
+                let label = self.at_distance(section, start + 4, sequence.distance())?;
                 // Only within a section does the distance keep its sign, and with it the high half.
                 let is_near = self.follower.module.place(label)?.section == section;
                 (is_near || high.is_some() && !subtracts && bias == 0).then(|| Expression::from(label))?
@@ -251,9 +249,7 @@ impl<'m, T: Processor> Reader<'m, T> {
             }
             _ => return None,
         };
-        let distance = if subtracts { Expression::from(origin) - target + 4 } else { target - origin - 4 };
-        self.follower.hold(section, low, SLOT, (distance.clone() - i64::from(bias as i32)).half(Half::Low));
-        high.into_iter().for_each(|high| self.follower.hold(section, high, SLOT, distance.clone().half(Half::High)));
+        sequence.hold(&mut self.follower, section, start, target);
         Some(())
     }
 

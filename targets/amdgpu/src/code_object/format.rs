@@ -3,7 +3,7 @@
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
 
-pub use isa_core::module::{Error, Module};
+pub use isa_core::module::{Assumption, Error, Module};
 use isa_kernel::elf::constants::ET_REL;
 pub use isa_kernel::source::{Block, Names};
 pub use isa_kernel::{Chip, Emit, Format, Hazards, Kernel};
@@ -38,7 +38,9 @@ macro_rules! code_object_format {
             use $crate::__private::format::{self, Block, Chip, Emit, Error, Kernel, Module, Names, String, Vec};
 
             impl format::Hazards for $target {
-                type Model = $crate::hazard::Hardware;
+                const ASSUMPTIONS: &'static [&'static format::Assumption] = &[&$crate::code_object::FLAT_IS_GLOBAL];
+
+                type Model = $crate::__private::Hardware;
             }
 
             impl format::Format for $target {

@@ -1,11 +1,17 @@
 //! Recognizes the instructions that add a constant to the program counter.
 
+use isa_core::module::{Expression, Half, Side, Slot};
 use isa_core::{Flow, Instruction, Target};
+use isa_kernel::follow::Follower;
 
 /// So many instructions after an `s_getpc_b64` are searched for its additions.
 const REACH: usize = 64;
 /// The code of a scalar source that is the word after the instruction.
 const LITERAL: u32 = 255;
+/// The code of the constant zero.
+const ZERO: u32 = 128;
+/// The bits of an addition's literal.
+pub(super) const SLOT: Slot = Slot::Literal { at: 4, is_signed: true, is_relative: false };
 
 /// What is added to one half of the address.
 #[derive(Clone, Copy)]
@@ -27,6 +33,8 @@ pub(super) struct Sequence {
     /// What has been added to the low literal on its way, in another register.
     pub bias: u32,
     pub subtracts: bool,
+    /// Whether the first addition takes a carry too, as in a far jump that keeps `scc` in the lowest bit.
+    pub adds_scc: bool,
     /// The offset of the last addition.
     pub last: usize,
 }
@@ -36,6 +44,35 @@ impl Addend {
         let (Self::Literal { bits, .. } | Self::Inline(bits)) = self;
         bits
     }
+}
+
+impl Sequence {
+    /// What its bits add to the program counter.
+    pub fn distance(&self) -> i64 {
+        let sum = (u64::from(self.high.bits()) << 32 | u64::from(self.low.bits().wrapping_add(self.bias))) as i64;
+        if self.subtracts { sum.wrapping_neg() } else { sum }
+    }
+
+    /// Makes its literals fixups that reach `target`. `start` is the offset of the `s_getpc_b64`.
+    pub fn hold(&self, follower: &mut Follower<'_>, section: usize, start: usize, target: Expression) {
+        let origin = follower.label(section, start, Side::Instruction);
+        let distance = if self.subtracts { Expression::from(origin) - target + 4 } else { target - origin - 4 };
+        let low = (distance.clone() - i64::from(self.bias as i32)).half(Half::Low);
+        for (addend, value) in [(self.low, low), (self.high, distance.half(Half::High))] {
+            if let Addend::Literal { offset, .. } = addend {
+                follower.hold(section, offset, SLOT, value);
+            }
+        }
+    }
+}
+
+pub(super) fn starts<T: Target>(instruction: &Instruction<T>) -> bool {
+    instruction.mnemonic() == "s_getpc_b64"
+}
+
+/// Whether it takes `scc` out of the address in a pair again.
+pub(super) fn clears_lowest_bit<T: Target>(instruction: &Instruction<T>, pair: u32) -> bool {
+    instruction.mnemonic() == "s_bitset0_b32" && operands(instruction)[..2] == [pair, ZERO]
 }
 
 /// The destination and the sources of a scalar instruction. They lie in the same bits on every generation.
@@ -70,6 +107,7 @@ pub(super) fn sequence<T: Target>(
 ) -> Option<Sequence> {
     let [register, ..] = operands(&code.first()?.1);
     let mut low: Option<(Addend, u32, bool)> = None;
+    let mut adds_scc = false;
     // A register that holds a literal plus a small number, as in Tensile's long branches.
     let mut held: Option<(u32, Addend, u32)> = None;
     for pair in code.windows(2).take(REACH) {
@@ -87,7 +125,10 @@ pub(super) fn sequence<T: Target>(
         };
         match (mnemonic, low) {
             ("s_sext_i32_i16", _) if destination == register + 1 && first == destination => continue,
-            ("s_add_u32" | "s_add_co_u32" | "s_sub_u32" | "s_sub_co_u32", None) if destination == register => {
+            ("s_add_u32" | "s_add_co_u32" | "s_sub_u32" | "s_sub_co_u32" | "s_addc_u32" | "s_add_co_ci_u32", None)
+                if destination == register =>
+            {
+                adds_scc = instruction.reads().any(|read| read.file() == "Status");
                 let direct = constant(offset, instruction, other).map(|addend| (addend, 0));
                 let (addend, bias) = direct.or(held.filter(|it| it.0 == other).map(|it| (it.1, it.2)))?;
                 low = Some((addend, bias, subtracts));
@@ -97,7 +138,7 @@ pub(super) fn sequence<T: Target>(
                 if destination == register + 1 && kind == subtracts =>
             {
                 let high = constant(offset, instruction, other)?;
-                return Some(Sequence { register, low, high, bias, subtracts, last: offset });
+                return Some(Sequence { register, low, high, bias, subtracts, adds_scc, last: offset });
             }
             _ => {}
         }

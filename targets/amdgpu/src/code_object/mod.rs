@@ -12,6 +12,7 @@ mod functions;
 mod getpc;
 mod hidden;
 mod inputs;
+pub(crate) mod jumps;
 mod kernel;
 mod link;
 mod metadata;
@@ -19,12 +20,14 @@ pub(crate) mod processor;
 mod relocation;
 mod resources;
 mod setting;
+pub(crate) mod starts;
 mod survey;
 mod writer;
 
 pub use isa_kernel::source::Assembled;
 pub use isa_kernel::{
-    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Format, Kernel as KernelInfo, Location, Object, assemble,
+    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Finding, Format, Kernel as KernelInfo, Location, Object,
+    assemble, hazard,
 };
 
 pub use self::hidden::Hidden;
@@ -33,5 +36,6 @@ pub use self::kernel::{Error, Kernel};
 pub use self::processor::Processor;
 pub use self::setting::{Denormals, Exception, Rounding, Setting};
 pub use self::writer::{Writer, write};
+pub use crate::hazard::FLAT_IS_GLOBAL;
 
 const MAX_THREADS: u32 = 1024;

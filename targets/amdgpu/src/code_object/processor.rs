@@ -1,17 +1,16 @@
 //! What a code object must know about its target.
 
-use isa_core::{BuildError, Instruction, RegisterRange, Target};
+use isa_core::{BuildError, RegisterRange};
+use isa_kernel::Hazards;
+
+use crate::hazard::facts::Facts;
 
 /// An AMD target that code objects can be written for. Only this project's crates implement it.
-pub trait Processor: Target {
+pub trait Processor: Hazards {
     #[doc(hidden)]
     const TRAITS: Traits;
-
-    /// Whether the instruction makes later ones add `m0` to their vector registers.
     #[doc(hidden)]
-    fn starts_indexing(_: &Instruction<Self>) -> bool {
-        false
-    }
+    const FACTS: &'static Facts<Self>;
 }
 
 /// Processors that start a kernel in the same way.
@@ -57,7 +56,7 @@ impl Traits {
     }
 
     /// How many numbered scalar registers there are.
-    pub(super) fn most_scalars(&self) -> u32 {
+    pub(crate) fn most_scalars(&self) -> u32 {
         if self.family == Family::Rdna4 { 106 } else { 102 }
     }
 

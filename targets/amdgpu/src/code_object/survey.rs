@@ -12,6 +12,7 @@ use isa_kernel::follow::{data_ranges, instructions};
 
 use super::getpc::{self, Addend};
 use super::processor::{Family, Processor};
+use crate::{Class, property};
 
 const FLAT_SCRATCH: u32 = 102;
 const VCC: u32 = 106;
@@ -19,7 +20,7 @@ const VCC: u32 = 106;
 const RETURN_ADDRESS: u32 = 30;
 
 /// A section, and an offset in it.
-pub(super) type Spot = (usize, usize);
+pub(crate) type Spot = (usize, usize);
 
 /// What code shows of one register file.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -87,7 +88,7 @@ impl Usage {
                 self.may_use_flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
         }
-        if T::starts_indexing(instruction) {
+        if instruction.property(property::CLASS) == Some(Class::StartIndexing) {
             self.doubt_vectors::<T>(here);
         }
     }
@@ -172,7 +173,7 @@ fn function<T: Processor>(
             let is_lost = |it| [pair, pair + 1].iter().any(|code| getpc::scalars(it).contains(code));
             from >= *offset || flow != Flow::Call && !instruction.writes().any(is_lost)
         });
-        if instruction.mnemonic() == "s_getpc_b64"
+        if getpc::starts(instruction)
             && let Some(sequence) = getpc::sequence(&code[index..], is_entered)
             && let Addend::Literal { offset: low, .. } = sequence.low
             && let [fixup] = fixups(low)

@@ -5,9 +5,12 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use isa_core::module::{Binding, Definition, Evaluator, Expression, Fixup, Module, Place, Section, Side, Slot, Symbol};
+use isa_core::module::{
+    Binding, Definition, Evaluator, Expression, Fixup, Globals, Module, Place, Section, Side, Slot, Symbol,
+};
 use isa_core::{Label, Program};
 use isa_kernel::elf::constants::STV_PROTECTED;
+use isa_kernel::hazard;
 use isa_kernel::link::{Linker, name_functions};
 
 use super::chip::TargetId;
@@ -35,8 +38,8 @@ pub struct Writer<'a, T: Processor> {
 ///
 /// # Errors
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
-/// its end, a number of registers is too small or is not given where the code does not show it, or a symbol is not
-/// defined.
+/// its end, a number of registers is too small or is not given where the code does not show it, a symbol is not
+/// defined, or a [check](hazard::check) finds a missing wait, a hazard or a broken rule.
 pub fn write<T: Processor>(kernels: &[(&Kernel<T>, &Program<T>)]) -> Result<Vec<u8>, Error> {
     Writer { kernels: kernels.into(), ..Writer::new() }.write()
 }
@@ -135,6 +138,9 @@ impl<'a, T: Processor> Writer<'a, T> {
             ("amdhsa.version", Some(Node::list([1, 2]))),
         ]);
         module.sections.push(metadata::section(root.note()));
+        // The check follows the branches between programs too.
+        module.resolve(Globals::Final)?;
+        hazard::require::<T>(&module, hazard::HELP)?;
         Ok(link::write::<T>(module)?)
     }
 }

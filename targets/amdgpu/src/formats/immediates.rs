@@ -9,7 +9,6 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
         /// The whole register, until `offset` or `size` says otherwise.
         case new {
             0..6 => id: HwregId | same(u6),
-            0..6 => number: u6 view,
             /// The first bit.
             6..11 => offset: u5 = 0,
             /// How many bits.

@@ -1,0 +1,73 @@
+//! Rules of single instructions that assemblers let through.
+
+use isa_core::{Instruction, Operand};
+use isa_kernel::graph::{Change, Graph};
+use isa_kernel::hazard::{Hazard, Report};
+
+use super::summary::{Summary, hardware_register};
+use super::tags::{ADDEND, READS, SMEM, VGPR, VMEM, WRITES, class};
+use super::words::words;
+use crate::code_object::Processor;
+use crate::{Class, property};
+
+pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut Report<T>) {
+    let lacks_stack = summary.kernel.is_some_and(|kernel| !kernel.has_stack);
+    for index in graph.order().iter().flat_map(|&block| graph.blocks()[block].range.clone()) {
+        let step = &summary.steps[index];
+        let instruction = || graph.instruction(index);
+        match step.class {
+            Some(Class::Wmma | Class::QuadSad) => overlaps(graph, summary, index, report),
+            Some(Class::DivisionScale) if !scales_a_source(&instruction()) => {
+                report.broken_rule(index, &"has a first source that is neither its denominator nor its numerator");
+            }
+            Some(Class::SetRegister) if sets_scheduling(&instruction()) => {
+                report.broken_rule(index, &"may leave more dependences to software, and those are not checked");
+            }
+            _ if lacks_stack && step.has(VMEM | SMEM) && instruction().is(property::SCRATCH) => {
+                report.broken_rule(index, &"accesses private memory, and its kernel has no stack");
+            }
+            _ => {}
+        }
+    }
+}
+
+/// These write the first part of their result before they have read the last part of their sources.
+fn overlaps<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, index: usize, report: &mut Report<T>) {
+    let uses = summary.uses(index);
+    let Some(result) = uses.iter().find(|it| it.has(WRITES) && it.has(VGPR)) else { return };
+    let mut sources = uses.iter().filter(|it| it.has(READS) && it.overlaps(&result.registers));
+    if let Some(source) = sources.find(|it| !it.has(ADDEND) || it.registers != result.registers) {
+        let problem = words(|f| write!(f, "{}, which overlaps its result", source.describe(graph, index)));
+        let hazard = Hazard { at: index, cause: None, register: source.named(graph, index), problem: &problem };
+        report.hazard(hazard, || None);
+    }
+}
+
+fn scales_a_source<T: Processor>(instruction: &Instruction<T>) -> bool {
+    let source = |field| instruction.get::<Operand>(field).map(Operand::unmarked);
+    let [scaled, denominator, numerator] = T::FACTS.fields.sources.map(source);
+    scaled == denominator || scaled == numerator
+}
+
+fn sets_scheduling<T: Processor>(instruction: &Instruction<T>) -> bool {
+    hardware_register(instruction).is_some_and(|(number, _)| Some(number) == T::FACTS.chip.scheduling_mode)
+}
+
+/// Both LLVM and Mesa put an `s_nop` in front of the message that gives up the vector registers.
+pub fn pad_deallocations<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut Report<T>) {
+    if !summary.has(class(Class::Deallocation)) {
+        return;
+    }
+    for range in graph.order().iter().map(|&block| graph.blocks()[block].range.clone()) {
+        let is = |index: usize, class: Class| summary.steps[index].class == Some(class);
+        let is_bare = |&index: &usize| {
+            is(index, Class::Deallocation)
+                && !(range.start..index).rfind(|&at| !is(at, Class::Wait)).is_some_and(|at| is(at, Class::Nop))
+        };
+        for index in range.clone().filter(is_bare) {
+            let problem = "gives up the vector registers without an `s_nop` in front";
+            let hazard = Hazard { at: index, cause: None, register: None, problem: &problem };
+            report.hazard(hazard, || (T::FACTS.nop)(0).map(|nop| Change::Insert(index, nop)));
+        }
+    }
+}
