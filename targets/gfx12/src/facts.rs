@@ -89,6 +89,7 @@ pub const fn facts<T: Gfx12>() -> Facts<T> {
             soffset: Field::Soffset,
             ssrc1: Field::Ssrc1,
             simm16: Simm16,
+            r128: Field::R128,
             hwreg: [Field::Id, Field::Offset, Field::Size],
         },
         m0: 125,

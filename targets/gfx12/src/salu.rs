@@ -162,7 +162,7 @@ isa_core::part! { salu {
         0x11 => s_round_mode<Hex>,
         0x12 => s_denorm_mode<Small>,
         0x14 => s_barrier_wait<Small<i16>> { is class = Class::Barrier; },
-        0x15 => s_barrier_leave { writes SCC; },
+        0x15 => s_barrier_leave { writes SCC; is queue = Queue::Message; },
         0x1f => s_code_end,
         0x3b => s_ttracedata_imm<Hex>,
         0x40 => s_wait_loadcnt<Hex> { is class = Class::Wait; },

@@ -29,6 +29,7 @@ pub const fn facts<T: Target<Opcode = Opcode, Field = Field>>(chip: &'static Chi
             soffset: Field::Soffset,
             ssrc1: Field::Ssrc1,
             simm16: Field::Simm16,
+            r128: Field::R128,
             hwreg: [Field::Id, Field::Offset, Field::Size],
         },
         m0: 124,

@@ -3,7 +3,7 @@
 
 use core::ops::Range;
 
-use isa_kernel::graph::{Change, Graph};
+use isa_kernel::graph::{Change, Graph, Root};
 use isa_kernel::hazard::{Hazard, Report};
 
 use super::facts::Counter;
@@ -79,7 +79,7 @@ pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
         let start = graph.blocks()[block].range.start;
         let indices = start.max(index.saturating_sub(REACH))..index;
         let is_all = indices.start == start
-            && graph.blocks()[block].root == Some(isa_kernel::graph::Root::Kernel)
+            && graph.blocks()[block].root == Some(Root::Kernel)
             && graph.predecessors(block).is_empty();
         let before = Before { graph, summary, indices, destination: result.registers.clone() };
         let mut load = graph.instruction(index);

@@ -112,6 +112,7 @@ const fn wide_store(states: i8) -> Rule {
 /// These readers take their operand early in the pipeline, where no result is forwarded.
 const GCN_RULES: &[Rule] = &[
     Rule::new(VALU | WRITES | SGPR, all(VMEM | READS).none(LANE_MASK), 5, VALU_RESULT),
+    Rule::new(VALU | WRITES | EXEC, all(VMEM | LANE_MASK), 5, VALU_RESULT).advice(),
     Rule::new(VALU | WRITES | SGPR, all(LANE), 4, VALU_RESULT),
     Rule::new(VALU | WRITES | VCC, all(class(Class::DivisionFma) | READS), 4, VALU_RESULT),
     Rule::new(VALU | WRITES | SGPR, all(VALU | DERIVED).any(VCC | EXEC), 5, VALU_RESULT),
@@ -147,17 +148,20 @@ const DOT_RULES: &[Rule] = &[
 ];
 
 /// A product reads its addend and writes its result over all of its passes. The next product can follow it pass by
-/// pass if its addend is the same registers.
+/// pass if its addend is the same registers, and it goes through them in the same way.
 const MFMA_RULES: &[Rule] = &[
     Rule::new(VALU | WRITES | VGPR, all(MFMA | READS), 2, VALU_RESULT).first_is_not(MFMA),
     Rule::new(VALU | WRITES | EXEC, all(MFMA | READS), 4, VALU_RESULT),
     Rule::new(NARROW | WRITES, all(VGPR).none(MFMA), 3, PRODUCT).plus_passes(),
     Rule::new(NARROW | WRITES, all(MFMA | READS).none(ADDEND), 3, PRODUCT).plus_passes(),
     Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::Shifted),
+    Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::OtherPasses),
+    Rule::new(NARROW | WRITES, WIDE_ADDEND, 1, PRODUCT).plus_passes(),
     Rule::new(NARROW | ADDEND, all(WRITES).none(MFMA), -1, "a product has started to read it").plus_passes(),
     Rule::new(FLOAT | WRITES, all(VGPR).none(MFMA), 2, PRODUCT).plus_passes(),
     Rule::new(FLOAT | WRITES, all(MFMA | READS).none(ADDEND), 2, PRODUCT).plus_passes(),
-    Rule::new(FLOAT | WRITES, WIDE_ADDEND, 0, PRODUCT).plus_passes().link(Link::Shifted),
+    Rule::new(FLOAT | WRITES, all(MFMA | ADDEND), 0, PRODUCT).plus_passes().link(Link::Shifted),
+    Rule::new(FLOAT | WRITES, all(MFMA | ADDEND), 0, PRODUCT).plus_passes().link(Link::OtherPasses),
     Rule::new(MFMA | WRITES, all(MFMA | ADDEND), 2, PRODUCT).of_passes(2..=2).link(Link::Same),
 ];
 

@@ -9,16 +9,18 @@ use isa_kernel::hazard::{Hazard, Report, Transfer};
 
 use super::facts::{Counter, Counts, Order};
 use super::summary::{Leaves, REGISTERS, SCC, Step, Summary, Use};
-use super::tags::{EXEC, KEPT, READS, VALU, VGPR, VMEM, WRITES};
+use super::tags::{EXEC, KEPT, M0, READS, VALU, VGPR, VMEM, WRITES, class};
 use super::waits;
 use super::words::words;
 use crate::code_object::Processor;
-use crate::{Class, Queue};
+use crate::{Class, Queue, property};
 
 /// Stands for an operation itself, whether it holds a register or not.
 const OPERATION: u16 = REGISTERS;
 /// Stands for all that any instruction needs.
 const EVERYTHING: u16 = REGISTERS + 1;
+/// Stands for private memory, which a wave gives up together with its vector registers.
+const STACK: u16 = REGISTERS + 2;
 
 /// An operation's hold on a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,6 +131,10 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
             held.filter(|(claim, _)| Self::conflicts(step, used, claim))
                 .for_each(|entry| need.add(entry, Reason::Register(used, entry.0)));
         }
+        if step.class == Some(Class::Deallocation) {
+            let why = Reason::Whole("gives up private memory before a store to it has ended");
+            claims.range(Claim::on(STACK..STACK + 1)).iter().for_each(|entry| need.add(entry, why));
+        }
         let is_stuck =
             step.class == Some(Class::Barrier) && self.summary.may_replay && !T::FACTS.chip.barrier_backs_off;
         let why = match step.leaves {
@@ -136,7 +142,7 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
             None if is_stuck => "may keep the wave from replaying a memory access that has not ended",
             _ => return need,
         };
-        claims.entries().iter().for_each(|entry| need.add(entry, Reason::Whole(why)));
+        claims.range(Claim::on(0..STACK)).iter().for_each(|entry| need.add(entry, Reason::Whole(why)));
         need
     }
 
@@ -158,6 +164,12 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
         let chip = T::FACTS.chip;
         let step = &self.summary.steps[index];
         let age = Age { behind: 0, cause: Some(index as u32) };
+        if queue == Queue::Store
+            && self.summary.has(class(Class::Deallocation))
+            && self.graph.instruction(index).is(property::SCRATCH)
+        {
+            claims.insert(Claim::blanket(STACK, Counter::Store), age);
+        }
         for &(counter, order) in chip.queues.iter().filter(|row| row.0 == queue).flat_map(|row| row.1) {
             let new = Claim { register: OPERATION, counter, order, queue: queue as u8, is_source: false };
             if order != Order::None {
@@ -210,7 +222,7 @@ impl<T: Processor> Transfer<T> for Counters<'_, '_, T> {
                 Some(Class::Barrier) => claims.remove(Claim::on(SCC..SCC + 1)),
                 _ => {}
             }
-            if let Some(rdna) = T::FACTS.rdna.as_ref().filter(|_| step.has(VALU) && step.has(super::tags::M0))
+            if let Some(rdna) = T::FACTS.rdna.as_ref().filter(|_| step.has(VALU) && step.has(M0))
                 && let Some(count) = self.graph.instruction(index).get(rdna.wait_exp)
             {
                 wait(claims, &Counts::of(&[(Counter::Exp, count)]));

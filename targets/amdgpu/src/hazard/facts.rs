@@ -43,6 +43,7 @@ pub struct Fields<F> {
     pub soffset: F,
     pub ssrc1: F,
     pub simm16: F,
+    pub r128: F,
     /// The id, the offset and the size of `hwreg(…)`.
     pub hwreg: [F; 3],
 }
@@ -189,7 +190,7 @@ pub(super) struct Rule {
     /// The passes of the first for which it holds.
     pub passes: RangeInclusive<u8>,
     pub filler: Filler,
-    /// LLVM 22 does not keep to it. So it is no finding, but a fix keeps to it.
+    /// AMD's manuals lack it, and only some compilers keep to it. So it is no finding, but a fix keeps to it.
     pub is_advice: bool,
     /// What the second comes too soon after.
     pub after: &'static str,
@@ -204,6 +205,8 @@ pub(super) enum Link {
     Shifted,
     /// They overlap, and the two have different opcodes.
     OtherOpcode,
+    /// They overlap, and the two products take different numbers of passes.
+    OtherPasses,
     None,
 }
 

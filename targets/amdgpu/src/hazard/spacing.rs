@@ -7,7 +7,7 @@ use isa_kernel::graph::{Change, Edge, Exit, Graph, Join, Root, Sparse, Way};
 use isa_kernel::hazard::{Goal, Hazard, Report, Transfer};
 
 use super::facts::{Filler, Link, Rule};
-use super::summary::{Leaves, Step, Summary, Use};
+use super::summary::{Leaves, Step, Summary, Use, VCC_PAIR};
 use super::tags::{MFMA, VALU, VCC, WRITES};
 use super::words::words;
 use crate::Class;
@@ -19,8 +19,8 @@ struct Trap {
     rule: u8,
     start: u16,
     end: u16,
-    /// That of the first instruction, where the rule asks for it.
-    opcode: u16,
+    /// The first instruction's opcode or passes, where the rule compares them.
+    kind: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +75,12 @@ pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
 }
 
 impl<'a, T: Processor> Spacing<'a, '_, T> {
-    fn opcode(&self, index: usize, rule: &Rule) -> u16 {
-        if rule.link == Link::OtherOpcode { self.graph.instruction(index).opcode().index() } else { 0 }
+    fn kind(&self, index: usize, rule: &Rule) -> u16 {
+        match rule.link {
+            Link::OtherOpcode => self.graph.instruction(index).opcode().index(),
+            Link::OtherPasses => self.summary.steps[index].passes.into(),
+            _ => 0,
+        }
     }
 
     /// The use by which an instruction springs a trap.
@@ -86,7 +90,7 @@ impl<'a, T: Processor> Spacing<'a, '_, T> {
             Link::Overlap => it.overlaps(&registers),
             Link::Same => it.registers == registers,
             Link::Shifted => it.overlaps(&registers) && it.registers != registers,
-            Link::OtherOpcode => it.overlaps(&registers) && self.opcode(index, rule) != trap.opcode,
+            Link::OtherOpcode | Link::OtherPasses => it.overlaps(&registers) && self.kind(index, rule) != trap.kind,
             Link::None => true,
         })
     }
@@ -97,7 +101,7 @@ impl<'a, T: Processor> Spacing<'a, '_, T> {
     /// A fix still pads them, but for `vcc`, which no function passes on, and where that would take a move.
     fn at_exit(&self, leaves: Leaves, trap: &Trap, rule: &'a Rule, left: Left) -> Option<Need<'a>> {
         let is_finding = leaves == Leaves::Anywhere || rule.first.needs(MFMA | WRITES);
-        let is_vcc = (trap.start..trap.end) == super::summary::VCC_PAIR || rule.first.needs(VCC);
+        let is_vcc = (trap.start..trap.end) == VCC_PAIR || rule.first.needs(VCC);
         let is_advised = self.goal == Goal::Fix && !is_vcc && rule.filler != Filler::Move;
         // The jump is a wait state, and so is the wait that a function starts with.
         let passed = if rule.filler == Filler::Nop { 1 + u8::from(leaves == Leaves::Call) } else { 0 };
@@ -184,8 +188,8 @@ impl<'a, T: Processor> Spacing<'a, '_, T> {
             }
             let states = (if rule.adds_passes { step.passes } else { 0 }).saturating_add_signed(rule.states);
             for Use { registers, .. } in uses.iter().filter(|it| states != 0 && rule.first.matches(it.tags)) {
-                let opcode = self.opcode(index, rule);
-                let trap = Trap { rule: number as u8, start: registers.start, end: registers.end, opcode };
+                let kind = self.kind(index, rule);
+                let trap = Trap { rule: number as u8, start: registers.start, end: registers.end, kind };
                 if traps.get(trap).is_none_or(|left| left.states <= states) {
                     traps.insert(trap, Left { states, cause: index as u32 });
                 }

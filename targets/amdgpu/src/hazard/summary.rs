@@ -280,12 +280,12 @@ fn purpose<T: Processor>(instruction: &Instruction<T>, tags: Tags, access: &Acce
     let is_addend = has(MFMA | class(Class::Dot) | class(Class::Wmma))
         && (is_sum(access) || access.is_of(fields.sources[2]) && !all.iter().any(is_sum));
     let is_lane = has(class(Class::ReadLane) | class(Class::WriteLane)) && access.is_of(fields.sources[1]);
-    // An image has the hazard only with a short descriptor, which LLVM never uses.
+    // An image has the hazard only with a short descriptor.
     let is_wide = has(VMEM)
         && has(STORES)
         && access.is_of(fields.vdata)
         && access.registers.count() > 2
-        && instruction.property(property::LONGEST_ADDRESS).is_none();
+        && (instruction.property(property::LONGEST_ADDRESS).is_none() || instruction.get(fields.r128) == Some(true));
     let is_derived = has(VALU) && has(VCC | EXEC | M0) && T::FACTS.rdna.is_none() && {
         let source = fields.sources.into_iter().find(|&field| access.is_of(field));
         let named = source.and_then(|field| instruction.get::<Operand>(field)?.unmarked().get::<RegisterRange>());
