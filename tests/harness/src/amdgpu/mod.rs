@@ -6,6 +6,7 @@ pub mod objects;
 mod rows;
 pub mod sources;
 mod text;
+pub mod waits;
 
 use std::process::Command;
 
