@@ -60,6 +60,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_immediates {
     /// The three counters of `s_waitcnt`, which each crate places.
     format Counters {
         use Sopp;
+        is class = Class::Wait;
         0..16 => all: b16 view,
         .. => ignored,
         text counter = (
