@@ -38,7 +38,7 @@ mod verify;
 mod generated;
 
 pub use code::{Code, Data, FarJump, Position, Program, Sink};
-pub use declared::{Custom, Named, Property, PropertyValue, Target};
+pub use declared::{Custom, Named, Property, PropertyValue, Target, standard as property};
 pub use decode::DecodeError;
 pub use effects::{Access, Extent};
 pub use encode::attempt::Verifiable;

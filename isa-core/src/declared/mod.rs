@@ -4,6 +4,7 @@ mod custom;
 mod dialect;
 mod isa;
 mod property;
+pub mod standard;
 
 use core::fmt::Debug;
 use core::hash::Hash;

@@ -9,7 +9,11 @@ use crate::encode::literal::{self, STAND_INS};
 use crate::operand::{Address, BuildError, IntoOperand, Operand, Problem, kind};
 
 /// Something that becomes one instruction of the target `T`: a builder, or an [`Instruction`].
-#[diagnostic::on_unimplemented(message = "this is not an instruction of `{T}`", label = "`{T}` does not have it")]
+#[diagnostic::on_unimplemented(
+    message = "this is not an instruction of `{T}`",
+    label = "`{T}` does not have it",
+    note = "a function that is generic over targets takes its bound from the crate's module `target`, as in `T: target::Any`"
+)]
 pub trait Build<T: Target> {
     #[doc(hidden)]
     fn encoded(&self, allows_stand_ins: bool) -> Result<(Instruction<T>, Targets), BuildError>;

@@ -9,7 +9,7 @@ isa_core::isa! {
         2 => other_enum<Kind = Unit::Alu>,
         3 => misspelt<Kind = Select::Halve>,
         4 => wrong_value { is unit = Select::Half; },
-        5 => undeclared { is loads; },
+        5 => undeclared { is waits; },
     }
 }
 

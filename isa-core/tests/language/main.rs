@@ -11,6 +11,7 @@ mod parameters;
 mod relaxation;
 mod rivals;
 mod sizes;
+mod standard;
 mod text;
 
 // Two ISAs share these, as two crates would.

@@ -91,7 +91,7 @@ fn reexports(core: &TokenStream, declarations: &Declarations) -> Option<TokenStr
     (!is_shared).then(|| {
         quote! {
             pub use #core as isa_core;
-            pub use #core::{Build, BuildError, Code, Dynamic, Instruction, Label, Operand, Program, RegisterRange};
+            pub use #core::{Build, BuildError, Code, Data, Dynamic, Instruction, Label, Operand, Program, RegisterRange, Sink};
         }
     })
 }

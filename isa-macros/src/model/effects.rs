@@ -1,13 +1,13 @@
 //! What a format says of its registers beyond its fields' roles, and of where execution goes.
 
-use isa_tables::{Flow, Role};
+use isa_tables::{Flow, Role, STANDARD_FLAGS};
 use syn::Ident;
 
 use super::frame::{Owner, Scoped};
 use super::value::{Scope, Value};
-use super::{Expr, Field, Frame, Registers, Resolver};
+use super::{Expr, Field, Frame, Registers, Resolver, identity};
 use crate::ast::expression::Operator;
-use crate::ast::{self, Body, Expression, Item, ItemKind, Term};
+use crate::ast::{self, Body, Declarations, Expression, Item, ItemKind, Term};
 use crate::errors::suggestion;
 
 #[derive(Default)]
@@ -62,6 +62,16 @@ pub const PROPERTY_NUMBERS: [(&str, i128, i128); 6] = [
     ("i32", i32::MIN as i128, i32::MAX as i128),
 ];
 
+fn standard_flag(name: &Ident) -> Option<u32> {
+    (0..).zip(STANDARD_FLAGS).find(|(_, flag)| name == flag).map(|(id, _)| id)
+}
+
+/// A flag that is declared with the name of a standard one is that one.
+pub fn property_identity(declarations: &Declarations, property: &ast::Property) -> u32 {
+    let own = || identity(declarations, &property.name.to_string(), &property.origin);
+    standard_flag(&property.name).filter(|_| property.ty == "bool").unwrap_or_else(own)
+}
+
 fn or(earlier: &mut Option<Expr>, holds: &Expr) {
     *earlier = Some(earlier.take().map_or(holds.clone(), |earlier| Expr::binary(Operator::Or, earlier, holds.clone())));
 }
@@ -111,7 +121,7 @@ impl<'a> Resolver<'a, '_> {
                 frame.effects.flow_when = condition.as_ref().and_then(|holds| self.condition(holds, frame, scope));
             }
             ItemKind::Is(name, value, condition) => {
-                let (property, value) = self.property_value(name, value.as_ref(), scope)?;
+                let (property, value) = self.property_value(name, value.as_ref(), scope, owner)?;
                 let when =
                     condition.as_ref().map_or(Some(None), |holds| self.condition(holds, frame, scope).map(Some))?;
                 frame.effects.properties.insert(0, Statement { property, value, when });
@@ -172,12 +182,28 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A property's identity, and the code of its value.
-    fn property_value(&mut self, name: &Ident, written: Option<&Term>, scope: &Scope) -> Option<(u32, i64)> {
-        let all = &self.declarations.properties;
-        let Some(ast::Property { ty, origin, .. }) = all.iter().find(|it| it.name == *name) else {
-            let known = all.iter().map(|it| it.name.to_string());
-            let advice = suggestion(&name.to_string(), known, &format!("declare it, as in `property {name}: bool;`"));
-            return self.error(name.span(), format!("`{name}` is not a property; {advice}"));
+    fn property_value(
+        &mut self,
+        name: &Ident,
+        written: Option<&Term>,
+        scope: &Scope,
+        owner: Owner,
+    ) -> Option<(u32, i64)> {
+        let declarations = self.declarations;
+        let flag = Ident::new("bool", name.span());
+        let (id, ty) = match (declarations.properties.iter().find(|it| it.name == *name), standard_flag(name)) {
+            (Some(declared), _) => (property_identity(declarations, declared), &declared.ty),
+            (None, Some(id)) if owner.is_instruction => (id, &flag),
+            (None, Some(_)) => {
+                return self
+                    .error(name.span(), "only a format can have this; move it to the one that holds the layout");
+            }
+            (None, None) => {
+                let known = declarations.properties.iter().map(|it| it.name.to_string());
+                let otherwise = format!("declare it, as in `property {name}: bool;`");
+                let advice = suggestion(&name.to_string(), known.chain(STANDARD_FLAGS.map(String::from)), &otherwise);
+                return self.error(name.span(), format!("`{name}` is not a property; {advice}"));
+            }
         };
         let code = match (PROPERTY_NUMBERS.iter().find(|it| ty == it.0), written) {
             (Some(&(_, least, most)), Some(term)) => self.bounded(term, scope, least..=most, &format!("`{name}`"))?,
@@ -190,7 +216,7 @@ impl<'a> Resolver<'a, '_> {
                 if let Value::Variant { index, .. } = value { index.into() } else { value.number()? }
             }
         };
-        Some((self.identity(&name.to_string(), origin), code as i64))
+        Some((id, code as i64))
     }
 
     pub(super) fn aliases(&mut self) -> Vec<Alias> {

@@ -33,7 +33,7 @@ use std::rc::Rc;
 use isa_tables::{BitList, bits_of};
 
 pub use self::decoding::Node;
-pub use self::effects::{Alias, Effects, PROPERTY_NUMBERS, Reach};
+pub use self::effects::{Alias, Effects, PROPERTY_NUMBERS, Reach, property_identity};
 pub use self::expression::Expr;
 pub use self::field::{Field, Usage};
 pub use self::form::{Form, Shape};

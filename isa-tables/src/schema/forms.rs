@@ -141,6 +141,9 @@ impl Frame {
     }
 }
 
+/// The flags that every ISA has without declaring them. Each one's index is its identity as a property.
+pub const STANDARD_FLAGS: [&str; 4] = ["loads", "stores", "has_side_effect", "clobbers_early"];
+
 record! {
     /// That a property has a value.
     Statement, StatementCells {

@@ -10,7 +10,7 @@ use crate::ast::{Body, Definition};
 use crate::check::variant_names;
 use crate::emit::{identifier, own_crate};
 use crate::lower::{Items, Numbering};
-use crate::model::{File, Group, identity};
+use crate::model::{File, Group, property_identity};
 
 fn name_of(name: &Ident) -> Ident {
     identifier(&name.to_string(), name.span())
@@ -184,13 +184,13 @@ impl Api<'_, '_> {
             let is_declared = declarations.definitions.iter().any(|definition| definition.name == it.ty);
             let ty = name_of(&it.ty);
             let ty = if is_declared { quote!(super::#ty) } else { quote!(#ty) };
-            let id = identity(declarations, &text, &it.origin);
+            let id = property_identity(declarations, it);
             quote!(#about pub const #name: #core::Property<#ty> = #core::Property::__new(#id, #text);)
         }));
         if !constants.is_empty() {
             self.types.extend(quote! {
                 /// What declarations say about instructions. Ask with `Instruction::property`.
-                pub mod property { #(#constants)* }
+                pub mod property { pub use #core::property::*; #(#constants)* }
             });
             self.type_names.push(Ident::new("property", Span::call_site()));
         }
