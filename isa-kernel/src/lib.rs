@@ -28,7 +28,7 @@ pub use isa_core::module::Error;
 pub use self::allocate::{Machine, Pool, Usage};
 pub use self::edit::{Edit, Location};
 pub use self::format::{Chip, Emit, Format};
-pub use self::function::Function;
+pub use self::function::{Addend, Block, Conditions, Function, Sequences, Step};
 pub use self::hazard::{Finding, Hazards};
 pub use self::kernel::{Argument, ArgumentKind, Kernel};
 pub use self::object::{Object, listing};

@@ -85,6 +85,17 @@ impl RegisterRange {
         ))
     }
 
+    /// As many of these registers as `R` has, from the one at `offset`. Marks, such as `-`, need that type.
+    ///
+    /// # Errors
+    /// As [`part`](Self::part), and if `R` is of another file.
+    pub fn part_as<R: RegisterType>(self, offset: u32) -> Result<R, BuildError> {
+        let part = self.part(offset, R::FIRST.count())?;
+        part.shares_file(R::FIRST)
+            .then(|| R::__of(part))
+            .ok_or(BuildError::message("the registers are of another file"))
+    }
+
     /// The same, if these are valid registers of that file and count.
     #[doc(hidden)]
     pub fn __as_one_of(self, file: &'static File, count: usize) -> Option<Self> {

@@ -251,5 +251,6 @@ impl<'a, 'm, T: Machine> Survey<'a, 'm, T> {
 /// How many registers of a pool may be used.
 pub(super) fn limit<T: Machine>(plan: &Plan<T>, pool: usize) -> u32 {
     let pool = T::POOLS[pool];
-    plan.budgets.iter().filter(|(file, _)| file.shares_file(pool.file)).fold(pool.count, |most, it| most.min(it.1))
+    let budget = plan.budgets.iter().find(|(file, _)| file.shares_file(pool.file));
+    budget.map_or(pool.usual, |(_, count)| pool.count.min(*count))
 }

@@ -5,7 +5,7 @@ use core::fmt;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use isa_core::{Access, Instruction, Program, RegisterRange, RegisterType};
+use isa_core::{Access, Instruction, Program, RegisterRange, RegisterType, property};
 
 use crate::Hazards;
 
@@ -20,7 +20,9 @@ pub trait Machine: Hazards {
     }
 
     /// Whether it may write before it has read all its sources, so that a source cannot give its registers to a result.
-    fn clobbers_early(instruction: Instruction<Self>) -> bool;
+    fn clobbers_early(instruction: Instruction<Self>) -> bool {
+        instruction.is(property::CLOBBERS_EARLY)
+    }
 
     /// Whether its rules depend on the numbers of its registers modulo 4.
     fn has_banks(_instruction: Instruction<Self>) -> bool {
@@ -42,13 +44,21 @@ pub trait Machine: Hazards {
 pub struct Pool {
     pub(super) file: RegisterRange,
     pub(super) count: u32,
+    /// The budget unless the user sets one.
+    pub(super) usual: u32,
     pub(super) is_shared: bool,
 }
 
 impl Pool {
     /// The first `count` of the file of `R`.
     pub const fn of<R: RegisterType>(count: u32) -> Self {
-        Self { file: R::FIRST, count, is_shared: false }
+        Self { file: R::FIRST, count, usual: count, is_shared: false }
+    }
+
+    /// Says that a kernel has only so many, unless it asks for more with a budget.
+    #[must_use]
+    pub const fn usually(self, usual: u32) -> Self {
+        Self { usual, ..self }
     }
 
     /// Says that the threads of a warp share them although the arms of a branch may take turns, so that no two arms

@@ -1,6 +1,9 @@
 //! Code that gets its registers allocated and its waits placed.
 
+mod blocks;
+mod sequences;
 mod stand_ins;
+mod values;
 
 use alloc::string::ToString;
 use alloc::vec::Vec;
@@ -14,6 +17,8 @@ use isa_core::{
     Address, Build, BuildError, Code, Operand, Position, Program, Register, RegisterRange, RegisterType, Sink,
 };
 
+use self::blocks::Blocks;
+pub use self::sequences::{Addend, Block, Conditions, Sequences, Step};
 use self::stand_ins::StandIns;
 use crate::allocate::{self, Machine, Pending, Plan, Value};
 use crate::hazard;
@@ -30,6 +35,9 @@ pub struct Function<T: Machine> {
     stand_ins: StandIns,
     /// The operands of the builder that is being pushed.
     given: Vec<Operand>,
+    open: Blocks,
+    /// Where the helper that is running was called.
+    helped_at: Option<&'static Location<'static>>,
 }
 
 /// Emits a builder with stand-ins in place of the operands that it was given.
@@ -40,20 +48,31 @@ impl<T: Machine> Function<T> {
     pub fn new() -> Self {
         static NEXT: AtomicU32 = AtomicU32::new(0);
         let stand_ins = StandIns::new(NEXT.fetch_add(1, Ordering::Relaxed));
-        Self { code: Code::with_stand_ins(), plan: Plan::new(), stand_ins, given: Vec::new() }
+        let code = Code::with_stand_ins();
+        Self { code, plan: Plan::new(), stand_ins, given: Vec::new(), open: Blocks::default(), helped_at: None }
+    }
+
+    /// Runs a helper, so that errors name the line that called it.
+    #[track_caller]
+    fn helping<R>(&mut self, helper: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.helped_at;
+        self.helped_at = outer.or(Some(Location::caller()));
+        let result = helper(self);
+        self.helped_at = outer;
+        result
     }
 
     /// A new virtual register, or a tuple of them: `let sum: Vgpr = f.register()`. It may be written many times.
     #[track_caller]
     pub fn register<R: RegisterType>(&mut self) -> R {
-        R::__of(self.value(R::FIRST, R::FIRST.count() as u8))
+        R::__of(self.like(R::FIRST))
     }
 
     /// Several, each on its own: `let [x, y]: [Vgpr; 2] = f.registers()`.
     #[track_caller]
     pub fn registers<R: RegisterType, const N: usize>(&mut self) -> [R; N] {
         let made_at = Location::caller();
-        core::array::from_fn(|_| R::__of(self.value_at(R::FIRST, R::FIRST.count() as u8, made_at)))
+        core::array::from_fn(|_| R::__of(self.value(R::FIRST, made_at)))
     }
 
     /// A new tuple of the file of `R`, whose count is known only at run time.
@@ -62,24 +81,26 @@ impl<T: Machine> Function<T> {
     /// If the file has no tuple of that count.
     #[track_caller]
     pub fn span<R: RegisterType>(&mut self, count: u32) -> Result<RegisterRange, BuildError> {
-        let first = R::FIRST.__spanning(count)?;
-        Ok(self.value(first, count as u8))
+        Ok(self.like(R::FIRST.__spanning(count)?))
     }
 
+    /// New registers of the same file and count as these.
     #[track_caller]
-    fn value(&mut self, file: RegisterRange, count: u8) -> RegisterRange {
-        self.value_at(file, count, Location::caller())
+    pub fn like(&mut self, registers: impl Register) -> RegisterRange {
+        self.value(registers.range(), Location::caller())
     }
 
-    fn value_at(&mut self, file: RegisterRange, count: u8, made_at: &'static Location<'static>) -> RegisterRange {
+    fn value(&mut self, like: RegisterRange, made_at: &'static Location<'static>) -> RegisterRange {
         // Past the limit it gets a name that no value has, which `push` refuses.
         let number = self.plan.values.len().min(Virtual::MAX - 1);
-        let registers = file.__at((0, Virtual::new(number, self.stand_ins.tag)), count);
+        let registers = like.__at((0, Virtual::new(number, self.stand_ins.tag)), like.count() as u8);
+        let made_at = self.helped_at.unwrap_or(made_at);
         self.plan.values.extend((number < Virtual::MAX - 1).then_some(Value { registers, made_at }));
         registers
     }
 
-    /// Keeps all the code to so many registers of the file of `R`, counted from the first.
+    /// Keeps all the code to so many registers of the file of `R`, counted from the first. On Xe, a budget above 128
+    /// is how a kernel with large registers gets them.
     pub fn budget<R: RegisterType>(&mut self, count: u32) {
         self.plan.budgets.retain(|(file, _)| !file.shares_file(R::FIRST));
         self.plan.budgets.push((R::FIRST, count));
@@ -146,7 +167,7 @@ impl<T: Machine> Function<T> {
 
     #[track_caller]
     fn emit(&mut self, is_forced: bool, attempt: Attempt<'_, T>) -> Result<Position, BuildError> {
-        let Self { code, plan, stand_ins, given } = self;
+        let Self { code, plan, stand_ins, given, helped_at, .. } = self;
         if !given.iter().any(Operand::is_virtual) {
             return attempt(code, stand_ins, given);
         }
@@ -168,7 +189,7 @@ impl<T: Machine> Function<T> {
             zones,
             is_forced,
             has_banks,
-            pushed_at: Location::caller(),
+            pushed_at: helped_at.unwrap_or(Location::caller()),
         });
         Ok(position)
     }
@@ -177,9 +198,10 @@ impl<T: Machine> Function<T> {
     /// registers it has taken.
     ///
     /// # Errors
-    /// As [`Code::finish`]. Also if a virtual register is read where nothing has written it, more are live than the
+    /// As [`Code::finish`]. Also if a block is open, a virtual register is read where nothing has written it, more are live than the
     /// budget allows, or the code breaks a rule of the hardware that no wait mends.
     pub fn finish(self) -> Result<Program<T>, Error> {
+        self.open.check_all_have_ended()?;
         let program = self.code.finish().map_err(|error| Error::new(error.to_string()))?;
         hazard::fix_program(allocate::allocate(program, &self.plan)?)
     }

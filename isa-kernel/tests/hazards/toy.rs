@@ -45,10 +45,6 @@ impl Hazards for Toy {
 impl isa_kernel::Machine for Toy {
     const POOLS: &'static [Pool] = &[];
 
-    fn clobbers_early(_: Instruction<Self>) -> bool {
-        false
-    }
-
     fn occupancy(_: &Usage<Self>) -> u32 {
         1
     }

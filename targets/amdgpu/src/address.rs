@@ -1,7 +1,8 @@
 //! The sequences that reach a label anywhere in an object: its address, a call, and a far jump.
 
 use isa_core::{
-    BuildError, Code, Dynamic, FarJump, Flow, Instruction, IntoOperand, Label, Operand, Register, RegisterRange, Target,
+    BuildError, Code, Dynamic, FarJump, Flow, Instruction, IntoOperand, Label, Operand, Register, RegisterRange, Sink,
+    Target,
 };
 
 /// An AMD target that has these sequences. Only this project's crates implement it.
@@ -28,35 +29,34 @@ pub struct Steps<O> {
     pub wait: Option<(O, fn() -> Operand)>,
 }
 
-fn push<T: Addressing>(code: &mut Code<T>, opcode: T::Opcode, operands: &[Operand]) -> Result<(), BuildError> {
+fn push<T: Addressing>(code: &mut impl Sink<T>, opcode: T::Opcode, operands: &[Operand]) -> Result<(), BuildError> {
     code.push(Dynamic::new(opcode, operands.iter().copied())).map(drop)
 }
 
-fn wait<T: Addressing>(code: &mut Code<T>) -> Result<(), BuildError> {
+fn wait<T: Addressing>(code: &mut impl Sink<T>) -> Result<(), BuildError> {
     T::STEPS.wait.map_or(Ok(()), |(opcode, operand)| push(code, opcode, &[operand()]))
 }
 
 /// The pair, and its low and its high register.
 fn parts<T: Addressing>(pair: RegisterRange) -> Result<[Operand; 3], BuildError> {
-    let part = |offset: u32, count: u32| (T::STEPS.scalars)(pair.index() + offset, count);
-    if part(0, 2)? != pair {
+    if !pair.shares_file((T::STEPS.scalars)(0, 2)?) || !pair.is_numbered() || pair.count() != 2 {
         return Err(BuildError::message("an address needs a pair of numbered scalar registers"));
     }
-    Ok([pair, part(0, 1)?, part(1, 1)?].map(IntoOperand::into_operand))
+    Ok([pair, pair.part(0, 1)?, pair.part(1, 1)?].map(IntoOperand::into_operand))
 }
 
 /// Sets the pair to the program counter plus the distance to `target`. `add` is the first of the two additions.
 fn reach<T: Addressing>(
-    code: &mut Code<T>,
+    code: &mut impl Sink<T>,
     pair: RegisterRange,
     target: Label,
     add: T::Opcode,
 ) -> Result<(), BuildError> {
     let [pair, low, high] = parts::<T>(pair)?;
-    let here = code.label();
-    code.check_owns(target)?;
+    let here = code.code().label();
+    code.code().check_owns(target)?;
     push(code, T::STEPS.get_pc, &[pair])?;
-    code.bind(here)?;
+    code.code().bind(here)?;
     wait(code)?;
     T::STEPS.extend_sign.map_or(Ok(()), |extend| push(code, extend, &[high, high]))?;
     push(code, add, &[low, low, (target - here).low().into_operand()])?;
@@ -69,7 +69,7 @@ fn reach<T: Addressing>(
 ///
 /// # Errors
 /// If the registers are not such a pair, or the label belongs to another buffer.
-pub fn address_of<T: Addressing>(code: &mut Code<T>, pair: impl Register, label: Label) -> Result<(), BuildError> {
+pub fn address_of<T: Addressing>(code: &mut impl Sink<T>, pair: impl Register, label: Label) -> Result<(), BuildError> {
     reach(code, pair.range(), label, T::STEPS.add)
 }
 
@@ -77,7 +77,7 @@ pub fn address_of<T: Addressing>(code: &mut Code<T>, pair: impl Register, label:
 ///
 /// # Errors
 /// As [`address_of`].
-pub fn call<T: Addressing>(code: &mut Code<T>, link: impl Register, function: Label) -> Result<(), BuildError> {
+pub fn call<T: Addressing>(code: &mut impl Sink<T>, link: impl Register, function: Label) -> Result<(), BuildError> {
     let link = link.range();
     address_of(code, link, function)?;
     push(code, T::STEPS.swap_pc, &[link.into_operand(); 2])
@@ -89,6 +89,9 @@ pub fn call<T: Addressing>(code: &mut Code<T>, link: impl Register, function: La
 /// # Errors
 /// If the registers are not such a pair.
 pub fn far_jump<T: Addressing>(pair: impl Register) -> Result<FarJump<T>, BuildError> {
+    if pair.range().is_virtual() {
+        return Err(BuildError::message("a far jump needs registers that have numbers"));
+    }
     parts::<T>(pair.range()).map(|_| FarJump::new(pair.range(), jump))
 }
 

@@ -17,6 +17,8 @@ mod dialect;
 mod float;
 mod formats;
 #[cfg(feature = "object")]
+mod function;
+#[cfg(feature = "object")]
 mod hazard;
 mod integers;
 mod number;
@@ -24,7 +26,10 @@ mod number_types;
 mod swizzle;
 
 #[cfg(feature = "object")]
-pub use isa_kernel::Function;
+pub use isa_kernel::{Function, Usage};
+
+#[cfg(feature = "object")]
+pub use self::function::Wave;
 
 isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     /// `N` vector registers.
@@ -206,6 +211,12 @@ pub mod __private {
     #[cfg(feature = "object")]
     pub mod format {
         pub use crate::code_object::format::*;
+    }
+
+    /// What each crate's `Function` is made of.
+    #[cfg(feature = "object")]
+    pub mod function {
+        pub use crate::function::*;
     }
 
     /// The registers of an image's data.

@@ -31,6 +31,8 @@ mod facts;
 #[cfg(feature = "object")]
 pub mod fence;
 mod flat;
+#[cfg(feature = "object")]
+mod function;
 mod graphics;
 mod image;
 mod immediates;
@@ -47,7 +49,13 @@ mod vop3;
 use isa_amdgpu::__private::image_data;
 
 #[cfg(feature = "object")]
-pub use isa_amdgpu::Function;
+#[doc(hidden)]
+pub use isa_amdgpu::with_one_of as __with_one_of;
+#[cfg(feature = "object")]
+pub use isa_amdgpu::{Function, Usage};
+
+#[cfg(feature = "object")]
+pub use self::function::Chip;
 
 isa_core::isa! {
     // It has the formats and instructions that other generations have too. The other parts are only this crate's.

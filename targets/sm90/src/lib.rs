@@ -30,6 +30,8 @@ mod dialect;
 pub mod fence;
 mod float;
 mod flow;
+#[cfg(feature = "object")]
+mod function;
 mod gmma;
 mod half;
 #[cfg(feature = "object")]
@@ -53,7 +55,7 @@ mod units;
 mod widths;
 
 #[cfg(feature = "object")]
-pub use isa_kernel::Function;
+pub use isa_kernel::{Function, Usage};
 
 isa_core::isa! {
     include registers::registers, control::control, sources::sources, integer::integer, predicate::predicate,

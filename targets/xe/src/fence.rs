@@ -18,13 +18,13 @@ pub use isa_kernel::Scope;
 
 use crate::Simd::{S1, S2, S8};
 use crate::Type::{F, UB, UD};
-use crate::{BuildError, Code, Flush, Gateway, Grf, Imm, Message, NULL, Region, Sfid, Wait, XeHpg, mov, send, sync};
+use crate::{BuildError, Flush, Gateway, Grf, Imm, Message, NULL, Region, Sfid, Sink, Wait, XeHpg, mov, send, sync};
 
 /// Waits for all threads of the group, and makes what each has written visible to the others.
 ///
 /// # Errors
 /// If `scratch` is `header`.
-pub fn barrier(code: &mut Code<XeHpg>, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
+pub fn barrier(code: &mut impl Sink<XeHpg>, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
     acquire(code, Scope::Group, header, scratch)?;
     // The message names barrier 0, and has the group's number of threads for both those that signal and those that wait.
     let threads = header.ty(UB).sub(11).region(Region::V0W1H0);
@@ -38,7 +38,7 @@ pub fn barrier(code: &mut Code<XeHpg>, header: Grf<1>, scratch: Grf<1>) -> Resul
 ///
 /// # Errors
 /// If `scratch` is `header`.
-pub fn acquire(code: &mut Code<XeHpg>, scope: Scope, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
+pub fn acquire(code: &mut impl Sink<XeHpg>, scope: Scope, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
     fence(code, scope, Flush::Invalidate, header, scratch)
 }
 
@@ -46,11 +46,17 @@ pub fn acquire(code: &mut Code<XeHpg>, scope: Scope, header: Grf<1>, scratch: Gr
 ///
 /// # Errors
 /// If `scratch` is `header`.
-pub fn release(code: &mut Code<XeHpg>, scope: Scope, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
+pub fn release(code: &mut impl Sink<XeHpg>, scope: Scope, header: Grf<1>, scratch: Grf<1>) -> Result<(), BuildError> {
     fence(code, scope, Flush::None, header, scratch)
 }
 
-fn fence(code: &mut Code<XeHpg>, scope: Scope, flush: Flush, header: Grf<1>, answer: Grf<1>) -> Result<(), BuildError> {
+fn fence(
+    code: &mut impl Sink<XeHpg>,
+    scope: Scope,
+    flush: Flush,
+    header: Grf<1>,
+    answer: Grf<1>,
+) -> Result<(), BuildError> {
     if answer == header {
         return Err(BuildError::message("a fence overwrites its scratch register, which cannot be the header"));
     }

@@ -60,9 +60,11 @@ isa_core::isa! {
 #[cfg(feature = "object")]
 pub mod fence;
 #[cfg(feature = "object")]
+mod function;
+#[cfg(feature = "object")]
 mod hazard;
 #[cfg(feature = "object")]
 pub mod zebin;
 
 #[cfg(feature = "object")]
-pub use isa_kernel::Function;
+pub use isa_kernel::{Function, Usage};

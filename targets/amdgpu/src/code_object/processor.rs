@@ -78,12 +78,34 @@ impl Traits {
     /// The largest block whose waves fit in the register files that they share: those of four SIMDs, or of two where
     /// a block has half of a workgroup processor.
     pub(super) fn fitting_threads(&self, vectors: u32, lanes: u32, has_whole_processor: bool) -> u32 {
-        let (file, granule, simds) = match self.family {
-            Family::Gcn3 | Family::Gcn5 => (256, 4, 4),
-            Family::Cdna3 => (512, 8, 4),
-            Family::Rdna4 => (1536 * 32 / lanes, 24 * 32 / lanes, if has_whole_processor { 4 } else { 2 }),
+        let simds = if self.family == Family::Rdna4 && !has_whole_processor { 2 } else { 4 };
+        (self.fitting_waves(vectors, lanes) * simds * lanes).min(super::MAX_THREADS)
+    }
+
+    /// How many waves the vector registers of one SIMD hold.
+    fn fitting_waves(&self, vectors: u32, lanes: u32) -> u32 {
+        let (file, granule) = match self.family {
+            Family::Gcn3 | Family::Gcn5 => (256, 4),
+            Family::Cdna3 => (512, 8),
+            Family::Rdna4 => (1536 * 32 / lanes, 24 * 32 / lanes),
         };
-        (file / vectors.max(1).next_multiple_of(granule) * simds * lanes).min(super::MAX_THREADS)
+        file / vectors.max(1).next_multiple_of(granule)
+    }
+
+    /// How many waves one SIMD runs, by their numbered registers. They are taken to use `vcc`.
+    pub(crate) fn waves(&self, scalars: u32, vectors: u32) -> u32 {
+        let by_scalars = 800 / (scalars + self.named_scalars(true, false, self.has_xnack));
+        let most = match self.family {
+            Family::Gcn3 | Family::Gcn5 => by_scalars.min(10),
+            Family::Cdna3 => by_scalars.min(8),
+            Family::Rdna4 => 16,
+        };
+        most.min(self.fitting_waves(vectors, self.lanes))
+    }
+
+    /// Whether its waves always have 64 lanes.
+    pub(crate) fn has_one_wave_size(&self) -> bool {
+        self.family != Family::Rdna4
     }
 
     /// What lies after the code: `s_code_end`, or `s_nop 0`.

@@ -2,7 +2,7 @@
 
 use alloc::string::{String, ToString};
 
-use isa_core::{Address, BuildError, Code, Data, Label};
+use isa_core::{Address, BuildError, Code, Data, Label, Sink};
 
 use super::Error;
 use super::data::OWN_CONSTANTS;
@@ -30,10 +30,9 @@ macro_rules! push {
 ///
 /// # Errors
 /// If the label belongs to another buffer.
-pub fn load_address(code: &mut Code<Sm90a>, pair: Reg<2>, address: impl Into<Address>) -> Result<(), BuildError> {
+pub fn load_address(code: &mut impl Sink<Sm90a>, pair: Reg<2>, address: impl Into<Address>) -> Result<(), BuildError> {
     let address = address.into();
-    let first = isa_core::Register::range(pair).index();
-    let [low, high] = [Reg::new(first)?, Reg::new(first + 1)?];
+    let [low, high]: [Reg; 2] = [pair.part(0)?, pair.part(1)?];
     push!(code, mov(low, address.low()))?;
     push!(code, mov(high, address.high()))
 }
@@ -59,17 +58,17 @@ pub fn constant(code: &mut Code<Sm90a>, bytes: &[u8], alignment: usize) -> Resul
 ///
 /// # Errors
 /// If the label belongs to another buffer.
-pub fn call(code: &mut Code<Sm90a>, function: Label, link: Reg<2>) -> Result<(), BuildError> {
-    let back = code.label();
+pub fn call(code: &mut impl Sink<Sm90a>, function: Label, link: Reg<2>) -> Result<(), BuildError> {
+    let back = code.code().label();
     push!(code, lepc_of(link, back))?;
     push!(code, call_rel(function).no_inc())?;
-    code.bind(back)
+    code.code().bind(back)
 }
 
 /// Returns from a function that [`call`] has called with the same `link`.
 ///
 /// # Errors
 /// If the registers cannot be a return address.
-pub fn ret(code: &mut Code<Sm90a>, link: Reg<2>) -> Result<(), BuildError> {
+pub fn ret(code: &mut impl Sink<Sm90a>, link: Reg<2>) -> Result<(), BuildError> {
     push!(code, ret_abs(link).no_dec())
 }

@@ -32,9 +32,9 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use isa_core::Target;
 use isa_core::module::Module;
 pub use isa_core::{Address, Data};
+use isa_core::{Sink, Target};
 use isa_kernel::source::{Block, Names};
 pub use isa_kernel::{
     Argument, ArgumentKind, Chip, Edit, Emit, Error, Finding, Format, Location, Object, assemble, hazard,
@@ -44,7 +44,7 @@ pub use self::directives::Directives;
 pub(crate) use self::follow::pin_hidden_addresses;
 pub(crate) use self::info::register_counts;
 pub use self::kernel::{Kernel, Payload, Supplied};
-use crate::{BuildError, Code, Grf, Imm, Program, Simd, Type, XeHpg, mov};
+use crate::{BuildError, Grf, Imm, Program, Simd, Type, XeHpg, mov};
 
 /// A kernel's section is named this, and then as the kernel.
 const CODE_STEM: &str = ".text.";
@@ -71,11 +71,14 @@ pub fn write_with(kernels: &[(&Kernel, &Program<XeHpg>)], shared: &[&Program<XeH
     file::write(module, &relocations)
 }
 
+/// The register that has the thread's header when a kernel starts. Its double words 1, 6 and 7 are the group's x, y and z.
+pub const HEADER: Grf<1> = r![0];
+
 /// Appends two `mov`s that put the address of data in the first two double words of a register.
 ///
 /// # Errors
 /// If the label belongs to another buffer.
-pub fn load_address(code: &mut Code<XeHpg>, to: Grf<1>, address: impl Into<Address>) -> Result<(), BuildError> {
+pub fn load_address(code: &mut impl Sink<XeHpg>, to: Grf<1>, address: impl Into<Address>) -> Result<(), BuildError> {
     let address = address.into();
     for (element, half) in [(0, address.low()), (1, address.high())] {
         code.push_with(half, |number| mov(Simd::S1, to.ty(Type::UD).sub(element), Imm::ud(number)).no_mask())?;

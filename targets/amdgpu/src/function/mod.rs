@@ -1,0 +1,127 @@
+//! What a `Function` needs of an AMD target: its registers, and the sequences of its helpers.
+
+mod lanes;
+mod values;
+
+use isa_core::{BuildError, Dynamic, Instruction, IntoOperand, Operand, Position, Register, RegisterRange};
+pub use isa_kernel::{Addend, Block, Conditions, Machine, Pool, Sequences, Step};
+use isa_kernel::{Function, Usage};
+
+pub use self::lanes::{Mask, MaskOpcodes, step};
+pub use self::values::{add, constant};
+use crate::address::Addressing;
+use crate::code_object::Processor;
+use crate::{Unit, Vgpr, property};
+
+/// An AMD target that has the helpers of a `Function`. Only this project's crates implement it.
+pub trait Wave: Processor + Addressing + Sequences<Condition = Mask> + Conditions {
+    /// How many lanes a wave has.
+    const LANES: u32 = Self::TRAITS.lanes;
+
+    #[doc(hidden)]
+    const OPCODES: Opcodes<Self::Opcode>;
+}
+
+/// A generation's opcode for each step of the helpers.
+pub struct Opcodes<O> {
+    /// The lane mask.
+    pub exec: fn() -> RegisterRange,
+    /// What works on it.
+    pub mask: MaskOpcodes<O>,
+    /// Jumps if it is empty, and if it is not.
+    pub branches: [O; 2],
+    /// To a scalar register, and to a vector one.
+    pub moves: [O; 2],
+    /// The first accumulator, and the move to one.
+    pub accumulators: Option<(RegisterRange, O)>,
+    /// Scalar, to the left and to the right.
+    pub shifts: [O; 2],
+    /// Vector, for the low and the high half.
+    pub additions: [O; 2],
+    /// The vector product of 64 bits.
+    pub multiply_add: O,
+}
+
+fn push<T: Wave>(f: &mut Function<T>, opcode: T::Opcode, operands: &[Operand]) -> Result<Position, BuildError> {
+    f.push(Dynamic::new(opcode, operands.iter().copied()))
+}
+
+/// Whether it may turn lanes on. A comparison gives nothing for the lanes that are off, so `v_cmpx` cannot.
+pub fn widens_lanes<T: Wave>(instruction: Instruction<T>) -> bool {
+    let exec = (T::OPCODES.exec)();
+    let is_vector = instruction.property(property::UNIT) == Some(Unit::Vector);
+    let mut widens = false;
+    instruction.visit_accesses(|access| {
+        let writes = access.role != isa_core::Role::Read && access.registers.overlaps(exec);
+        widens |= writes && !(is_vector && access.implicit);
+    });
+    widens
+}
+
+/// `scalars` and `accumulators` are the counts of the files that a target's own crate declares.
+pub fn occupancy<T: Wave>(usage: &Usage<T>, scalars: u32, accumulators: u32) -> u32 {
+    let vectors = usage.count::<Vgpr>();
+    T::TRAITS.waves(scalars, if accumulators == 0 { vectors } else { vectors.next_multiple_of(4) + accumulators })
+}
+
+/// Whether this is the target's name, as in `gfx942`, `gfx942:xnack-` or `gfx1200-wave64`.
+pub fn is_named<T: Wave>(name: &str) -> bool {
+    let chip = name.split(':').next().unwrap_or(name);
+    let is_second_size = !T::TRAITS.has_one_wave_size() && T::LANES == 64;
+    chip.strip_prefix(T::NAME) == Some(if is_second_size { "-wave64" } else { "" })
+}
+
+impl<R: Register> From<R> for Mask {
+    fn from(registers: R) -> Self {
+        Self(registers.range().into_operand())
+    }
+}
+
+/// Implements `Sequences` for a target that implements `Wave`, which the orphan rule keeps us from doing here.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! sequences {
+    ($target:ty) => {
+        const _: () = {
+            use isa_core::{BuildError, RegisterRange};
+            use $crate::__private::function::{self, Addend, Block, Mask, Step};
+            use $crate::Function;
+
+            impl function::Sequences for $target {
+                type Condition = Mask;
+
+                fn constant(f: &mut Function<Self>, registers: RegisterRange, words: &[u32]) -> Result<(), BuildError> {
+                    function::constant(f, registers, words)
+                }
+
+                fn add(
+                    f: &mut Function<Self>,
+                    sum: RegisterRange,
+                    base: RegisterRange,
+                    addend: Addend,
+                ) -> Result<(), BuildError> {
+                    function::add(f, sum, base, addend)
+                }
+
+                fn step(f: &mut Function<Self>, step: Step<Mask>, blocks: &mut [Block]) -> Result<(), BuildError> {
+                    function::step(f, step, blocks)
+                }
+            }
+        };
+    };
+}
+
+/// What each crate's `with_chip!` expands to.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_one_of {
+    ([$($target:ty),*], $name:expr, $chip:ident => $body:expr) => {
+        match ::core::convert::AsRef::<str>::as_ref(&$name) {
+            $(name if $crate::__private::function::is_named::<$target>(name) => {
+                type $chip = $target;
+                ::core::option::Option::Some($body)
+            })*
+            _ => ::core::option::Option::None,
+        }
+    };
+}

@@ -1,0 +1,46 @@
+//! A small JIT: `cargo run --example jit -- CHIP JOB OUT` writes an object with one kernel.
+//!
+//! [`jobs`] lowers each job once, through the traits of [`backend`], which each target crate gets one file for. No
+//! source here has a register number, a wait or a control code. The AMD kernels have run in an emulator, and none on a
+//! GPU.
+
+mod backend;
+mod gfx12;
+mod gfx9;
+mod graph;
+mod jobs;
+mod sm90;
+#[cfg(test)]
+mod tests;
+mod xe;
+
+use backend::{Compiled, Outcome};
+use jobs::Job;
+
+const USAGE: &str = "usage: jit CHIP JOB OUT
+CHIP  gfx803, gfx900, gfx942, gfx1200, gfx1200-wave64, sm_90a or xe-hpg
+JOB   fused-f16, fused-f32, or matmul-RxC as in matmul-2x2";
+
+fn compile(chip: &str, job: &Job) -> Outcome<Compiled> {
+    let amd = isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>());
+    let amd = amd.or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>()));
+    amd.unwrap_or_else(|| match chip {
+        "sm_90a" => job.lower::<sm90::Hopper>(),
+        "xe-hpg" => job.lower_elementwise::<xe::Arc>(),
+        _ => Err(format!("there is no chip `{chip}`\n{USAGE}").into()),
+    })
+}
+
+fn run() -> Outcome {
+    let arguments = Vec::from_iter(std::env::args_os().skip(1));
+    let [chip, job, path] = &arguments[..] else { return Err(USAGE.into()) };
+    let job = job.to_str().and_then(Job::named).ok_or_else(|| format!("there is no job {job:?}\n{USAGE}"))?;
+    let Compiled { object, usage } = compile(&chip.to_string_lossy(), &job)?;
+    std::fs::write(path, object).map_err(|error| format!("{}: {error}", path.display()))?;
+    println!("{usage}");
+    Ok(())
+}
+
+fn main() -> std::process::ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error}")).map_or(std::process::ExitCode::FAILURE, |()| 0.into())
+}
