@@ -48,7 +48,7 @@ isa_core::part! { moves {
         0x919 => s2r<Variable, Unit::Query> = "S2R",
         0x9c3 => s2ur<UniformVariable, Unit::UniformQuery> = "S2UR",
         0x805 => cs2r<Fixed, Unit::State, Count = 2> = "CS2R",
-        0x805 => cs2r_32<Fixed, Unit::State> = "CS2R" { text size = ".32"; },
+        0x805 => cs2r_32<Fixed, Unit::NarrowState> = "CS2R" { text size = ".32"; },
     }
 
     /// How an indexed constant load finds its bank.

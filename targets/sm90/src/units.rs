@@ -33,6 +33,8 @@ isa_core::part! { units {
         Carryless,
         /// `CS2R`, and reads of an address of code.
         State,
+        /// `CS2R.32`
+        NarrowState,
         /// A warp's product of matrices with 8 rows.
         SmallMma,
         /// One with 16 rows, whose A takes two registers.

@@ -15,7 +15,8 @@ const ANY: Units = Units::ANY;
 const ALU: Units = units![Alu, ToPredicates, ToUniform, Vote];
 const FMA: Units = units![Fma, Wide, WideLowResult];
 const HALF: Units = units![Half, HalfToFloat];
-const SHORT: Units = units![Elect, State, WideHighAddend; ALU, FMA, HALF];
+const STATE: Units = units![State, NarrowState];
+const SHORT: Units = units![Elect, WideHighAddend; ALU, FMA, HALF, STATE];
 const DOUBLE: Units = units![Double, HalfTensor];
 const MMA: Units = units![SmallMma, Mma, LargeMma];
 const QUICK_UNIFORM: Units = units![UniformMove, UniformLoad, UniformVote, Elect];
@@ -59,9 +60,15 @@ pub(super) const HOPPER: Chip = Chip {
         unordered: units![WholeCache],
         shortcuts: &[
             (HALF, UNADDRESSED, 4),
+            (STATE, UNADDRESSED, 4),
+            (units![NarrowState], FMA, 5),
+            (STATE, units![DoubleMma; MMA], 7),
+            (units![SmallMma], UNADDRESSED, 11),
             (units![SmallMma], ADDRESSING, 12),
             (units![SmallMma], SHORT, 13),
             (units![SmallMma], MMA, 14),
+            (units![Mma], UNADDRESSED, 14),
+            (units![LargeMma], UNADDRESSED, 22),
         ],
     },
     orders: &[
@@ -134,10 +141,10 @@ pub(super) const HOPPER: Chip = Chip {
             (units![; ALU, FMA, HALF], units![Carryless; DOUBLE], 6),
             (units![; ALU, FMA, HALF], units![Gmma], 10),
             (units![; ALU, FMA, HALF], ANY, 7),
-            (units![State], ADDRESSING, 5),
-            (units![State], units![; SHORT, DOUBLE, UNADDRESSED], 6),
-            (units![State], units![Gmma], 13),
-            (units![State], ANY, 9),
+            (STATE, ADDRESSING, 5),
+            (STATE, units![; SHORT, DOUBLE, UNADDRESSED], 6),
+            (STATE, units![Gmma], 13),
+            (STATE, ANY, 9),
             (DOUBLE, UNADDRESSED, 6),
             (DOUBLE, ADDRESSING, 7),
             (DOUBLE, units![WideHighAddend; DOUBLE], 8),
@@ -154,7 +161,7 @@ pub(super) const HOPPER: Chip = Chip {
             (ANY, ANY, 15),
         ],
         write_to_write: &[
-            (units![Half, State], units![; ALU, FMA], 2),
+            (units![Half; STATE], units![; ALU, FMA], 2),
             (SHORT, units![; SHORT, DOUBLE], 1),
             (SHORT, ANY, 6),
             (DOUBLE, DOUBLE, 1),
@@ -163,13 +170,16 @@ pub(super) const HOPPER: Chip = Chip {
             (DOUBLE, ANY, 10),
             (units![Carryless], units![Carryless; SHORT], 10),
             (units![SmallMma], ANY, 14),
+            (units![Mma], ADDRESSING, 15),
             (units![Mma], ANY, 16),
+            (units![LargeMma], ADDRESSING, 23),
             (units![LargeMma], ANY, 24),
             (ANY, ANY, 15),
         ],
         read_to_write: &[
             (MMA, units![Query; ADDRESSING], 1),
             (units![LargeMma], ANY, 7),
+            (units![Mma], FMA, 1),
             (units![Mma], ANY, 3),
             (units![OtherFixed], ANY, 8),
             (units![Double], ANY, 1),

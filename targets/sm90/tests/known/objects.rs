@@ -169,8 +169,12 @@ fn directives_give_the_cubin_that_rust_gives() {
     let mut kernel = Kernel::new("k");
     let _ = (kernel.parameter(4, 4), kernel.parameter(8, 8), kernel.shared_memory(100, 16));
     kernel.stack(32).registers(40).block_size([8, 4, 1]).cluster_size([2, 1, 1]);
-    let code = program(&["LDC.64 R2, c[0x0][0x218]", "LDS R0, [R2+0x400]", "MOV R1, 0x210", "EXIT"]);
-    assert!(assembled(text).unwrap() == cubin::write(&[(&kernel, &code)]).unwrap());
+    let mut code = Function::<Sm90a>::new();
+    code.push(ldc(r![2:3], Constant::new(0, 0x218)).size(Size::B64)).unwrap();
+    code.push(lds(r![0], r![2]).offset(0x400)).unwrap();
+    code.push(mov(r![1], 0x210)).unwrap();
+    code.push(exit()).unwrap();
+    assert!(assembled(text).unwrap() == cubin::write(&[(&kernel, &code.finish().unwrap())]).unwrap());
     let [read] = &object(text).kernels().unwrap()[..] else { panic!() };
     assert_eq!(Vec::from_iter(read.arguments.iter().map(|it| (it.offset, it.size))), [(0, 4), (8, 8)]);
     assert_eq!((read.vector_registers, read.shared_memory, read.stack), (40, 100, 32));
