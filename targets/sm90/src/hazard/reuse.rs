@@ -26,7 +26,15 @@ struct Source {
 #[derive(Clone, Copy)]
 struct Cached {
     source: Source,
+    /// The first of the source's registers that lie in this bank.
+    first: u16,
     origin: usize,
+}
+
+impl Cached {
+    fn slots(self) -> impl Iterator<Item = u16> {
+        (self.first..self.source.span.end).step_by(BANKS.into())
+    }
 }
 
 fn sources<'a, T: Scheduled>(plan: &Plan<'a, '_, T>, index: usize) -> impl Iterator<Item = Source> + use<'a, T> {
@@ -62,8 +70,8 @@ pub(super) fn review<T: Scheduled>(plan: &mut Plan<'_, '_, T>, report: &mut Repo
 fn check<T: Scheduled>(plan: &mut Plan<'_, '_, T>, block: usize, report: &mut Report<T>) {
     let graph = plan.graph;
     let mut cache: [Option<Cached>; REUSABLE.len() * BANKS as usize] = Default::default();
-    let mut clear = |plan: &mut Plan<'_, '_, T>, Cached { source, origin }: Cached, at: usize, what: &str| {
-        let Some(register) = register(source.span.first).filter(|_| plan.may_change(origin)) else { return };
+    let mut clear = |plan: &mut Plan<'_, '_, T>, Cached { source, first, origin }: Cached, at: usize, what: &str| {
+        let Some(register) = register(first).filter(|_| plan.may_change(origin)) else { return };
         if plan.cured[origin].reuse >> source.operand & 1 == 0 {
             return;
         }
@@ -83,12 +91,15 @@ fn check<T: Scheduled>(plan: &mut Plan<'_, '_, T>, block: usize, report: &mut Re
             let is_flagged = flags >> source.operand & 1 != 0;
             for slot in source.span.slots().take(BANKS.into()) {
                 let entry = &mut cache[usize::from(u16::from(source.place) * BANKS + slot % BANKS)];
-                *entry = is_flagged.then_some(Cached { source, origin: index });
+                *entry = is_flagged.then_some(Cached { source, first: slot, origin: index });
             }
         }
         for entry in &mut cache {
-            if let Some(stale) = entry.take_if(|cached| writes(plan, index, cached.source.span)) {
-                clear(plan, stale, index, "writes");
+            let is_written = |&slot: &u16| writes(plan, index, Span::one(slot));
+            if let Some(first) = entry.and_then(|cached| cached.slots().find(is_written))
+                && let Some(stale) = entry.take()
+            {
+                clear(plan, Cached { first, ..stale }, index, "writes");
             }
         }
     }

@@ -37,6 +37,8 @@ impl File {
         Self::Orders,
     ];
     const STARTS: [u16; 6] = [0, 256, 320, 328, 336, 352];
+    /// How many registers each has. `RZ` and its like are none.
+    const SIZES: [u16; 6] = [255, 63, 7, 7, 16, 0];
 
     pub fn of_slot(slot: u16) -> Self {
         Self::ALL[Self::STARTS.partition_point(|&start| start <= slot) - 1]
@@ -64,11 +66,13 @@ impl Span {
         Self { first: slot, end: slot + 1 }
     }
 
+    /// A word may decode although its registers run past the end of their file.
     pub fn of(registers: RegisterRange) -> Self {
         let samples = [RZ.range(), URZ.range(), PT.range(), UPT.range()];
         let file = samples.into_iter().position(|sample| sample.shares_file(registers));
-        let first = file.map_or(File::ConvergenceBarriers, |file| File::ALL[file]).start() + registers.index() as u16;
-        Self { first, end: first + registers.count() as u16 }
+        let file = file.map_or(File::ConvergenceBarriers, |file| File::ALL[file]);
+        let slot = |index: u32| file.start() + File::SIZES[file as usize].min(index as u16);
+        Self { first: slot(registers.index()), end: slot(registers.index() + registers.count()) }
     }
 
     pub fn slots(self) -> Range<u16> {

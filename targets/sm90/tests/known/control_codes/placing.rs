@@ -1,6 +1,5 @@
 //! The control codes of lines that have none.
 
-use isa_core::Instruction;
 use isa_harness::samples;
 use isa_sm90::cubin::hazard;
 use isa_sm90::{Sm90a, property};
@@ -19,8 +18,11 @@ fn assert_placed(lines: &[&str]) {
 }
 
 #[test]
-fn every_instruction_has_a_unit() {
-    assert!(samples::<Sm90a>(1).iter().all(|it: &Instruction<Sm90a>| it.property(property::UNIT).is_some()));
+fn every_instruction_has_a_unit_and_says_how_many_registers_it_uses() {
+    for instruction in samples::<Sm90a>(1) {
+        assert!(instruction.property(property::UNIT).is_some(), "{instruction}");
+        instruction.visit_accesses(|access| assert!(access.count_is_known, "{instruction}"));
+    }
 }
 
 #[test]

@@ -183,6 +183,11 @@ fn a_reused_register_keeps_its_value() {
     assert_cured(&[flagged, "S1: FFMA R2, R5, R2, R7", EXIT], "reuse cache", &[(0, plain)]);
     assert_cured(&["S1: FADD R2, R2.reuse, R4", EXIT], "reuse cache", &[(0, "S1: FADD R2, R2, R4")]);
     assert_cured(&[flagged, "S5: @P0 BRA end", "end:", EXIT], "ends a block", &[(0, plain)]);
+    // Each half of a pair is in its own bank, and leaves that when it is read.
+    let [wide, high] = ["S1: IMAD.WIDE R6, R7, R8, R4.reuse", "S1: IADD3 R5, R9, R9, R5"];
+    assert_clean(&[wide, high, EXIT]);
+    assert_cured(&[wide, high, "S1: MOV R4, RZ", EXIT], "writes `R4`", &[(0, &wide.replace(".reuse", ""))]);
+    assert_cured(&[wide, "S1: MOV R5, RZ", EXIT], "writes `R5`", &[(0, &wide.replace(".reuse", ""))]);
     // The second source of an addition has the third place.
     assert_clean(&["S1: FADD R0, R4, R2.reuse", "S1: FFMA R2, R5, R7, R2", EXIT]);
 }
@@ -227,4 +232,12 @@ fn nothing_is_under_way_where_execution_cannot_be_followed() {
         assert_cured(&["S1: MOV R0, RZ", &short, EXIT], "7 cycles", &[(1, &long)]);
     }
     assert_clean(&[LOAD]);
+}
+
+#[test]
+fn registers_past_the_last_belong_to_no_other_file() {
+    // A `QGMMA` that writes 124 registers from R244 on.
+    let product = ".long 0x58f47df3, 0x07c0383f, 0x0d703e40, 0x000fee00";
+    assert_clean(&["S6: WARPGROUP.ARRIVE", product, "S1: UMOV UR4, URZ", EXIT]);
+    assert_broken(&["S6: WARPGROUP.ARRIVE", product, "S1: MOV R0, R254", EXIT], "reads `R254`");
 }
