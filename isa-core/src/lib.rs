@@ -29,6 +29,8 @@ mod print;
 
 mod instruction;
 
+pub mod form;
+
 mod code;
 
 pub mod listing;
@@ -79,7 +81,7 @@ pub mod __private {
     pub use isa_macros::{expand, expand_types};
     pub use isa_tables::*;
 
-    pub use crate::declared::{Alias, CustomType, Encoders, Isa, Packing};
+    pub use crate::declared::{Alias, CustomType, Encoders, Input, Isa, Packing};
     pub use crate::encode::attempt::*;
     pub use crate::encode::draft::*;
     pub use crate::encode::leaves::*;

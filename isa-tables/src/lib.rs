@@ -41,6 +41,8 @@ pub const ABSENT: u16 = u16::MAX;
 pub struct Tables {
     /// [`Form`] rows, sorted by opcode and then by preference.
     pub forms: &'static [u8],
+    /// For each opcode the `u16` index of its first form, and then the number of forms.
+    pub opcodes: &'static [u8],
     /// [`Phrase`] rows.
     pub phrases: &'static [u8],
     /// All other rows, and their lists.
@@ -66,6 +68,7 @@ pub struct Tables {
 impl Tables {
     pub const EMPTY: Self = Self {
         forms: &[],
+        opcodes: &[],
         phrases: &[],
         rows: &[],
         strings: "",
@@ -90,6 +93,13 @@ impl Tables {
     #[inline]
     pub fn form_count(&self) -> u16 {
         (self.forms.len() / Form::LEN) as u16
+    }
+
+    /// The indices of an opcode's forms.
+    #[inline(always)]
+    pub fn opcode_forms(&self, opcode: u16) -> core::ops::Range<u16> {
+        let [a, b, c, d] = *cell::array(self.opcodes, 2 * usize::from(opcode));
+        u16::from_le_bytes([a, b])..u16::from_le_bytes([c, d])
     }
 
     #[inline(always)]

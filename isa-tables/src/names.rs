@@ -43,6 +43,8 @@ pub struct Mark {
     pub text: Option<[&'static str; 2]>,
     /// The mark that was declared before it.
     pub inner: Option<&'static Mark>,
+    /// Whether it leaves the operand's value as it is.
+    pub is_hint: bool,
 }
 
 row! {

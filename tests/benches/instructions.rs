@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
 
-use isa_core::{Build, Instruction, IntoOperand, Target};
+use isa_core::{Build, Dynamic, Instruction, IntoOperand, Operand, Target};
 use isa_harness::timing::best;
 use isa_harness::{Random, bytes_of};
 
@@ -106,6 +106,45 @@ fn encode_others() {
     println!("encode {:28} {hopper:6.2} ns\nencode {:28} {xe:6.2} ns", "sm_90a FADD", "xe-hpg add");
 }
 
+/// Opcodes and operands that are known only at run time, as in a back end's own representation.
+fn encode_dynamic() {
+    fn time<T: Target>(
+        name: &str,
+        opcodes: &[T::Opcode],
+        operand: impl Fn(u32) -> Operand,
+        make: impl Fn(T::Opcode, [Operand; 3]) -> Dynamic<T>,
+    ) {
+        let mut random = Random::seeded();
+        let mut draw = |below: usize| random.bits() as usize % below;
+        let input = |_| (opcodes[draw(opcodes.len())], [0; 3].map(|_| operand(draw(48) as u32 * 2)));
+        let inputs = Vec::from_iter((0..COUNT).map(input));
+        let nanoseconds = time_encoding(&inputs, |(opcode, operands), slot| store(make(opcode, operands), slot));
+        println!("Dynamic {name:27} {nanoseconds:6.2} ns");
+    }
+    {
+        use isa_gfx12::{Opcode::*, *};
+        let v = |index| valid(Vgpr::new(index)).into_operand();
+        let opcodes = [VAddF32, VMulF32, VAddNcU32, VAndB32, VLshlrevB32];
+        time::<Gfx1200>("gfx1200 VOP2", &opcodes, v, Dynamic::new);
+        time::<Gfx1200>("gfx1200 VOP2 with clamp", &opcodes[..3], v, |it, all| {
+            Dynamic::new(it, all).with(Field::Clamp, true)
+        });
+        time::<Gfx1200>("gfx1200 VOP3", &[VFmaF32, VMadU32U24, VAdd3U32], v, |it, [d, a, b]| {
+            Dynamic::new(it, [d, a, b, d])
+        });
+    }
+    {
+        use isa_sm90::*;
+        let r = |index| valid(Reg::new(index)).into_operand();
+        let with_control = |it, all| Dynamic::new(it, all).with(Field::Control, Control::new(4));
+        time::<Sm90a>("sm_90a FADD, FMUL", &[Opcode::Fadd, Opcode::Fmul], r, with_control);
+    }
+    use isa_xe::*;
+    let r = |index| valid(Grf::new(index)).ty(Type::F).into_operand();
+    let with_size = |it, [d, a, b]: [Operand; 3]| Dynamic::new(it, [Simd::S8.into_operand(), d, a, b]);
+    time::<XeHpg>("xe-hpg add, mul", &[Opcode::Add, Opcode::Mul], r, with_size);
+}
+
 /// A target's name, and what times its decoding, printing and parsing once more.
 type Reading = (&'static str, Box<dyn Fn() -> [f64; 3]>);
 
@@ -162,6 +201,7 @@ fn read_real_code(folder: &Path) {
 fn main() {
     encode_amd();
     encode_others();
+    encode_dynamic();
     if let Some(folder) = std::env::var_os("ISA_CORPUS").map(PathBuf::from) {
         read_real_code(&folder);
     }

@@ -20,6 +20,10 @@ mod objects {}
 #[doc = include_str!("../../docs/waits.md")]
 mod waits {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/back-end.md")]
+mod back_end {}
+
 /// Makes a test of each generic function for each target.
 #[macro_export]
 macro_rules! for_every_target {

@@ -61,7 +61,7 @@ impl<T: Target> FarJump<T> {
 
 /// The branch in the next of its encodings.
 fn longer<T: Target>(short: Instruction<T>, fixups: &[Fixup]) -> Option<Piece> {
-    let long = dynamic::lengthen(T::encoders(), Instruction::<T>::isa(), short.form_index(), short.expanded())?;
+    let long = dynamic::lengthen::<T>(short.form_index(), short.expanded())?;
     let aimed = long.targets.labels.into_iter().flatten().map(|(label, branch)| Fixup {
         offset: 0,
         slot: Slot::Branch { branch, may_grow: true },

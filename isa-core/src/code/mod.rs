@@ -2,6 +2,7 @@
 
 mod data;
 mod lengthen;
+mod patch;
 mod program;
 mod sink;
 
@@ -13,13 +14,13 @@ pub use self::data::Data;
 pub use self::lengthen::FarJump;
 pub use self::program::Program;
 pub use self::sink::Sink;
-use crate::declared::{Named, Target};
+use crate::declared::Target;
 use crate::encode::draft::Targets;
 use crate::instruction::{Build, Instruction, with_address};
 use crate::module::{
     Aim, Assumption, Cause, Definition, Fact, Fault, Fixup, Globals, MAX_ALIGNMENT, Module, Note, Place, Section, Slot,
 };
-use crate::operand::{Address, BuildError, IntoOperand, Label, Problem};
+use crate::operand::{Address, BuildError, Label, Problem};
 
 /// The index of the code among a program's sections.
 const TEXT: usize = 0;
@@ -196,38 +197,6 @@ impl<T: Target> Code<T> {
             return Err(refuse("the position belongs to another buffer"));
         }
         Instruction::decode(&self.text.bytes[position.offset..]).map_err(|_| refuse("no instruction is there"))
-    }
-
-    /// Changes a field of an instruction that has been emitted.
-    ///
-    /// # Errors
-    /// As [`Instruction::with`]; also if the length would change, or the field waits for a label.
-    pub fn patch(&mut self, position: Position, field: T::Field, value: impl IntoOperand) -> Result<(), BuildError> {
-        let refuse = |message: &'static str| BuildError::message(message).at(position.offset);
-        let old = self.instruction_at(position)?;
-        let mask =
-            old.form().shape().frame().fields().iter().find(|it| it.id() == field.index()).map_or(0, |it| it.mask());
-        let holds_a_label = |fixup: &Fixup| match fixup.slot {
-            Slot::Branch { branch, .. } => branch.place.name == field.name(),
-            Slot::Literal { at, .. } => (mask >> (8 * at)) as u32 != 0,
-            Slot::Data(_) | Slot::Relocation(_) => false,
-        };
-        if self.text.fixups_at(position.offset).iter().any(holds_a_label) {
-            return Err(refuse("the field holds a label, or shares its bits with one that does"));
-        }
-        let new = old.with(field, value).map_err(|error| error.at(position.offset))?;
-        if new.size() != old.size() {
-            return Err(refuse("the change would alter the instruction's length"));
-        }
-        self.text.bytes[position.offset..][..new.size()].copy_from_slice(&new.bytes());
-        if old.form().shape().frame().fields().iter().any(|it| it.id() == field.index() && !it.warning().is_empty()) {
-            let notes = &mut self.text.notes;
-            let first = notes.partition_point(|note| note.offset < position.offset);
-            if notes.get(first) == Some(&Note { offset: position.offset, fact: Fact::StandIn }) {
-                notes.remove(first);
-            }
-        }
-        Ok(())
     }
 
     /// Promises something of one instruction, for whatever checks or places its waits.

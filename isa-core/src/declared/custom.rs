@@ -21,6 +21,12 @@ pub trait Custom {
     /// An operand that encodes to these bits.
     fn decode(bits: u64) -> Operand;
 
+    /// Each number that means these bits, where they do not say whether they are signed, unsigned or a float.
+    /// [`Instruction::get`](crate::Instruction::get) tries them if `decode` gives another type than it is asked for.
+    fn numbers(bits: u64, visit: &mut dyn FnMut(Operand)) {
+        visit(Self::decode(bits));
+    }
+
     /// Writes the value. If that would not parse to the same bits, it calls [`Text::mark_lossy`].
     fn print(bits: u64, text: &mut Text);
 
@@ -31,6 +37,7 @@ pub trait Custom {
 /// What the tables need of a custom type.
 pub struct CustomType {
     pub(crate) decode: fn(u64) -> Operand,
+    pub(crate) numbers: fn(u64, &mut dyn FnMut(Operand)),
     pub(crate) print: fn(u64, &mut Text),
     pub(crate) parse: fn(&mut Cursor<'_>) -> Option<u64>,
 }
@@ -38,7 +45,7 @@ pub struct CustomType {
 #[allow(missing_docs)]
 impl CustomType {
     pub const fn of<C: Custom>() -> Self {
-        Self { decode: C::decode, print: C::print, parse: C::parse }
+        Self { decode: C::decode, numbers: C::numbers, print: C::print, parse: C::parse }
     }
 
     #[inline(always)]

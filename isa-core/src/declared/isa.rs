@@ -73,3 +73,22 @@ pub struct Packing {
 
 /// How to fill the shapes' fields. They are a constant, so that only programs that use them compile them.
 pub type Encoders = &'static [(&'static Place, fn(&Operand) -> Result<Packed, Why>)];
+
+/// An argument of a builder, or the value that a method gives to a field.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub(crate) field: u16,
+    pub(crate) value: Operand,
+}
+
+/// An array of them. An empty place is a `None`, which takes one store to make.
+pub trait Inputs: Copy + Send + Sync + AsRef<[Option<Input>]> + AsMut<[Option<Input>]> {
+    fn empty() -> Self;
+}
+
+impl<const N: usize> Inputs for [Option<Input>; N] {
+    #[inline(always)]
+    fn empty() -> Self {
+        [None; N]
+    }
+}

@@ -12,7 +12,7 @@ use core::hash::Hash;
 pub use self::custom::{Custom, CustomType};
 pub(crate) use self::dialect::Place as ListedPlace;
 pub use self::dialect::{Dialect, Directive, Heading, Listed};
-pub use self::isa::{Alias, Encoders, Isa, Packing};
+pub use self::isa::{Alias, Encoders, Input, Inputs, Isa, Packing};
 pub use self::property::{Property, PropertyValue};
 
 /// One generation and mode of an instruction set. [`isa!`](crate::isa) implements it.
@@ -41,8 +41,13 @@ pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
     /// Whether all its syntaxes are `checked`, so that a program that prints needs no parser.
     #[doc(hidden)]
     const IS_CHECKED: bool = false;
+    /// Room for all that one builder can be given.
+    #[doc(hidden)]
+    type Inputs: Inputs;
     #[doc(hidden)]
     fn encoders() -> Encoders;
+    #[doc(hidden)]
+    fn part_encoders() -> Encoders;
     #[doc(hidden)]
     fn tables(syntax: Self::Syntax) -> &'static Isa;
 }

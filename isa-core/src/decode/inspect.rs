@@ -25,7 +25,7 @@ pub(crate) fn field(isa: &Isa, field: Field, bits: u128, inherited: u8) -> Opera
     operand(isa, field.ty(), field.get(bits), field.context(bits, inherited))
 }
 
-fn operand(isa: &Isa, ty: Type, value: u64, context: u8) -> Operand {
+pub(crate) fn operand(isa: &Isa, ty: Type, value: u64, context: u8) -> Operand {
     let Some((ty, case)) = ty.resolve(value, context) else { return Operand::__ABSENT };
     match (ty.kind(), case) {
         (Kind::Flag, _) => Operand::integer(value.into()),
@@ -101,6 +101,7 @@ fn counted(isa: &Isa, frame: Frame, counter: Field, bits: u128) -> Option<u64> {
 }
 
 /// A field, with the bits and the context of the frame that it lies in.
+#[derive(Clone, Copy)]
 pub(crate) struct Part {
     pub field: Field,
     pub bits: u128,
@@ -108,21 +109,55 @@ pub(crate) struct Part {
 }
 
 impl Part {
-    /// The field at the end of a path of field ids.
+    /// The field at the end of a path of field ids. The path may leave out the field that an operand itself goes to.
+    #[inline]
     pub fn at(frame: Frame, bits: u128, path: &mut dyn Iterator<Item = u16>) -> Option<Self> {
-        let find = |frame: Frame, id: u16| frame.fields().iter().find(|field| field.id() == id);
-        let mut part = Self { field: find(frame, path.next()?)?, bits, context: ANY };
+        let id = path.next()?;
+        let mut part = Self { field: frame.fields().iter().find(|field| field.id() == id)?, bits, context: ANY };
         for id in path {
-            let (frame, bits, context) = part.inside()?;
-            part = Self { field: find(frame, id)?, bits, context };
+            part = part.inner(id)?;
         }
         Some(part)
     }
 
-    /// The frame, the bits and the context of the case that it holds.
-    pub fn inside(&self) -> Option<(Frame, u128, u8)> {
+    #[inline]
+    fn inner(self, id: u16) -> Option<Self> {
+        self.own(id).or_else(|| self.unwrapped()?.inner(id))
+    }
+
+    /// A field of the case that it holds.
+    #[inline]
+    pub fn own(self, id: u16) -> Option<Self> {
+        let (case, bits, context) = self.inside()?;
+        Some(Self { field: case.frame().fields().iter().find(|field| field.id() == id)?, bits, context })
+    }
+
+    /// The case that it holds, with its bits and its context.
+    #[inline]
+    pub fn inside(self) -> Option<(Case, u128, u8)> {
         let value = self.field.get(self.bits);
         let context = self.field.context(self.bits, self.context);
-        Some((self.field.ty().resolve(value, context)?.1?.frame(), value.into(), context))
+        Some((self.field.ty().resolve(value, context)?.1?, value.into(), context))
+    }
+
+    /// The field that has the operand itself, if it holds an unnamed case.
+    #[inline]
+    pub fn unwrapped(self) -> Option<Self> {
+        let (case, bits, context) = self.inside().filter(|(case, ..)| case.usage() == CaseUsage::Operand)?;
+        Some(Self { field: case.frame().arguments().next()?, bits, context })
+    }
+
+    /// As [`inside`](Self::inside), but for the list or the named case below any unnamed ones.
+    #[inline]
+    pub fn opened(self) -> Option<(Case, u128, u8)> {
+        match self.unwrapped() {
+            Some(inner) => inner.opened(),
+            None => self.inside(),
+        }
+    }
+
+    #[inline]
+    pub fn operand(self, isa: &Isa) -> Operand {
+        field(isa, self.field, self.bits, self.context)
     }
 }

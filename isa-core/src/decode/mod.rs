@@ -2,6 +2,7 @@
 
 mod error;
 pub(crate) mod inspect;
+pub(crate) mod numbers;
 pub(crate) mod sample;
 
 use isa_tables::{ABSENT, ANY, Form, gather};

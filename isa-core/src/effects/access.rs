@@ -35,6 +35,10 @@ pub struct Access {
     pub from: u8,
     /// What the number that the field names must be a multiple of.
     pub alignment: u8,
+    /// Whether they may be written before all sources have been read, so that no source can share them.
+    pub is_early: bool,
+    /// Whether they are a source that an early result may replace all the same, if it is exactly these registers.
+    pub is_accumulator: bool,
     pub(super) field: u16,
 }
 

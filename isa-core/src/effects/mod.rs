@@ -4,13 +4,14 @@ mod access;
 mod leaves;
 mod rename;
 
-use isa_tables::{Frame, Role, Shape};
+use isa_tables::{Field, Frame, Role, Shape};
 
 pub use self::access::{Access, Extent};
 use self::leaves::Declared;
 pub(crate) use self::leaves::{Leaf, leaves};
 pub(crate) use self::rename::all_renamed;
 use crate::declared::Isa;
+use crate::declared::standard::CLOBBERS_EARLY;
 use crate::operand::RegisterRange;
 
 /// The value that a frame with these bits declares for a property.
@@ -28,7 +29,8 @@ pub(crate) fn is_predicated(shape: Shape, bits: u128) -> bool {
 #[inline]
 pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMut(Access)) {
     let is_predicated = is_predicated(shape, bits);
-    let mut add = |named: RegisterRange, declared: Declared, field: Option<u16>, align: u8| {
+    let clobbers_early = property(shape.frame(), bits, CLOBBERS_EARLY.id) == Some(1);
+    let mut add = |named: RegisterRange, declared: Declared, field: Option<Field>, align: u8| {
         let (Some(role), Some((registers, is_past_the_end))) = (declared.role, reached(isa, named, declared)) else {
             return;
         };
@@ -51,7 +53,9 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMu
             count_is_known,
             from,
             alignment,
-            field: field.unwrap_or(0),
+            is_early: clobbers_early && role != Role::Read,
+            is_accumulator: field.is_some_and(Field::accumulates),
+            field: field.map_or(0, Field::id),
         };
         if counts_names(named, declared) {
             let indices = registers.index..registers.index + registers.count() as u16;
@@ -61,7 +65,7 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMu
         }
     };
     for field in shape.frame().own_fields() {
-        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field.id()), leaf.align));
+        leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field), leaf.align));
     }
     for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
         let declared = Declared::default().and(it.reach(), bits);

@@ -1,55 +1,20 @@
 //! From an opcode and operands chosen at run time to bits. Each type's encoder is the one that typed builders use.
 //!
-//! Few programs need it, so every function is `#[inline]`, which leaves its compilation to those that do.
+//! Few programs need it, so every function is generic or `#[inline]`, which leaves its compilation to those that do.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
 use isa_tables::*;
 
+use super::call::Call;
 use super::draft::{self, Draft, Encoded, Targets};
-use crate::declared::{Encoders, Isa};
-use crate::decode::inspect;
+use crate::declared::{Isa, Named, Target};
 use crate::operand::{BuildError, Label, Operand, Problem, Value};
 
-/// What a builder's method is given.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting {
-    pub field: u16,
-    pub name: &'static str,
-    pub value: Operand,
-}
+/// The macro allows so many arguments and methods together.
+const MAX_INPUTS: usize = 128 + 63;
 
-/// What a builder is given.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Call {
-    pub opcode: u16,
-    pub operands: Vec<Operand>,
-    pub settings: Vec<Setting>,
-    pub encoding: Option<u16>,
-}
-
-impl Call {
-    /// Its arguments, and the values of its methods.
-    #[inline]
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        self.operands.iter_mut().chain(self.settings.iter_mut().map(|setting| &mut setting.value))
-    }
-
-    /// The operands and methods that these bits of a form have. It does not force their encoding.
-    #[inline]
-    pub fn of(isa: &Isa, form: Form, bits: u128) -> Self {
-        let frame = form.shape().frame();
-        let value = |field: Field| inspect::field(isa, field, bits, ANY);
-        let setting = |field: Field| Setting { field: field.id(), name: field.name(), value: value(field) };
-        Self {
-            opcode: form.opcode(),
-            operands: frame.arguments().map(value).collect(),
-            settings: inspect::methods(isa, frame, bits).map(setting).collect(),
-            encoding: None,
-        }
-    }
-}
+const NOT_A_MODIFIER: &str = "is not a modifier of any encoding that has the others";
 
 /// How near a form came to holding the operands.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -61,162 +26,183 @@ enum Nearness {
     OtherValues,
 }
 
-/// The forms of an opcode.
-#[inline]
-pub(crate) fn forms_of(isa: &'static Isa, opcode: u16) -> Range<u16> {
-    let mut first = 0;
-    let mut end = isa.form_count();
-    while first < end {
-        let middle = first.midpoint(end);
-        if isa.form(middle).opcode() < opcode { first = middle + 1 } else { end = middle }
-    }
-    first..(first..isa.form_count()).find(|&index| isa.form(index).opcode() != opcode).unwrap_or(isa.form_count())
+#[inline(always)]
+fn id(input: &[u8; 4]) -> u16 {
+    u16::from_le_bytes([input[0], input[1]])
 }
 
-/// The first form of an opcode that holds the operands.
-#[inline]
-pub(crate) fn build(encoders: Encoders, isa: &'static Isa, call: &Call) -> Result<Encoded, BuildError> {
-    first_fit(encoders, isa, forms_of(isa, call.opcode), call)
+#[inline(always)]
+fn encoder(input: &[u8; 4]) -> usize {
+    u16::from_le_bytes([input[2], input[3]]).into()
+}
+
+#[inline(always)]
+fn tables<T: Target>() -> &'static Isa {
+    T::tables(T::Syntax::default())
 }
 
 /// A branch in the next of its encodings that holds its operands. Its labels are numbered in the order of its fields.
-#[inline]
-pub(crate) fn lengthen(encoders: Encoders, isa: &'static Isa, index: u16, bits: u128) -> Option<Encoded> {
-    let form = isa.form(index);
-    let mut call = Call::of(isa, form, bits);
+pub(crate) fn lengthen<T: Target>(index: u16, bits: u128) -> Option<Encoded> {
+    let form = tables::<T>().form(index);
+    let mut call = Call::<T>::of(tables::<T>(), form, bits);
     let branches = form.shape().frame().own_fields().enumerate().filter(|(_, field)| field.branch().is_some());
     for (number, (at, field)) in (0..).zip(branches) {
         let value = Operand::new(Value::Label(Label { code: 0, index: number }));
-        match call.operands.get_mut(at) {
-            Some(argument) => *argument = value,
-            None => call.settings.push(Setting { field: field.id(), name: field.name(), value }),
+        if at < call.arity {
+            *call.values_mut().nth(at)? = value;
+        } else {
+            call.set(field.id(), value);
         }
     }
-    first_fit(encoders, isa, index + 1..forms_of(isa, call.opcode).end, &call).ok()
+    call.first_fit(index + 1..call.forms().end)
 }
 
-#[inline]
-fn first_fit(encoders: Encoders, isa: &'static Isa, forms: Range<u16>, call: &Call) -> Result<Encoded, BuildError> {
-    let mut error = (Nearness::OtherTarget, BuildError::new(Problem::Target(isa.name)));
-    for index in forms {
-        let form = isa.form(index);
-        let refusal = match bind(form, call) {
-            Ok(values) => match fill(encoders, form, index, form.value() | form.shape().frame().default(), &values) {
-                Ok(mut encoded) => {
-                    encoded.targets.is_forced = call.encoding.is_some();
-                    encoded.targets.left_out = missing(form, call).next().map(Field::name);
-                    return Ok(encoded);
+impl<T: Target> Call<T> {
+    #[inline(always)]
+    pub fn forms(&self) -> Range<u16> {
+        tables::<T>().opcode_forms(self.opcode.index())
+    }
+
+    /// In the first form of its opcode that holds the operands.
+    pub fn encode(&self) -> Result<Encoded, BuildError> {
+        self.first_fit(self.forms()).ok_or_else(|| self.refusal())
+    }
+
+    /// It makes no error, because a later form often takes what an earlier one has refused.
+    #[inline(always)]
+    pub fn first_fit(&self, forms: Range<u16>) -> Option<Encoded> {
+        'forms: for index in forms {
+            let form = tables::<T>().form(index);
+            let shape = form.shape();
+            let is_other = self.encoding.is_some_and(|forced| forced != shape.encoding());
+            if is_other || self.arity != shape.arity().into() || self.surplus.is_some() {
+                continue;
+            }
+            let mut left_out = None;
+            for field in self.missing(shape) {
+                if field.warning().is_empty() {
+                    continue 'forms;
                 }
-                Err(refusal) => (Nearness::OtherValues, refusal),
-            },
-            Err(refusal) => refusal,
-        };
-        // Later encodings are more general, so their refusal of a value says most.
-        if refusal.0 > error.0 || refusal.0 == Nearness::OtherValues {
-            error = refusal;
+                left_out = left_out.or(Some(field.name()));
+            }
+            if let Ok(mut encoded) = self.fill(form, index, form.value() | shape.frame().default()) {
+                encoded.targets.left_out = left_out;
+                return Some(encoded);
+            }
         }
+        None
     }
-    Err(error.1)
-}
 
-/// Pairs the values with the form's fields.
-#[inline]
-fn bind(form: Form, call: &Call) -> Result<Vec<(Field, Operand)>, (Nearness, BuildError)> {
-    let frame = form.shape().frame();
-    let about = |name: &'static str, why: &'static str| BuildError::new(Problem::Field { name, why });
-    if call.encoding.is_some_and(|forced| forced != form.shape().encoding()) {
-        return Err((Nearness::OtherEncoding, BuildError::message("that encoding does not exist for it")));
+    /// The required methods that have not been called.
+    #[inline(always)]
+    fn missing(&self, shape: Shape) -> impl Iterator<Item = Field> {
+        shape.required().iter().filter(|field| self.position(field.id()).is_none())
     }
-    let needed = frame.arguments().count();
-    if needed != call.operands.len() {
-        return Err((
-            Nearness::OtherFields,
-            BuildError::new(Problem::Arguments { needed, given: call.operands.len() }),
-        ));
-    }
-    let mut values = Vec::from_iter(frame.arguments().zip(call.operands.iter().copied()));
-    for &Setting { field: id, name, value } in &call.settings {
-        let unknown = (Nearness::OtherFields, about(name, "is not a modifier of any encoding that has the others"));
-        values.push((frame.fields().iter().find(|field| field.id() == id && field.is_method()).ok_or(unknown)?, value));
-    }
-    match missing(form, call).find(|field| field.warning().is_empty()) {
-        Some(field) => Err((Nearness::MethodMissing, about(field.name(), "must be given"))),
-        None => Ok(values),
-    }
-}
 
-/// The required methods that have not been called.
-#[inline]
-fn missing(form: Form, call: &Call) -> impl Iterator<Item = Field> {
-    let is_missing = |it: &Field| it.usage() == Usage::Required && call.settings.iter().all(|set| set.field != it.id());
-    form.shape().frame().own_fields().filter(is_missing)
-}
-
-#[inline]
-fn fill(
-    encoders: Encoders,
-    form: Form,
-    index: u16,
-    start: u128,
-    values: &[(Field, Operand)],
-) -> Result<Encoded, BuildError> {
-    let shape = form.shape();
-    let mut draft = Draft { bits: start, known: shape.frame().fixed() };
-    let mut contexts = Vec::with_capacity(values.len());
-    let mut targets = Targets::NONE;
-    let encoder = |field: Field| encoders[usize::from(field.encoder())];
-    for &(field, ref operand) in values {
-        let (place, encode) = encoder(field);
-        contexts.push(draft.argument(place, operand, encode(operand))?);
-        if let (Value::Label(label), Some(branch)) = (operand.value, field.branch()) {
-            targets.labels[usize::from(targets.labels[0].is_some())] = Some((label, branch));
+    /// Why no form holds the operands.
+    #[cold]
+    fn refusal(&self) -> BuildError {
+        let mut error = (Nearness::OtherTarget, BuildError::new(Problem::Target(T::NAME)));
+        for refusal in self.forms().filter_map(|index| self.refusal_by(index)) {
+            // Later encodings are more general, so their refusal of a value says most.
+            if refusal.0 > error.0 || refusal.0 == Nearness::OtherValues {
+                error = refusal;
+            }
         }
+        error.1
     }
-    for field in shape.frame().fields().iter().filter(|field| values.iter().all(|it| it.0.id() != field.id())) {
-        if field.counts().is_some_and(|holds| holds(draft.bits)) {
-            let argument = shape.frame().fields().get(field.counted().into()).map(Field::id);
-            let context = values.iter().position(|it| Some(it.0.id()) == argument).map_or(ANY, |at| contexts[at]);
-            let (place, encode) = encoder(field);
-            let count = draft::count(context);
-            draft.argument(place, &count, encode(&count))?;
-        }
-    }
-    for ((field, operand), context) in values.iter().zip(contexts) {
-        if let Some(needed) = field.given().filter(|_| !field.loose()) {
-            draft::in_context(encoder(*field).0, operand, context, needed(draft.bits))?;
-        }
-    }
-    draft::rule(shape.frame().broken_rule(draft.bits))?;
-    match shape.check()(draft.bits) {
-        0 => Err(BuildError::message("these fields do not go together")),
-        len => Ok(Encoded { bits: draft.bits, form: index, len, targets }),
-    }
-}
 
-/// Changes one field, if the form has it.
-#[inline]
-pub(crate) fn change(
-    encoders: Encoders,
-    isa: &'static Isa,
-    index: u16,
-    bits: u128,
-    id: u16,
-    value: Operand,
-) -> Option<Result<Encoded, BuildError>> {
-    let form = isa.form(index);
-    let frame = form.shape().frame();
-    let settable = || frame.own_fields().filter(|field| !matches!(field.usage(), Usage::Fixed));
-    let changed = settable().find(|field| field.id() == id)?;
-    if matches!(value.value, Value::Label(_)) {
-        return Some(Err(BuildError::message("a label cannot be patched in")));
+    fn refusal_by(&self, index: u16) -> Option<(Nearness, BuildError)> {
+        let form = tables::<T>().form(index);
+        let shape = form.shape();
+        let about = |name: &'static str, why: &'static str| BuildError::new(Problem::Field { name, why });
+        if self.encoding.is_some_and(|forced| forced != shape.encoding()) {
+            return Some((Nearness::OtherEncoding, BuildError::message("that encoding does not exist for it")));
+        }
+        let needed = shape.arity().into();
+        if needed != self.arity {
+            return Some((Nearness::OtherFields, BuildError::new(Problem::Arguments { needed, given: self.arity })));
+        }
+        let is_unknown = |field: &u16| shape.inputs()[needed..].iter().all(|input| id(input) != *field);
+        if let Some(field) = self.settings().map(|input| input.field).find(is_unknown).or(self.surplus) {
+            return Some((Nearness::OtherFields, about(T::Field::ALL[usize::from(field)].name(), NOT_A_MODIFIER)));
+        }
+        if let Some(field) = self.missing(shape).find(|field| field.warning().is_empty()) {
+            return Some((Nearness::MethodMissing, about(field.name(), "must be given")));
+        }
+        Some((Nearness::OtherValues, self.encode_as(index, form.value() | shape.frame().default()).err()?))
     }
-    let old = changed.check(bits, ANY);
-    let used = changed.bits().mask(old.used);
-    // A list of flags that repeats a bit of the changed field follows it; every other field must keep its value.
-    let is_kept =
-        |field: &Field| field.id() != id && (field.mask() & used == 0 || !matches!(field.ty().kind(), Kind::List(..)));
-    let mut values: Vec<(Field, Operand)> =
-        settable().filter(is_kept).map(|field| (field, inspect::field(isa, field, bits, ANY))).collect();
-    values.push((changed, value));
-    Some(fill(encoders, form, index, bits & !used | frame.default() & used | form.value(), &values))
+
+    /// In one form, over the bits of `start`. An argument may have been [`set`](Self::set) as a method's value is.
+    #[inline(never)]
+    pub fn encode_as(&self, index: u16, start: u128) -> Result<Encoded, BuildError> {
+        self.fill(tables::<T>().form(index), index, start)
+    }
+
+    #[inline(always)]
+    fn fill(&self, form: Form, index: u16, start: u128) -> Result<Encoded, BuildError> {
+        let shape = form.shape();
+        let (arguments, methods) = shape.inputs().split_at(self.arity);
+        let mut draft = Draft { bits: start, known: shape.fixed() };
+        let mut contexts = [ANY; MAX_INPUTS];
+        let mut has_labels = false;
+        for (at, input) in self.inputs().enumerate() {
+            let found = arguments.get(at).or_else(|| methods.iter().find(|it| id(it) == input.field));
+            let (place, encode) = T::encoders()[encoder(found.ok_or(BuildError::message(NOT_A_MODIFIER))?)];
+            contexts[at] = draft.argument(place, &input.value, encode(&input.value))?;
+            has_labels |= matches!(input.value.value, Value::Label(_));
+        }
+        if !shape.coupled().is_empty() {
+            draft = self.couple(shape, draft, &contexts)?;
+        }
+        draft::rule(shape.frame().broken_rule(draft.bits))?;
+        let len = shape.check()(draft.bits);
+        if len == 0 {
+            return Err(BuildError::message("these fields do not go together"));
+        }
+        let labels = if has_labels { self.labels(shape) } else { Targets::NONE.labels };
+        let targets = Targets { labels, is_forced: self.encoding.is_some(), ..Targets::NONE };
+        Ok(Encoded { bits: draft.bits, form: index, len, targets })
+    }
+
+    /// Where the value of a form's field is among the inputs.
+    #[inline(always)]
+    fn position_in(&self, shape: Shape, field: Field) -> Option<usize> {
+        let argument = shape.inputs()[..self.arity].iter().position(|input| id(input) == field.id());
+        argument.or_else(|| self.position(field.id()))
+    }
+
+    /// Fills in the counts that were not given, and checks the contexts.
+    #[inline(always)]
+    fn couple(&self, shape: Shape, mut draft: Draft, contexts: &[u8]) -> Result<Draft, BuildError> {
+        for field in shape.coupled().iter() {
+            let Some(holds) = field.counts() else { break };
+            if self.position_in(shape, field).is_none() && holds(draft.bits) {
+                let argument = shape.frame().fields().get(field.counted().into());
+                let at = argument.and_then(|argument| self.position_in(shape, argument));
+                let count = draft::count(at.map_or(ANY, |at| contexts[at]));
+                let (place, encode) = T::encoders()[usize::from(field.encoder())];
+                draft.argument(place, &count, encode(&count))?;
+            }
+        }
+        for field in shape.coupled().iter().filter(|field| !field.loose()) {
+            if let (Some(needed), Some(at)) = (field.given(), self.position_in(shape, field))
+                && let Some(input) = self.input(at)
+            {
+                let place = T::encoders()[usize::from(field.encoder())].0;
+                draft::in_context(place, &input.value, contexts[at], needed(draft.bits))?;
+            }
+        }
+        Ok(draft)
+    }
+
+    #[inline(never)]
+    fn labels(&self, shape: Shape) -> [Option<(Label, &'static Branch)>; draft::LABELS] {
+        let mut labels = shape.frame().fields().iter().filter_map(|field| {
+            let branch = field.branch()?;
+            let Value::Label(label) = self.input(self.position_in(shape, field)?)?.value.value else { return None };
+            Some((label, branch))
+        });
+        core::array::from_fn(|_| labels.next())
+    }
 }

@@ -1,10 +1,9 @@
-//! What typed builders share, and the builder for opcodes chosen at run time.
+//! What all builders share.
 
 use super::Instruction;
-use crate::declared::{Named, Target};
+use crate::declared::Target;
 use crate::encode::attempt::Attempt;
 use crate::encode::draft::Targets;
-use crate::encode::dynamic::{self, Call, Setting};
 use crate::encode::literal::{self, STAND_INS};
 use crate::operand::{Address, BuildError, IntoOperand, Operand, Problem, kind};
 
@@ -141,7 +140,7 @@ impl<const N: usize> Arguments<N> {
     }
 }
 
-type Encoded<T> = Result<(Instruction<T>, Targets), BuildError>;
+pub(super) type Encoded<T> = Result<(Instruction<T>, Targets), BuildError>;
 
 /// Encodes with stand-ins for an address, and notes where that goes.
 pub(crate) fn with_address<T: Target>(address: Address, encode: &dyn Fn(i64) -> Encoded<T>) -> Encoded<T> {
@@ -162,62 +161,4 @@ pub(crate) fn with_address<T: Target>(address: Address, encode: &dyn Fn(i64) -> 
     let at = position(STAND_INS[1].into()).ok_or(refused)?;
     let is_signed = position(-i64::from(STAND_INS[1])) == Some(at);
     Ok((first, Targets { address: Some((address, at, is_signed)), ..targets }))
-}
-
-/// A builder whose opcode is chosen at run time. It follows the same rules as the typed ones.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Dynamic<T: Target> {
-    opcode: T::Opcode,
-    call: Call,
-}
-
-impl<T: Target> Dynamic<T> {
-    /// Starts an instruction with the arguments that its typed builder takes.
-    pub fn new(opcode: T::Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
-        Self {
-            opcode,
-            call: Call { opcode: opcode.index(), operands: operands.into_iter().collect(), ..Call::default() },
-        }
-    }
-
-    /// Sets what the typed builder has a method for.
-    pub fn with(mut self, field: T::Field, value: impl IntoOperand) -> Self {
-        self.call.settings.retain(|setting| setting.field != field.index());
-        self.call.settings.push(Setting { field: field.index(), name: field.name(), value: value.into_operand() });
-        self
-    }
-
-    /// Forces an encoding.
-    pub fn encoding(mut self, encoding: T::Encoding) -> Self {
-        self.call.encoding = Some(encoding.index());
-        self
-    }
-}
-
-impl<T: Target> Build<T> for Dynamic<T> {
-    fn encoded(&self, allows_stand_ins: bool) -> Encoded<T> {
-        let encode = |call: &Call| {
-            let encoded = dynamic::build(T::encoders(), Instruction::<T>::isa(), call)?;
-            Ok((Instruction::from_encoded(&encoded)?, encoded.targets.allowing(allows_stand_ins)?))
-        };
-        let mut operands = self.call.operands.iter().chain(self.call.settings.iter().map(|setting| &setting.value));
-        let encoded = match operands.find_map(Operand::address) {
-            None => encode(&self.call),
-            Some(address) => with_address(address, &|number| {
-                let mut call = self.call.clone();
-                call.values_mut().for_each(|operand| *operand = operand.replacing(address, number));
-                encode(&call)
-            }),
-        };
-        encoded.map_err(|error| error.of(self.opcode.name()))
-    }
-
-    fn visit_operands(&mut self, visit: &mut dyn FnMut(&mut Operand)) {
-        self.call.values_mut().for_each(visit);
-    }
-
-    fn is_forced(&self) -> bool {
-        self.call.encoding.is_some()
-    }
 }

@@ -7,21 +7,9 @@ use alloc::vec::Vec;
 use super::Instruction;
 use crate::declared::{Named, Target};
 use crate::decode::sample;
-use crate::encode::dynamic::{self, Call};
 use crate::print::{explain, rust};
 
 impl<T: Target> Instruction<T> {
-    /// What a builder must be given to make it, if builders can.
-    pub(crate) fn call(&self) -> Option<Call> {
-        let mut call = Call::of(Self::isa(), self.form(), self.expanded());
-        [None, Some(self.form().shape().encoding())].into_iter().find(|&encoding| {
-            call.encoding = encoding;
-            let built = dynamic::build(T::encoders(), Self::isa(), &call).and_then(|it| Self::from_encoded(&it));
-            built.is_ok_and(|built| built == *self)
-        })?;
-        Some(call)
-    }
-
     /// A Rust expression that builds it, if builders can. The names are those of the target's crate.
     pub fn to_rust(&self) -> Option<String> {
         let is_forced = self.call()?.encoding.is_some();

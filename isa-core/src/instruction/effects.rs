@@ -82,7 +82,7 @@ impl<T: Target> Instruction<T> {
 
     /// As [`property`](Self::property), for the case of a layout: each field in `path` lies inside the one before.
     pub fn property_of<V: PropertyValue>(&self, path: &[T::Field], property: Property<V>) -> Option<V> {
-        let (frame, bits, _) = self.part(path)?.inside()?;
-        V::from_code(effects::property(frame, bits, property.id)?)
+        let (case, bits, _) = self.part(path)?.inside()?;
+        V::from_code(effects::property(case.frame(), bits, property.id)?)
     }
 }

@@ -1,9 +1,12 @@
 //! One instruction: its bits, and typed access to them.
 
 pub(crate) mod build;
+mod change;
 mod describe;
 mod display;
+mod dynamic;
 mod effects;
+mod fields;
 mod parser;
 mod rename;
 
@@ -13,15 +16,14 @@ use core::ops::Deref;
 use isa_tables::Form;
 
 pub(crate) use self::build::with_address;
-pub use self::build::{Build, Dynamic, Is};
+pub use self::build::{Build, Is};
 pub use self::display::Display;
+pub use self::dynamic::Dynamic;
 pub use self::parser::Parser;
 use crate::declared::{Isa, Named, Target};
-use crate::decode::inspect::{self, Part};
 use crate::decode::{self, DecodeError, Flaw};
 use crate::encode::draft::Encoded;
-use crate::encode::dynamic;
-use crate::operand::{BuildError, FromOperand, IntoOperand, Operand, Problem};
+use crate::operand::BuildError;
 
 /// An instruction of the target `T`. It keeps its bits, so encoding what was decoded returns the input.
 ///
@@ -218,64 +220,6 @@ impl<T: Target> Instruction<T> {
     /// Its mnemonic, with the encoding's suffix.
     pub fn mnemonic(&self) -> &'static str {
         self.form().mnemonic().as_str()
-    }
-
-    /// Its fields with their values, the builder's arguments first.
-    pub fn fields(&self) -> impl Iterator<Item = (T::Field, Operand)> + use<T> {
-        let bits = self.expanded();
-        let fields = self.form().shape().frame().own_fields();
-        fields.map(move |field| {
-            (T::Field::ALL[usize::from(field.id())], inspect::field(Self::isa(), field, bits, isa_tables::ANY))
-        })
-    }
-
-    /// The value of a field, if the instruction has that field and the value is a `V`. Any value is an [`Operand`].
-    pub fn get<V: FromOperand>(&self, field: T::Field) -> Option<V> {
-        self.get_part(&[field])
-    }
-
-    /// As [`get`](Self::get), for a field of a layout: each name in `path` lies inside the one before.
-    pub fn get_part<V: FromOperand>(&self, path: &[T::Field]) -> Option<V> {
-        let Part { field, bits, context } = self.part(path)?;
-        Some(inspect::field(Self::isa(), field, bits, context)).filter(|it| !it.is_absent())?.get()
-    }
-
-    fn part(&self, path: &[T::Field]) -> Option<Part> {
-        Part::at(self.form().shape().frame(), self.expanded(), &mut path.iter().map(|field| field.index()))
-    }
-
-    /// The same instruction, in the same encoding, with one field changed.
-    ///
-    /// # Errors
-    /// If it has no such field, the value does not fit, or the result breaks a rule.
-    pub fn with(&self, field: T::Field, value: impl IntoOperand) -> Result<Self, BuildError> {
-        let missing = BuildError::new(Problem::Field { name: field.name(), why: "is not a field that can be set" });
-        dynamic::change(T::encoders(), Self::isa(), self.form, self.expanded(), field.index(), value.into_operand())
-            .unwrap_or(Err(missing))
-            .and_then(|encoded| Self::from_encoded(&encoded))
-            .map_err(|error| error.of(self.opcode().name()))
-    }
-
-    /// The bits that a field holds. Each name in `path` lies inside the one before.
-    pub fn bits_of(&self, path: &[T::Field]) -> Option<u64> {
-        self.part(path).map(|part| part.field.get(part.bits))
-    }
-
-    /// The same instruction with other [bits](Self::bits_of) in some fields, if it has those and then decodes as the
-    /// same form. Unlike [`with`](Self::with), it changes several at once, does not allocate, and checks no rule.
-    pub fn with_bits<'a>(&self, changes: impl IntoIterator<Item = (&'a [T::Field], u64)>) -> Option<Self> {
-        let mut changed = self.expanded();
-        for (path, mut value) in changes {
-            for depth in (1..=path.len()).rev() {
-                let mut names = path[..depth].iter().map(|field| field.index());
-                let Part { field, bits, .. } = Part::at(self.form().shape().frame(), changed, &mut names)?;
-                let around =
-                    Some(bits & !field.mask() | field.bits().spread(value)).filter(|&it| field.get(it) == value)?;
-                value = around as u64;
-                changed = if depth == 1 { around } else { changed };
-            }
-        }
-        self.with_expanded(changed)
     }
 
     /// Whether it is in the target's compact encoding.

@@ -5,7 +5,6 @@ use isa_tables::ANY;
 use super::Instruction;
 use crate::declared::{Named, Target};
 use crate::effects::all_renamed;
-use crate::encode::dynamic;
 use crate::operand::{BuildError, RegisterRange};
 
 impl<T: Target> Instruction<T> {
@@ -38,6 +37,6 @@ impl<T: Target> Instruction<T> {
         let mut call = self.call().ok_or(unknown)?;
         call.encoding = None;
         call.values_mut().for_each(|operand| *operand = operand.map_registers(&mut *map));
-        Self::from_encoded(&dynamic::build(T::encoders(), Self::isa(), &call)?)
+        Self::from_encoded(&call.encode()?)
     }
 }

@@ -64,6 +64,11 @@ impl Value {
 }
 
 impl Operand {
+    #[inline(always)]
+    pub(crate) fn composite(&self) -> Option<Composite> {
+        self.value.composite()
+    }
+
     #[doc(hidden)]
     #[inline(always)]
     pub fn __as_composite(&self, of: u32) -> Option<Composite> {

@@ -1,5 +1,7 @@
 //! Rust's own types as operands, and back.
 
+use alloc::vec::Vec;
+
 use super::{FromOperand, IntoOperand, LIST, Label, Operand, Register, RegisterRange, Value, kind};
 
 impl IntoOperand for Operand {
@@ -88,6 +90,17 @@ impl IntoOperand for f32 {
     }
 }
 
+impl FromOperand for f32 {
+    #[inline]
+    fn from_operand(operand: Operand) -> Option<Self> {
+        let wide = operand.as_float()?;
+        let bits = wide.to_bits();
+        let nan = (bits >> 63 << 31 | 0xff << 23 | bits >> 29 & 0x7f_ffff) as u32;
+        let narrow = if wide.is_nan() { Self::from_bits(nan) } else { wide as Self };
+        (narrow.into_operand().as_float()?.to_bits() == bits).then_some(narrow)
+    }
+}
+
 impl IntoOperand for Label {
     type Kind = Self;
 
@@ -133,6 +146,19 @@ impl<R: Register> IntoOperand for &[R] {
     #[inline(always)]
     fn into_operand(self) -> Operand {
         Operand::registers(self)
+    }
+}
+
+/// The items of a list. One register is a list too.
+impl FromOperand for Vec<RegisterRange> {
+    #[inline]
+    fn from_operand(operand: Operand) -> Option<Self> {
+        match operand.value {
+            Value::Registers { len, .. } | Value::VirtualRegisters { len, .. } if operand == operand.unmarked() => {
+                (0..len.into()).map(|at| operand.item(at)).collect()
+            }
+            _ => Some(alloc::vec![operand.get()?]),
+        }
     }
 }
 

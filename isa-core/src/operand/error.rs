@@ -24,6 +24,7 @@ pub(crate) enum Problem {
     Field { name: &'static str, why: &'static str },
     Label { label: Label, why: &'static str },
     Range { label: Label, distance: i64 },
+    Distance { name: &'static str, distance: i64 },
     Arguments { needed: usize, given: usize },
     Target(&'static str),
 }
@@ -68,7 +69,7 @@ impl BuildError {
     pub fn field(&self) -> Option<&'static str> {
         match self.problem {
             Problem::Operand { place, .. } | Problem::Context { place, .. } => Some(place.name),
-            Problem::Field { name, .. } => Some(name),
+            Problem::Field { name, .. } | Problem::Distance { name, .. } => Some(name),
             _ => None,
         }
     }
@@ -138,6 +139,7 @@ impl fmt::Display for BuildError {
             Problem::Field { name, why } => write!(f, "`{name}` {why}"),
             Problem::Label { label, why } => write!(f, "{label} {why}"),
             Problem::Range { label, distance } => write!(f, "the branch cannot reach {label}, {distance} bytes away"),
+            Problem::Distance { name, distance } => write!(f, "`{name}` cannot name a place {distance} bytes away"),
             Problem::Arguments { needed, given } => write!(f, "takes {needed} operands, not {given}"),
             Problem::Target(target) => write!(f, "{target} does not have this instruction"),
         }

@@ -6,10 +6,11 @@ mod convert;
 mod display;
 mod error;
 mod label;
+mod marks;
 mod register;
 mod virtuals;
 
-use isa_tables::{ANY, File, Group, Mark, ones};
+use isa_tables::{File, Group, Mark};
 
 pub use self::address::{Address, Half};
 pub use self::composite::{Composite, Layout, NO_PARTS, Parts};
@@ -156,12 +157,6 @@ impl Operand {
         self.marks == 0
     }
 
-    /// Adds a mark that was read from a word, where they come in any order.
-    pub(crate) fn with_mark(self, mark: &'static Mark, value: u64) -> Self {
-        let outermost = self.outermost.filter(|other| other.shift > mark.shift).or(Some(mark));
-        Self { marks: self.marks | value << mark.shift, outermost, ..self }
-    }
-
     /// The operand as a typed value, such as `Vgpr<2>`, `Scope` or `i32`.
     pub fn get<V: FromOperand>(self) -> Option<V> {
         V::from_operand(self)
@@ -171,15 +166,6 @@ impl Operand {
     #[inline(always)]
     pub fn unmarked(self) -> Self {
         Self::new(self.value)
-    }
-
-    /// Its marks from the outside in, each with its name and its value. One that has its field's default is left out.
-    #[inline]
-    pub fn marks(self) -> impl Iterator<Item = (&'static str, Self)> {
-        let mut rest = self;
-        let all = core::iter::successors(self.outermost, |mark| mark.inner);
-        all.filter(move |mark| self.marks >> mark.shift & ones(mark.width) != 0)
-            .map(move |mark| (mark.name, rest.__take(mark)))
     }
 
     /// The number that a field stores for a member of a modifier group, which is what expressions see.
@@ -241,31 +227,6 @@ impl Operand {
         match self.value {
             Value::Member { group, code, context } if group.id == of && self.is_bare() => Some((code, context)),
             _ => None,
-        }
-    }
-
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn __marked(self, mark: &'static Mark, value: u64) -> Self {
-        if (self.marks & !VIRTUAL) >> mark.shift != 0 {
-            return Self::refused(mark.name, "comes twice, or outside a mark that it must be inside");
-        }
-        if value >> mark.width != 0 {
-            return Self::refused(mark.name, "is too large");
-        }
-        Self { marks: self.marks | value << mark.shift, outermost: Some(mark), ..self }
-    }
-
-    /// Takes a mark off, as an operand for its field.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn __take(&mut self, mark: &Mark) -> Self {
-        let value = self.marks >> mark.shift & ones(mark.width);
-        self.marks &= !(ones(mark.width) << mark.shift);
-        match mark.group {
-            None => Self::integer(value.into()),
-            Some(_) if value == 0 => Self::__ABSENT,
-            Some(group) => Self::__member(group, value as u32 - 1, ANY),
         }
     }
 

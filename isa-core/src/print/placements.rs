@@ -6,9 +6,9 @@ use isa_tables::{Case, CaseUsage, Field, Kind, Packed, Row, Style, Type};
 
 use super::printer::Printer;
 use crate::declared::Isa;
-use crate::decode::inspect;
+use crate::decode::{inspect, numbers};
 use crate::effects::all_renamed;
-use crate::operand::{Composite, NO_PARTS, Names, Parts, RegisterRange, Virtual};
+use crate::operand::{Composite, FromOperand, NO_PARTS, Names, Operand, Parts, RegisterRange, Virtual};
 use crate::text::Text;
 
 /// Each way in which targets place the bits of a layout. They have tables of their own, which are far smaller than a
@@ -60,6 +60,21 @@ impl Placements {
         let given = self.case(value)?.frame().own_fields().filter(|field| field.mask() & u128::from(known) != 0);
         let bits = all_renamed(given, bits.into(), context, &mut map)? as u64;
         Some(Composite { packed: Packed { bits, ..value.packed }, names: names?, ..value })
+    }
+
+    /// One part of a value, by the id of its field.
+    pub fn get<V: FromOperand>(&self, whole: Operand, id: u16) -> Option<V> {
+        let value = whole.composite()?;
+        let field = self.case(value)?.frame().own_fields().find(|field| field.id() == id)?;
+        let Packed { bits, context, .. } = value.packed;
+        let slot = self.parts.get(usize::from(value.case))?.iter().position(|name| *name == field.name());
+        match slot.map_or(Virtual::NONE, |slot| value.names.of(slot)) {
+            Virtual::NONE => numbers::get(self.isa, field, bits.into(), context),
+            value => {
+                let part = inspect::field(self.isa, field, bits.into(), context);
+                part.map_registers(|registers| RegisterRange { value, ..registers }).get()
+            }
+        }
     }
 
     /// The parts that were given.

@@ -9,7 +9,7 @@ use isa_tables::Usage;
 
 use crate::declared::{Named, Target};
 use crate::encode::attempt::{Attempt, Verifiable};
-use crate::encode::dynamic::{self, Call};
+use crate::encode::call::Call;
 use crate::instruction::{Instruction, Parser};
 use crate::listing::Assembler;
 use crate::operand::{BuildError, Operand};
@@ -60,13 +60,16 @@ fn reads_back<T: Target>(instruction: Instruction<T>, syntax: T::Syntax) -> Resu
 }
 
 /// Does what a typed builder does with these operands and methods.
-fn typed<T: Verifiable>(call: &Call) -> Result<Instruction<T>, BuildError> {
+fn typed<T: Verifiable>(call: &Call<T>) -> Result<Instruction<T>, BuildError> {
     let isa = Instruction::<T>::isa();
     let (signatures, indices) = T::signatures();
-    let signature = signatures[usize::from(u16::from_le_bytes(indices.as_chunks().0[usize::from(call.opcode)]))];
-    let slot = |name: &&str| call.settings.iter().find(|it| it.name == *name).map_or(Operand::__ABSENT, |it| it.value);
-    let operands = Vec::from_iter(call.operands.iter().copied().chain(signature.methods.iter().map(slot)));
-    let forms = dynamic::forms_of(isa, call.opcode).flat_map(|index| {
+    let signature =
+        signatures[usize::from(u16::from_le_bytes(indices.as_chunks().0[usize::from(call.opcode.index())]))];
+    let setting = |name: &str| call.settings().find(|it| T::Field::ALL[usize::from(it.field)].name() == name);
+    let slot = |name: &&str| setting(name).map_or(Operand::__ABSENT, |it| it.value);
+    let operands =
+        Vec::from_iter(call.inputs().take(call.arity).map(|it| it.value).chain(signature.methods.iter().map(slot)));
+    let forms = call.forms().flat_map(|index| {
         let form = isa.form(index);
         [form.shape().opcode().get(form.value()) as u16, index]
     });

@@ -1,6 +1,7 @@
 //! Small ISAs, each for one part of the language. The expected bytes follow from their declarations.
 
 mod addresses;
+mod back_end;
 mod bounds;
 mod branches;
 mod expressions;

@@ -48,6 +48,7 @@ pub enum ItemKind {
     Keeps(Ident, Option<Expression>),
     Predicated(Option<Expression>),
     Indexes(Ident),
+    Accumulates(Ident),
     Flow(Ident, Option<Expression>),
     If(Term, Vec<Item>, Vec<Item>),
     /// The form or the case exists only if this holds.

@@ -70,6 +70,7 @@ pub struct Attributes {
     pub input: bool,
     pub list: bool,
     pub constant: bool,
+    pub hint: bool,
 }
 
 pub struct Target {
@@ -127,6 +128,7 @@ pub struct Mark {
     pub group: Option<Ident>,
     /// What stands before and after the operand when one is shown on its own.
     pub text: Option<[String; 2]>,
+    pub is_hint: bool,
     pub origin: Option<Origin>,
 }
 

@@ -44,8 +44,8 @@ pub trait Items {
     fn custom(&mut self, ty: &Ty) -> Option<Symbol>;
     /// A layout that has constructors, and the index of this type's placement.
     fn layout(&mut self, ty: &Ty) -> Option<(Symbol, u8)>;
-    /// The index of a field's encoder among those for building at run time.
-    fn encoder_index(&mut self, field: &Field) -> usize;
+    /// The index of a field's encoder among those for building at run time, or for changing a part.
+    fn encoder_index(&mut self, field: &Field, is_part: bool) -> usize;
 }
 
 /// The lists that the runtime keeps beside the tables.
@@ -56,6 +56,7 @@ pub const LAYOUTS: &str = "layouts";
 #[derive(Default)]
 pub struct Lowered {
     pub forms: Vec<u8>,
+    pub opcodes: Vec<u8>,
     pub phrases: Vec<u8>,
     pub rows: Vec<u8>,
     pub strings: String,

@@ -8,7 +8,7 @@ use isa_tables::{self as rows, ABSENT};
 
 use super::starts::Starts;
 use super::{CUSTOMS, Items, LAYOUTS, Numbering, Symbol, Undefined, phrases};
-use crate::model::{Case, CaseUsage, Expr, Field, File, Form, Frame, Kind, Place, Reach, Sign, Ty, Usage};
+use crate::model::{Accepted, Case, CaseUsage, Expr, Field, File, Form, Frame, Kind, Place, Reach, Sign, Ty, Usage};
 
 /// Writes the rows of one target in one syntax.
 pub(super) struct Tables<'t, 'm> {
@@ -27,6 +27,28 @@ pub(super) type Shape = (Ref<rows::Shape>, Index<rows::Number>);
 
 /// A frame's fields, each with its row.
 pub(super) type Fields<'f> = [(&'f Field, Ref<rows::Field>)];
+
+/// What a field belongs to.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Shape,
+    Constructor,
+    Other,
+}
+
+/// Whether a builder or a constructor is given its value.
+fn is_input(field: &Field) -> bool {
+    matches!(field.usage, Usage::Argument) || field.is_method()
+}
+
+// The runtime takes a condition for one that depends on the bits, so the constant ones are left out.
+fn may_hold(condition: &Expr) -> bool {
+    condition.constant() != Some(0)
+}
+
+fn unless_certain(condition: &Option<Expr>) -> Option<Expr> {
+    condition.clone().filter(|it| !it.always_holds())
+}
 
 impl<'t, 'm> Tables<'t, 'm> {
     pub fn new(items: &'t mut dyn Items, numbering: &'t mut Numbering<'m>) -> Self {
@@ -79,6 +101,8 @@ impl<'t, 'm> Tables<'t, 'm> {
         if let Some(&row) = self.types.get(&ty.id) {
             return row;
         }
+        let id = ty.id;
+        let (ty, is_input) = if let Kind::Input(inner) = &ty.kind { (inner, true) } else { (ty, false) };
         let kind = match &ty.kind {
             Kind::Flag => KindCells::Flag,
             &Kind::Integer { width, sign, bias, .. } => {
@@ -115,16 +139,17 @@ impl<'t, 'm> Tables<'t, 'm> {
             check: self.index(|items| items.check(ty)),
             starts: Starts::ty(ty).cells(),
             is_modifier,
+            is_input,
         };
         let row = self.writer.row(cells);
-        self.types.insert(ty.id, row);
+        self.types.insert(id, row);
         row
     }
 
     fn case(&mut self, case: &Case, placement: u8) -> Ref<rows::Case> {
         let (name, number) = case.constructor().unwrap_or_default();
         let frame = &case.frame;
-        let fields = self.fields(frame, false);
+        let fields = self.fields(frame, if case.constructor().is_some() { Owner::Constructor } else { Owner::Other });
         let cells = rows::CaseCells {
             frame: self.frame(frame, &fields, None),
             script: self.script(&frame.steps),
@@ -150,11 +175,25 @@ impl<'t, 'm> Tables<'t, 'm> {
             role: *role,
             covers: self.number(covers),
             from: self.number(from),
-            keeps: self.effect(keeps),
+            keeps: self.effect(&keeps.clone().filter(may_hold)),
+            always_keeps: keeps.as_ref().is_some_and(Expr::always_holds),
         }
     }
 
-    pub fn field(&mut self, field: &Field, in_shape: bool) -> Ref<rows::Field> {
+    /// The numbers that a row has for a field: its variant of `Field`, and its encoder.
+    fn numbers(&mut self, field: &Field, owner: Owner) -> [u16; 2] {
+        // A view is not a value of its own, so the API has no name for it.
+        let id = (!matches!(field.usage, Usage::View)).then(|| self.numbering.field(field));
+        let encoder = match owner {
+            Owner::Shape => Some(self.items.encoder_index(field, false)),
+            Owner::Constructor if is_input(field) => Some(self.items.encoder_index(field, true)),
+            _ => None,
+        };
+        [id, encoder].map(|number| number.map_or(ABSENT, |number| self.writer.narrow(number)))
+    }
+
+    pub fn field(&mut self, field: &Field, owner: Owner, own_rules: &[Expr]) -> Ref<rows::Field> {
+        let in_shape = owner == Owner::Shape;
         let is_bare = field.is_flag() && (!in_shape || self.numbering.methods.get(&field.name).is_some_and(|it| it.1));
         let usage = match field.usage {
             Usage::Argument => rows::Usage::Argument,
@@ -167,9 +206,7 @@ impl<'t, 'm> Tables<'t, 'm> {
         };
         let warning = if let Usage::Required(Some(warning)) = &field.usage { warning } else { "" };
         let (counted, counts) = field.counts.clone().unzip();
-        // A view is not a value of its own, so the API has no name for it.
-        let id = (usage != rows::Usage::View).then(|| self.numbering.field(field));
-        let encoder = in_shape.then(|| self.items.encoder_index(field));
+        let [id, encoder] = self.numbers(field, owner);
         let cells = rows::FieldCells {
             mask: field.place.mask,
             bits: self.bits(&field.place),
@@ -188,28 +225,40 @@ impl<'t, 'm> Tables<'t, 'm> {
             has_default: field.default.is_some(),
             reach: self.reach(&field.reach),
             indexed: field.indexed,
+            accumulates: field.accumulates,
+            own_rules: self.condition(own_rules, Undefined::Fails),
             is_address: field.address,
             counts: self.condition(counts.as_slice(), Undefined::Fails),
             counted: counted.unwrap_or(0) as u8,
-            id: id.map_or(ABSENT, |id| self.writer.narrow(id)),
-            encoder: encoder.map_or(ABSENT, |index| self.writer.narrow(index)),
+            id,
+            encoder,
         };
         self.writer.row(cells)
     }
 
-    fn fields<'f>(&mut self, frame: &'f Frame, in_shape: bool) -> Vec<(&'f Field, Ref<rows::Field>)> {
-        frame.fields.iter().map(|field| (field, self.field(field, in_shape))).collect()
+    fn fields<'f>(&mut self, frame: &'f Frame, owner: Owner) -> Vec<(&'f Field, Ref<rows::Field>)> {
+        let rules = frame.rules.iter().map(|(rule, _)| rule).filter(|rule| !frame.when.contains(rule));
+        let rules =
+            Vec::from_iter(rules.chain(&frame.when).filter(|_| owner == Owner::Shape).map(|it| (it, it.reads())));
+        let row = |field: &'f Field| {
+            let takes_numbers = || [Accepted::Integer, Accepted::Float].iter().any(|it| field.ty.accepts.contains(it));
+            let own =
+                rules.iter().filter(|(_, reads)| *reads != 0 && reads & !field.place.mask == 0 && takes_numbers());
+            (field, self.field(field, owner, &Vec::from_iter(own.map(|(rule, _)| (*rule).clone()))))
+        };
+        frame.fields.iter().map(row).collect()
     }
 
     fn frame(&mut self, frame: &Frame, fields: &Fields<'_>, shape: Option<usize>) -> Ref<rows::Frame> {
+        let statements = Vec::from_iter(frame.effects.properties.iter().filter(|it| it.when.iter().all(may_hold)));
         let cells = rows::FrameCells {
             fixed: frame.fixed,
             default: frame.default,
             fields: self.list(fields, |_, field| field.1),
             rules: self.optional(|items| items.rules(frame, shape)),
             lossy: self.optional(|items| items.lossy(frame, shape)),
-            properties: self.list(&frame.effects.properties, |this, it| {
-                let when = this.condition(it.when.as_slice(), Undefined::Fails);
+            properties: self.list(&statements, |this, it| {
+                let when = this.condition(unless_certain(&it.when).as_slice(), Undefined::Fails);
                 rows::StatementCells { property: it.property, value: it.value, when }
             }),
         };
@@ -223,7 +272,15 @@ impl<'t, 'm> Tables<'t, 'm> {
             return known;
         }
         let frame = &shape.frame;
-        let fields = self.fields(frame, true);
+        let fields = self.fields(frame, Owner::Shape);
+        let rows_of = |is_wanted: fn(&Field) -> bool| fields.iter().filter(move |it| is_wanted(it.0)).map(|it| it.1);
+        let required = Vec::from_iter(rows_of(|it| matches!(it.usage, Usage::Required(_))));
+        let in_context = rows_of(|it| it.given.is_some() && !it.loose && it.counts.is_none());
+        let coupled = Vec::from_iter(rows_of(|it| it.counts.is_some()).chain(in_context));
+        let inputs = frame.fields.iter().filter(|it| is_input(it)).flat_map(|it| self.numbers(it, Owner::Shape));
+        let inputs = inputs.flat_map(u16::to_le_bytes).collect();
+        let effects = &frame.effects;
+        let implicit = Vec::from_iter(effects.implicit.iter().filter(|it| it.when.iter().all(may_hold)));
         let phrases = phrases::split(&frame.steps);
         let indices = phrases.iter().flat_map(|steps| self.phrase(steps, frame).to_le_bytes()).collect();
         let check = self.index(|items| items.length(shape));
@@ -236,17 +293,22 @@ impl<'t, 'm> Tables<'t, 'm> {
             template: self.list(&phrases, |this, steps| this.steps(steps, &fields)),
             size: shape.size,
             encoding: self.writer.narrow(self.numbering.encodings.position(&shape.encoding)),
-            flow: frame.effects.flow.unwrap_or(rows::Flow::Next),
-            flow_when: self.effect(&frame.effects.flow_when),
-            predicated: self.effect(&frame.effects.predicated),
+            flow: effects.flow.filter(|_| effects.flow_when.iter().all(may_hold)).unwrap_or(rows::Flow::Next),
+            flow_when: self.effect(&unless_certain(&effects.flow_when)),
+            predicated: self.effect(&effects.predicated.clone().filter(may_hold)),
+            lengths: shape.lengths(),
+            inputs: self.writer.chunks(inputs),
+            arity: frame.arguments().count() as u8,
+            required: self.writer.list(&required),
+            coupled: self.writer.list(&coupled),
             warns: frame.fields.iter().any(|field| matches!(field.usage, Usage::Required(Some(_)))),
             opcode: self.bits(&frame.opcode),
-            implicit: self.list(&frame.effects.implicit, |this, it| {
+            implicit: self.list(&implicit, |this, it| {
                 let cells = rows::ImplicitCells {
                     file: this.index(|items| items.file(&it.registers.file)),
                     index: it.registers.index,
                     count: it.registers.count,
-                    when: this.effect(&it.when),
+                    when: this.effect(&unless_certain(&it.when)),
                     reach: this.reach(&it.reach),
                 };
                 this.writer.row(cells)

@@ -23,8 +23,11 @@ pub fn target(forms: &[Form], tree: &Node, items: &mut dyn Items, numbering: &mu
         let mnemonic = tables.writer.string(&form.mnemonic);
         FormCells { lower: form.value as u32, shape, next, opcode, mnemonic }.write(&mut form_rows);
     }
+    let opcodes = Vec::from_iter(forms.iter().map(|form| tables.numbering.opcodes.position(&form.builder)));
+    let first_form = |opcode: usize| (opcodes.partition_point(|&other| other < opcode) as u16).to_le_bytes();
+    let opcodes = (0..=tables.numbering.opcodes.iter().count()).flat_map(first_form).collect();
     let tree = nodes.into_iter().flat_map(|node| node.0.to_le_bytes()).collect();
-    Some(Lowered { forms: form_rows, root, tree, mnemonics, ..finish(tables)? })
+    Some(Lowered { forms: form_rows, opcodes, root, tree, mnemonics, ..finish(tables)? })
 }
 
 /// The tables of a layout alone, and where the row of each of its placements starts.

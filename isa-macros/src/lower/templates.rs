@@ -6,7 +6,7 @@ use isa_tables::{self as rows, StepCells};
 use super::Undefined;
 use super::phrases::Reads;
 use super::starts::Starts;
-use super::tables::{Fields, Tables};
+use super::tables::{Fields, Owner, Tables};
 use crate::model::{Alternative, Frame, Step};
 
 impl Tables<'_, '_> {
@@ -32,7 +32,7 @@ impl Tables<'_, '_> {
             Step::Mnemonic => StepCells::Mnemonic,
             Step::Field(field, style) => {
                 let own = fields.iter().find(|it| it.0.name == field.name && it.0.place == field.place);
-                StepCells::Field(own.map_or_else(|| self.field(field, false), |it| it.1), *style)
+                StepCells::Field(own.map_or_else(|| self.field(field, Owner::Other, &[]), |it| it.1), *style)
             }
             Step::Optional(it) => StepCells::Optional(self.alternative(it, fields)),
             Step::Flag(it) => StepCells::Flag(self.alternative(it, fields)),

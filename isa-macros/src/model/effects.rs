@@ -91,7 +91,11 @@ impl<'a> Resolver<'a, '_> {
 
     fn effect(&mut self, frame: &mut Frame, item: &Item, scope: &Scope, owner: Owner) -> Option<()> {
         match &item.kind {
-            ItemKind::Implicit(..) | ItemKind::Predicated(_) | ItemKind::Indexes(_) | ItemKind::Flow(..)
+            ItemKind::Implicit(..)
+            | ItemKind::Predicated(_)
+            | ItemKind::Indexes(_)
+            | ItemKind::Accumulates(_)
+            | ItemKind::Flow(..)
                 if !owner.is_instruction =>
             {
                 return self.error(item.span, "only a format can have this; move it to the one that holds the layout");
@@ -114,6 +118,7 @@ impl<'a> Resolver<'a, '_> {
                 or(&mut frame.effects.predicated, &holds);
             }
             ItemKind::Indexes(name) => self.accessed_field(frame, name, owner)?.indexed = true,
+            ItemKind::Accumulates(name) => self.accessed_field(frame, name, owner)?.accumulates = true,
             ItemKind::Flow(name, condition) => {
                 let flow = Flow::ALL.iter().find(|flow| *name == format!("{flow:?}"));
                 frame.effects.flow =

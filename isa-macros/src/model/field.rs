@@ -32,6 +32,7 @@ pub struct Field {
     pub given: Option<Expr>,
     pub reach: Reach,
     pub indexed: bool,
+    pub accumulates: bool,
     /// Whether it is an offset to a place where execution does not go.
     pub address: bool,
     /// The position of the argument whose registers it counts, and when it does.
@@ -142,6 +143,7 @@ impl Resolver<'_, '_> {
             given: None,
             reach: Reach { role: field.role, ..Reach::default() },
             indexed: false,
+            accumulates: false,
             address: field.address,
             counts: None,
             loose: field.loose,

@@ -14,6 +14,7 @@ pub struct Mark {
     pub text: Option<[String; 2]>,
     /// The one that was declared before it.
     pub inner: Option<Rc<Mark>>,
+    pub is_hint: bool,
 }
 
 /// The methods that registers have already.
@@ -55,7 +56,15 @@ impl Resolver<'_, '_> {
         } else {
             let operator = [("neg", "-"), ("not", "!")].into_iter().find(|it| it.0 == name && width == 1);
             let text = written.text.clone().or(operator.map(|(_, sign)| [sign.into(), String::new()]));
-            return Some(Mark { name, shift, width, group, text, inner: earlier.last().cloned() });
+            return Some(Mark {
+                name,
+                shift,
+                width,
+                group,
+                text,
+                inner: earlier.last().cloned(),
+                is_hint: written.is_hint,
+            });
         };
         self.error(written.name.span(), mistake)
     }

@@ -81,7 +81,7 @@ impl Reader<'_> {
             "mark" => {
                 let group = punct(input, ":").then(|| word(input)).transpose()?;
                 let text = input.peek(LitStr).then(|| mark_text(input)).transpose()?;
-                self.all.marks.push(Mark { doc, name, group, text, origin });
+                self.all.marks.push(Mark { doc, name, group, text, is_hint: attributes.hint, origin });
             }
             "property" => {
                 expect(input, ":")?;

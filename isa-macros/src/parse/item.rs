@@ -82,6 +82,7 @@ fn item(input: ParseStream<'_>) -> Result<ItemKind> {
         "keeps" => ItemKind::Keeps(word(input)?, condition(input)?),
         "predicated" => ItemKind::Predicated(condition(input)?),
         "indexes" => ItemKind::Indexes(word(input)?),
+        "accumulates" => ItemKind::Accumulates(word(input)?),
         "flow" => ItemKind::Flow(word(input)?, condition(input)?),
         "if" => {
             let condition = atom(input)?;

@@ -226,10 +226,11 @@ fn attributes(input: ParseStream<'_>) -> Result<Attributes> {
                 "input" => all.input = true,
                 "list" => all.list = true,
                 "constant" => all.constant = true,
+                "hint" => all.hint = true,
                 _ => {
                     return Err(Error::new(
                         name.span(),
-                        "expected `on`, `not`, `default`, `input`, `list` or `constant`",
+                        "expected `on`, `not`, `default`, `input`, `list`, `constant` or `hint`",
                     ));
                 }
             }

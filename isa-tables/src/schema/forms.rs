@@ -49,6 +49,16 @@ row! {
         warns: bool,
         opcode: Bits,
         implicit: List<Implicit>,
+        /// The lengths that it can have, as a set of bits.
+        lengths: u32,
+        /// For each argument and then each method, the `u16` id of its field and the `u16` index of its encoder.
+        inputs: &'static [[u8; 4]],
+        /// How many arguments it has.
+        arity: u8,
+        /// The methods that must be called.
+        required: List<Field>,
+        /// The fields that count another's registers, and then those whose context must suit the others.
+        coupled: List<Field>,
     }
 }
 
@@ -91,6 +101,7 @@ record! {
         covers: Option<Number>,
         from: Option<Number>,
         keeps: Option<Condition>,
+        always_keeps: bool,
     }
 }
 
@@ -174,6 +185,10 @@ row! {
         has_default: bool,
         reach: Reach,
         indexed: bool,
+        /// Whether it may name the very registers of a result that is written early.
+        accumulates: bool,
+        /// The rules that are about this field alone, if it takes numbers.
+        own_rules: Option<Condition>,
         /// Whether it is an offset to a place where execution does not go.
         is_address: bool,
         /// When builders fill it with the register count of the argument `counted`.
@@ -181,7 +196,7 @@ row! {
         counted: u8,
         /// Its index in the `Field` enum. A view has none.
         id: u16,
-        /// The index of its encoder, if it is a field of a shape.
+        /// The index of its encoder, among those of shapes' fields or of constructors' parts.
         encoder: u16,
     }
 }

@@ -9,6 +9,8 @@ row! {
         starts: Starts,
         /// What `kind` says, for less.
         is_modifier: bool,
+        /// Whether it is a member of a union that only text has.
+        is_input: bool,
     }
 }
 

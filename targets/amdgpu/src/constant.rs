@@ -75,6 +75,25 @@ fn encode_inline(position: u8, number: Number) -> Result<u64, &'static str> {
     kind.inline(kind.bits(number, false)?).ok_or("")
 }
 
+/// The numbers for these bits of an operand that `gives_them` accepts. An integer operand has no floats among them.
+fn visit_numbers(position: u8, bits: u64, gives_them: &dyn Fn(Number) -> bool, visit: &mut dyn FnMut(Operand)) {
+    let kind = Kind::of(position);
+    let is_integer = integers_of(position).is_some() || matches!(kind, Kind::Integer16 | Kind::Integer64);
+    let numbers = kind.numbers(bits).into_iter().filter(|it| !is_integer || matches!(it, Number::Integer(_)));
+    numbers.filter(|&number| gives_them(number)).map(operand).for_each(visit);
+}
+
+fn inline_numbers(position: u8, code: u64, visit: &mut dyn FnMut(Operand)) {
+    if let Ok(bits) = Kind::of(position).bits(inline_number(code), true) {
+        visit_numbers(position, bits, &|number| encode_inline(position, number) == Ok(code), visit);
+    }
+}
+
+fn literal_numbers(position: u8, word: u64, visit: &mut dyn FnMut(Operand)) {
+    let bits = if Kind::of(position) == Kind::Double { word << 32 } else { word };
+    visit_numbers(position, bits, &|number| encode_literal(position, number) == Ok(word), visit);
+}
+
 impl<const K: u8> Custom for Inline<K> {
     #[inline(always)]
     fn used(code: u64) -> Option<u64> {
@@ -94,6 +113,10 @@ impl<const K: u8> Custom for Inline<K> {
                 (number, _) => number,
             }),
         }
+    }
+
+    fn numbers(code: u64, visit: &mut dyn FnMut(Operand)) {
+        inline_numbers(K, code, visit);
     }
 
     fn print(code: u64, text: &mut Text) {
@@ -177,25 +200,33 @@ fn encode_forced(kind: Kind, operand: &Operand) -> Result<u64, &'static str> {
     }
 }
 
+#[inline(always)]
+fn encode_literal(position: u8, number: Number) -> Result<u64, &'static str> {
+    if let (Number::Integer(value), Some(integers)) = (number, integers_of(position)) {
+        integers.check(value)?;
+    }
+    match (Kind::of(position), number) {
+        (Kind::Integer64, Number::Integer(..0 | 0x8000_0000..)) => {
+            Err("a literal has 32 bits, and the opcode decides how to extend them; give the word with `lit`")
+        }
+        (Kind::Double, Number::Integer(_)) => Err("a double is given as a float, or its high half with `lit`"),
+        (Kind::Integer16, Number::Float(_)) => Err("a 16-bit integer operand takes only the inline floats"),
+        (kind, number) => kind.literal(number, false),
+    }
+}
+
 impl<const K: u8> Custom for Literal<K> {
     #[inline(always)]
     fn encode(operand: &Operand) -> Result<u64, &'static str> {
-        let number = Number::of(operand)?;
-        if let (Number::Integer(value), Some(integers)) = (number, integers_of(K)) {
-            integers.check(value)?;
-        }
-        match (Kind::of(K), number) {
-            (Kind::Integer64, Number::Integer(..0 | 0x8000_0000..)) => {
-                Err("a literal has 32 bits, and the opcode decides how to extend them; give the word with `lit`")
-            }
-            (Kind::Double, Number::Integer(_)) => Err("a double is given as a float, or its high half with `lit`"),
-            (Kind::Integer16, Number::Float(_)) => Err("a 16-bit integer operand takes only the inline floats"),
-            (kind, number) => kind.literal(number, false),
-        }
+        encode_literal(K, Number::of(operand)?)
     }
 
     fn decode(word: u64) -> Operand {
         operand(literal_number(K, word).unwrap_or(Number::Integer(word.into())))
+    }
+
+    fn numbers(word: u64, visit: &mut dyn FnMut(Operand)) {
+        literal_numbers(K, word, visit);
     }
 
     fn print(word: u64, text: &mut Text) {
@@ -215,6 +246,10 @@ impl<const K: u8> Custom for Forced<K> {
 
     fn decode(word: u64) -> Operand {
         word.into_operand()
+    }
+
+    fn numbers(word: u64, visit: &mut dyn FnMut(Operand)) {
+        literal_numbers(K, word, visit);
     }
 
     fn print(word: u64, text: &mut Text) {
@@ -245,6 +280,10 @@ impl<const K: u8> Custom for Constant<K> {
 
     fn decode(word: u64) -> Operand {
         word.into_operand()
+    }
+
+    fn numbers(word: u64, visit: &mut dyn FnMut(Operand)) {
+        visit_numbers(K, word, &|number| Self::encode(&operand(number)) == Ok(word), visit);
     }
 
     fn print(word: u64, text: &mut Text) {

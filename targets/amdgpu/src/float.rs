@@ -1,4 +1,4 @@
-//! Narrowing a double to the float formats of operands.
+//! Between a double and the float formats of operands.
 
 /// The widths of a binary float's exponent and fraction.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +20,20 @@ pub(crate) enum Loss {
 }
 
 impl Format {
+    /// The value of some bits. Those above the format's do not count.
+    pub(crate) fn widen(self, bits: u64) -> f64 {
+        let bias = (1 << (self.exponent - 1)) - 1;
+        let exponent = bits >> self.fraction & (2 * bias + 1);
+        let fraction = bits & ((1 << self.fraction) - 1);
+        let normal = |exponent: u64| exponent << 52 | fraction << (52 - self.fraction);
+        let magnitude = match exponent {
+            0 => (fraction as f64 * f64::from_bits((1024 - bias - u64::from(self.fraction)) << 52)).to_bits(),
+            _ if exponent > 2 * bias => normal(0x7ff),
+            _ => normal(exponent + 1023 - bias),
+        };
+        f64::from_bits(magnitude | bits >> (self.exponent + self.fraction) << 63)
+    }
+
     /// Rounds to the nearest value, and to the even one on a tie.
     #[inline]
     pub(crate) const fn narrow(self, value: f64) -> (u64, Loss) {

@@ -35,7 +35,7 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     register Status { SCC = 0 "scc" }
 
     /// Makes a number a literal, even if it has an inline code. An integer is then the literal's 32 bits.
-    mark lit "lit({})";
+    #[hint] mark lit "lit({})";
     /// The high 16 bits of a register.
     mark hi "{}.h";
     /// Extends the sign of a selected part.
@@ -174,8 +174,6 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     property class: Class;
     /// How many passes of four cycles an MFMA takes.
     property passes: u8;
-    /// Whether an access to scalar or vector memory writes to any memory.
-    property stores: bool;
     /// Whether it accesses private memory alone.
     property scratch: bool;
     /// Whether a DPP word takes its first source from another lane.

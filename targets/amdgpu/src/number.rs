@@ -123,6 +123,14 @@ impl Kind {
         }
     }
 
+    /// What a builder might have been given for the bits that the instruction sees.
+    pub(crate) fn numbers(self, bits: u64) -> [Number; 4] {
+        let float = if self.width() == 64 { f64::from_bits(bits) } else { self.format().widen(bits) };
+        let signed = if self.width() == 64 { bits as i64 } else { (bits as i32).into() };
+        let [a, b, c] = [bits.into(), signed.into(), (bits as i16).into()].map(Number::Integer);
+        [a, b, c, Number::Float(float)]
+    }
+
     /// The inline code for an operand's bits.
     #[inline(always)]
     pub(crate) fn inline(self, bits: u64) -> Option<u64> {

@@ -2,8 +2,9 @@
 
 isa_core::part! { ds {
     /// An access to the local data share.
-    format Ds<D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool>: 64 {
+    format Ds<Access, D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool>: 64 {
         use DsOffsets<Offsets>;
+        if (Access) { use Touches<Access>; }
         // Only `ds_nop` has no offsets.
         if (Offsets != Offsets::None) { is queue = Queue::Lds; }
         18..26 => opcode,
@@ -18,14 +19,15 @@ isa_core::part! { ds {
     }
 
     DataShare {
-        0x0d => ds_store_b32<none, B32> alias ds_write_b32,
-        0x0e => ds_store_2addr_b32<none, B32, B32, Offsets = Offsets::Two> alias ds_write2_b32,
-        0x0f => ds_store_2addr_stride64_b32<none, B32, B32, Offsets = Offsets::Two> alias ds_write2st64_b32,
+        0x0d => ds_store_b32<none, B32, Access = Store> alias ds_write_b32,
+        0x0e => ds_store_2addr_b32<none, B32, B32, Offsets = Offsets::Two, Access = Store> alias ds_write2_b32,
+        0x0f => ds_store_2addr_stride64_b32<none, B32, B32, Offsets = Offsets::Two, Access = Store>
+            alias ds_write2st64_b32,
         0x10 => ds_cmpstore_b32<none, B32, B32>,
         0x12 => ds_min_num_f32<none, B32> alias ds_min_f32,
         0x13 => ds_max_num_f32<none, B32> alias ds_max_f32,
-        0x1e => ds_store_b8<none, B32> alias ds_write_b8,
-        0x1f => ds_store_b16<none, B32> alias ds_write_b16,
+        0x1e => ds_store_b8<none, B32, Access = Store> alias ds_write_b8,
+        0x1f => ds_store_b16<none, B32, Access = Store> alias ds_write_b16,
         0x2d => ds_storexchg_rtn_b32<B32, B32> alias ds_wrxchg_rtn_b32,
         0x2e => ds_storexchg_2addr_rtn_b32<B64, B32, B32, Offsets = Offsets::Two> alias ds_wrxchg2_rtn_b32,
         0x2f => ds_storexchg_2addr_stride64_rtn_b32<B64, B32, B32, Offsets = Offsets::Two> alias ds_wrxchg2st64_rtn_b32,
@@ -39,9 +41,10 @@ isa_core::part! { ds {
         0x3a => ds_load_u8<B32> alias ds_read_u8,
         0x3b => ds_load_i16<B32> alias ds_read_i16,
         0x3c => ds_load_u16<B32> alias ds_read_u16,
-        0x4d => ds_store_b64<none, B64> alias ds_write_b64,
-        0x4e => ds_store_2addr_b64<none, B64, B64, Offsets = Offsets::Two> alias ds_write2_b64,
-        0x4f => ds_store_2addr_stride64_b64<none, B64, B64, Offsets = Offsets::Two> alias ds_write2st64_b64,
+        0x4d => ds_store_b64<none, B64, Access = Store> alias ds_write_b64,
+        0x4e => ds_store_2addr_b64<none, B64, B64, Offsets = Offsets::Two, Access = Store> alias ds_write2_b64,
+        0x4f => ds_store_2addr_stride64_b64<none, B64, B64, Offsets = Offsets::Two, Access = Store>
+            alias ds_write2st64_b64,
         0x50 => ds_cmpstore_b64<none, B64, B64>,
         0x52 => ds_min_num_f64<none, B64> alias ds_min_f64,
         0x53 => ds_max_num_f64<none, B64> alias ds_max_f64,
@@ -57,8 +60,8 @@ isa_core::part! { ds {
         0x78 => ds_load_2addr_stride64_b64<B128, Offsets = Offsets::Two> alias ds_read2st64_b64,
         0x98 => ds_cond_sub_u32<none, B32>,
         0x99 => ds_sub_clamp_u32<none, B32>,
-        0xa0 => ds_store_b8_d16_hi<none, B32> alias ds_write_b8_d16_hi,
-        0xa1 => ds_store_b16_d16_hi<none, B32> alias ds_write_b16_d16_hi,
+        0xa0 => ds_store_b8_d16_hi<none, B32, Access = Store> alias ds_write_b8_d16_hi,
+        0xa1 => ds_store_b16_d16_hi<none, B32, Access = Store> alias ds_write_b16_d16_hi,
         0xa2 => ds_load_u8_d16<B32, Writes = Write::Part> alias ds_read_u8_d16,
         0xa3 => ds_load_u8_d16_hi<B32, Writes = Write::Part> alias ds_read_u8_d16_hi,
         0xa4 => ds_load_i8_d16<B32, Writes = Write::Part> alias ds_read_i8_d16,
@@ -67,11 +70,12 @@ isa_core::part! { ds {
         0xa7 => ds_load_u16_d16_hi<B32, Writes = Write::Part> alias ds_read_u16_d16_hi,
         0xa8 => ds_cond_sub_rtn_u32<B32, B32>,
         0xa9 => ds_sub_clamp_rtn_u32<B32, B32>,
-        0xb0 => ds_store_addtid_b32<none, B32, Address = false, ReadsM0 = true> alias ds_write_addtid_b32,
+        0xb0 => ds_store_addtid_b32<none, B32, Address = false, ReadsM0 = true, Access = Store>
+            alias ds_write_addtid_b32,
         0xb1 => ds_load_addtid_b32<B32, Address = false, ReadsM0 = true> alias ds_read_addtid_b32,
-        0xcd => ds_bpermute_fi_b32<B32, B32, ReadsM0 = true>,
-        0xde => ds_store_b96<none, B96> alias ds_write_b96,
-        0xdf => ds_store_b128<none, B128> alias ds_write_b128,
+        0xcd => ds_bpermute_fi_b32<B32, B32, ReadsM0 = true, Access = none>,
+        0xde => ds_store_b96<none, B96, Access = Store> alias ds_write_b96,
+        0xdf => ds_store_b128<none, B128, Access = Store> alias ds_write_b128,
         0xe0 => ds_bvh_stack_push4_pop1_rtn_b32<B32, B32, B128> alias ds_bvh_stack_rtn_b32 {
             32..40 => addr: update Vgpr
         },

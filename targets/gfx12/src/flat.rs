@@ -49,6 +49,7 @@ isa_core::part! { flat {
         is class = Class::CacheControl;
         0..7 => NoBase,
         absent saddr, offset, vaddr;
+        is loads = false; is has_side_effect;
     }
 
     /// An access to the lane's private memory.

@@ -53,6 +53,7 @@ isa_core::part! { graphics {
         rule (attribute <= 32) "the last attribute is 32";
         syntax "{mnemonic} {vdst}" glued(", attr{attribute}") ".{channel}"
             any((" wait_va_vdst:{wait_va_vdst}" | input "") (" wait_vm_vsrc:{wait_vm_vsrc}" | input ""));
+        is loads;
     }
 
     Dsdir {
@@ -88,6 +89,7 @@ isa_core::part! { graphics {
         56..64 ++ 3 => src3: read Optional,
         .. => ignored,
         syntax "{mnemonic} {target} {src0}, {src1}, {src2}, {src3}" any(done(" done") row_en(" row_en"));
+        is has_side_effect;
     }
 
     Export { 0b111110 => export alias exp }

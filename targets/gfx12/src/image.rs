@@ -160,6 +160,7 @@ isa_core::part! { image {
         64..96 ++ 56..64 => vaddr: read Addresses given(a16),
         .. => reserved,
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}" a16(" a16");
+        is loads;
     }
 
     ImageAtomic {

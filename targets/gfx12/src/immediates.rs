@@ -139,6 +139,7 @@ isa_core::part! { immediates {
         4..10 => lgkmcnt_sat: Saturated<6> view,
         10..16 => vmcnt: u6 = 63,
         10..16 => vmcnt_sat: Saturated<6> view,
+        is has_side_effect;
     }
 
     /// A generation of microcode.

@@ -118,6 +118,7 @@ isa_core::part! { packed {
         41..50 => src1: read Matrix<B> + 256,
         syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}"
             any([" index_key:{index_key}"] [" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"] clamp(" clamp"));
+        is clobbers_early;
     }
 
     /// A dense matrix product.
@@ -126,6 +127,7 @@ isa_core::part! { packed {
         0..8 => vdst: write Matrix<D>,
         50..59 => src2: read Matrix<D> + 256 | Inline<Elements> | Sgpr<Spread<D>> only(NULL),
         absent index_key;
+        accumulates src2;
     }
 
     /// A sparse matrix product, whose third source says which elements there are.

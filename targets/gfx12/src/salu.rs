@@ -14,10 +14,14 @@ isa_core::part! { salu {
         use Sop1<D, none>;
         is queue = Queue::Message;
         0..8 => ssrc0: MessageOperand<Width = 8, Number = u8>,
+        is has_side_effect;
     }
 
     /// An operation on a barrier, whose number is a constant or in `m0`.
-    format Sop1Barrier<D>: 32 { use Sop1<D, none>; 0..8 ++ 0b0 => ssrc0: read Sgpr only(M0) | Inline<Numbers::B32> }
+    format Sop1Barrier<D>: 32 {
+        use Sop1<D, none>; 0..8 ++ 0b0 => ssrc0: read Sgpr only(M0) | Inline<Numbers::B32>,
+        is has_side_effect;
+    }
 
     ScalarUnary {
         0x08 => s_ctz_i32_b32<B32, B32> alias s_ff1_i32_b32,
@@ -45,8 +49,8 @@ isa_core::part! { salu {
         0x36 => s_and_not1_wrexec_b32<B32, B32> alias s_andn2_wrexec_b32 { reads EXEC_LO; writes EXEC_LO, SCC; },
         0x37 => s_and_not1_wrexec_b64<B64, B64> alias s_andn2_wrexec_b64 { reads EXEC; writes EXEC, SCC; },
         0x44 => s_movrelsd_2_b32<B32, B32> { reads M0; indexes ssrc0; indexes sdst; keeps sdst; },
-        0x53 => s_alloc_vgpr<none, B32> { writes SCC; },
-        0x58 => s_sleep_var<none, B32>,
+        0x53 => s_alloc_vgpr<none, B32> { writes SCC; is has_side_effect; },
+        0x58 => s_sleep_var<none, B32> { is has_side_effect; },
         0x60 => s_ceil_f32<B32, B32>,
         0x61 => s_floor_f32<B32, B32>,
         0x62 => s_trunc_f32<B32, B32>,
@@ -149,7 +153,7 @@ isa_core::part! { salu {
     }
 
     Sopk {
-        0x01 => s_version<none, Version>,
+        0x01 => s_version<none, Version> { is has_side_effect; },
         0x0f => s_addk_co_i32<B32, SignedHex, Writes = Write::Update> alias s_addk_i32 { writes SCC; },
     }
 

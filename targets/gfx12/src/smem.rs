@@ -29,6 +29,7 @@ isa_core::part! { smem {
         // LLVM has no triples of `ttmp`.
         6..13 => sdata: write if(D == B96: Sgpr<3> only(0..128), _: Loadable<D.count>),
         syntax "{mnemonic} {sdata}, {sbase}" offsets policy;
+        is loads;
     }
 
     /// A probe of address translation.
@@ -36,6 +37,7 @@ isa_core::part! { smem {
         use SmemWord<Base>;
         6..11 => sdata: u5,
         syntax "{mnemonic} {sdata}, {sbase}" offsets;
+        is has_side_effect;
     }
 
     /// A prefetch of `sdata` plus `soffset` cache lines.
@@ -45,6 +47,7 @@ isa_core::part! { smem {
         32..56 => offset: i24,
         57..64 => soffset: read Sdst<1>,
         syntax "{mnemonic}" operands("{sbase}" "{offset:#x}" "{soffset}" "{sdata}");
+        is has_side_effect;
     }
 
     /// A cache operation.
@@ -55,6 +58,7 @@ isa_core::part! { smem {
         26..32 => 0b111101,
         .. => ignored,
         syntax "{mnemonic}";
+        is has_side_effect;
     }
 
     Smem {

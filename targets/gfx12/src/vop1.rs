@@ -2,7 +2,7 @@
 
 isa_core::part! { vop1 {
     Bare {
-        0x1b => v_pipeflush,
+        0x1b => v_pipeflush { is has_side_effect; },
     }
 
     Unary {

@@ -7,7 +7,7 @@ isa_core::part! { vop2 {
     family ShortBinary<D, A, B, With> { Vop2<D, A, B, none, With> | "_e32" }
 
     Illegal {
-        0x00 => v_illegal,
+        0x00 => v_illegal { is has_side_effect; },
     }
 
     Binary {

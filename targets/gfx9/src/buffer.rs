@@ -63,6 +63,7 @@ isa_core::part! { buffer {
         use BufferWord;
         reads M0;
         syntax "{mnemonic} {rsrc}, {soffset}" any([" offset:{offset}"] " lds" policy);
+        is loads;
     }
 
     /// A cache operation.
@@ -75,6 +76,7 @@ isa_core::part! { buffer {
         26..32 => 0b111000,
         .. => ignored,
         syntax "{mnemonic}" any(sc0(" sc0") sc1(" sc1"));
+        is has_side_effect;
     }
 
     /// The widths of an element's channels.

@@ -8,12 +8,13 @@ isa_core::part! { ds {
         .. => ignored,
     }
 
-    format AlwaysGlobal { 16 => 1, is queue = Queue::Gds; is class = Class::GlobalSync; }
+    format AlwaysGlobal { 16 => 1, is queue = Queue::Gds; is class = Class::GlobalSync; is has_side_effect; }
 
     /// An access to a data share.
-    format Ds<D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool, Gds: Gds>: 64 {
+    format Ds<Access, D, A, B, Address: bool, Offsets: Offsets, Writes: Write, ReadsM0: bool, Gds: Gds>: 64 {
         if (ReadsM0) { reads M0; }
         use DsWord<Offsets>;
+        if (Access) { use Touches<Access>; }
         // Only `ds_nop` has no offsets.
         if (Offsets != Offsets::None) { is queue = Queue::Lds; }
         if (Gds == Gds::Always) { use AlwaysGlobal; text gds = " gds"; }
@@ -39,18 +40,19 @@ isa_core::part! { ds {
         32..40 ++ 25..(25 + AccBits) => data0: read Data<1>,
         #[on(cdna)] rule (data0 & 1 == 0) "the register's number must be even";
         syntax "{mnemonic} {data0}" any(offsets " gds");
+        use Touches<Atomic>;
     }
 
     DataShare {
-        0x0d => ds_write_b32<none, B32>,
-        0x0e => ds_write2_b32<none, B32, B32, Offsets = Offsets::Two>,
-        0x0f => ds_write2st64_b32<none, B32, B32, Offsets = Offsets::Two>,
+        0x0d => ds_write_b32<none, B32, Access = Store>,
+        0x0e => ds_write2_b32<none, B32, B32, Offsets = Offsets::Two, Access = Store>,
+        0x0f => ds_write2st64_b32<none, B32, B32, Offsets = Offsets::Two, Access = Store>,
         0x10 => ds_cmpst_b32<none, B32, B32>,
         0x11 => ds_cmpst_f32<none, B32, B32>,
         0x12 => ds_min_f32<none, B32>,
         0x13 => ds_max_f32<none, B32>,
-        0x1e => ds_write_b8<none, B32>,
-        0x1f => ds_write_b16<none, B32>,
+        0x1e => ds_write_b8<none, B32, Access = Store>,
+        0x1f => ds_write_b16<none, B32, Access = Store>,
         0x2d => ds_wrxchg_rtn_b32<B32, B32>,
         0x2e => ds_wrxchg2_rtn_b32<B64, B32, B32, Offsets = Offsets::Two>,
         0x2f => ds_wrxchg2st64_rtn_b32<B64, B32, B32, Offsets = Offsets::Two>,
@@ -66,9 +68,9 @@ isa_core::part! { ds {
         0x3a => ds_read_u8<B32>,
         0x3b => ds_read_i16<B32>,
         0x3c => ds_read_u16<B32>,
-        0x4d => ds_write_b64<none, B64>,
-        0x4e => ds_write2_b64<none, B64, B64, Offsets = Offsets::Two>,
-        0x4f => ds_write2st64_b64<none, B64, B64, Offsets = Offsets::Two>,
+        0x4d => ds_write_b64<none, B64, Access = Store>,
+        0x4e => ds_write2_b64<none, B64, B64, Offsets = Offsets::Two, Access = Store>,
+        0x4f => ds_write2st64_b64<none, B64, B64, Offsets = Offsets::Two, Access = Store>,
         0x50 => ds_cmpst_b64<none, B64, B64>,
         0x51 => ds_cmpst_f64<none, B64, B64>,
         0x52 => ds_min_f64<none, B64>,
@@ -83,23 +85,25 @@ isa_core::part! { ds {
         0x76 => ds_read_b64<B64>,
         0x77 => ds_read2_b64<B128, Offsets = Offsets::Two>,
         0x78 => ds_read2st64_b64<B128, Offsets = Offsets::Two>,
-        0xde => ds_write_b96<none, B96>,
-        0xdf => ds_write_b128<none, B128>,
+        0xde => ds_write_b96<none, B96, Access = Store>,
+        0xdf => ds_write_b128<none, B128, Access = Store>,
         0xfe => ds_read_b96<B96>,
         0xff => ds_read_b128<B128>,
         0x98 => ds_gws_sema_release_all<Address = false, Gds = Gds::Always> { reads M0; },
         0x9a => ds_gws_sema_v<Address = false, Gds = Gds::Always> { reads M0; },
         0x9c => ds_gws_sema_p<Address = false, Gds = Gds::Always> { reads M0; },
         #[on(gfx9)] {
-            0x54 => ds_write_b8_d16_hi<none, B32>,
-            0x55 => ds_write_b16_d16_hi<none, B32>,
+            0x54 => ds_write_b8_d16_hi<none, B32, Access = Store>,
+            0x55 => ds_write_b16_d16_hi<none, B32, Access = Store>,
             0x56 => ds_read_u8_d16<B32, Writes = Write::Part>,
             0x57 => ds_read_u8_d16_hi<B32, Writes = Write::Part>,
             0x58 => ds_read_i8_d16<B32, Writes = Write::Part>,
             0x59 => ds_read_i8_d16_hi<B32, Writes = Write::Part>,
             0x5a => ds_read_u16_d16<B32, Writes = Write::Part>,
             0x5b => ds_read_u16_d16_hi<B32, Writes = Write::Part>,
-            0x1d => ds_write_addtid_b32<none, B32, Address = false, ReadsM0 = true> { is addresses_by_m0; },
+            0x1d => ds_write_addtid_b32<none, B32, Address = false, ReadsM0 = true, Access = Store> {
+                is addresses_by_m0;
+            },
             0xb6 => ds_read_addtid_b32<B32, Address = false, ReadsM0 = true> { is addresses_by_m0; },
         }
         #[on(gcn)] {
@@ -134,7 +138,7 @@ isa_core::part! { ds {
             0xcd => ds_write_src2_b64,
             0xd2 => ds_min_src2_f64,
             0xd3 => ds_max_src2_f64,
-            0xbf => ds_ordered_count<B32, Gds = Gds::Always> { reads M0; },
+            0xbf => ds_ordered_count<B32, Gds = Gds::Always, Access = Atomic> { reads M0; },
         }
         #[on(cdna)] {
             0x5c => ds_add_f64<none, B64>,
@@ -143,7 +147,7 @@ isa_core::part! { ds {
     }
 
     DsSync {
-        0x99 => ds_gws_init { reads M0; },
+        0x99 => ds_gws_init { reads M0; is loads = false; },
         0x9b => ds_gws_sema_br { reads M0; },
         0x9d => ds_gws_barrier { reads M0; },
     }

@@ -107,6 +107,7 @@ isa_core::part! { graphics {
         }
         .. => ignored,
         syntax "{mnemonic} {target} {src0}, {src1}, {src2}, {src3}" any(done(" done") compr vm(" vm"));
+        is has_side_effect;
     }
 
     #[on(gcn)]

@@ -104,5 +104,6 @@ isa_core::part! { immediates {
         /// Data share, scalar memory and message operations.
         8..12 => lgkmcnt: u4 = 15,
         8..12 => lgkmcnt_sat: Saturated<4> view,
+        is has_side_effect;
     }
 } }

@@ -98,6 +98,8 @@ isa_core::part! { packed {
         }
         rule (D.count <= 4 || src2 & 256 == 0 || !(1..D.count).contains(&((src2 & 255) - (vdst & 255)).abs()))
             "the addend must be the destination, or lie apart from it";
+        if (D.count > 4) { is clobbers_early; }
+        accumulates src2;
     }
 
     /// A sparse matrix product, whose third source says which elements there are.

@@ -2,7 +2,7 @@
 
 isa_core::part! { salu {
     /// `s_set_gpr_idx_on`, whose second source is a mode.
-    format SopcIndex: 32 { use Sopc<B32, none, WritesScc = false>; 8..16 => ssrc1: GprIdx }
+    format SopcIndex: 32 { use Sopc<B32, none, WritesScc = false>; 8..16 => ssrc1: GprIdx, is has_side_effect; }
 
     /// A 16-bit immediate, and registers that are only read.
     format SopkRead<A, Immediate>: 32 { use Sopk<none, Immediate>; 16..23 => sdst: read Sdst<A.count> }
@@ -21,8 +21,10 @@ isa_core::part! { salu {
         0x15 => s_flbit_i32_i64<B32, B64>,
         0x23 => s_andn2_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
         0x24 => s_orn2_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
-        0x2e => s_cbranch_join<none, RegisterOnly<B32>> { reads EXEC; writes EXEC; flow Branch; },
-        0x32 => s_set_gpr_idx_idx<none, B32> { writes M0; keeps M0; is class = Class::ChangeIndexing; },
+        0x2e => s_cbranch_join<none, RegisterOnly<B32>> { reads EXEC; writes EXEC; flow Branch; is has_side_effect; },
+        0x32 => s_set_gpr_idx_idx<none, B32> {
+            writes M0; keeps M0; is class = Class::ChangeIndexing; is has_side_effect;
+        },
         #[on(gfx9)] {
             0x33 => s_andn1_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
             0x34 => s_orn1_saveexec_b64<B64, B64> { reads EXEC; writes EXEC, SCC; },
@@ -42,12 +44,14 @@ isa_core::part! { salu {
         0x13 => s_andn2_b64<B64, B64, B64> { writes SCC; },
         0x14 => s_orn2_b32<B32, B32, B32> { writes SCC; },
         0x15 => s_orn2_b64<B64, B64, B64> { writes SCC; },
-        0x29 => s_cbranch_g_fork<none, NoLiteral<B64>, NoLiteral<B64>> { reads EXEC; writes EXEC; flow Branch; },
-        0x2b => s_rfe_restore_b64<none, B64, B32> { flow Return; is class = Class::TrapReturn; },
+        0x29 => s_cbranch_g_fork<none, NoLiteral<B64>, NoLiteral<B64>> {
+            reads EXEC; writes EXEC; flow Branch; is has_side_effect;
+        },
+        0x2b => s_rfe_restore_b64<none, B64, B32> { flow Return; is class = Class::TrapReturn; is has_side_effect; },
     }
 
     Sopc {
-        0x10 => s_setvskip<B32, B32, WritesScc = false> { is class = Class::SkipVectors; },
+        0x10 => s_setvskip<B32, B32, WritesScc = false> { is class = Class::SkipVectors; is has_side_effect; },
     }
 
     SopcIndex {
@@ -71,7 +75,7 @@ isa_core::part! { salu {
         0x0b => s_cmpk_ge_u32<B32, UnsignedHex> { writes SCC; },
         0x0c => s_cmpk_lt_u32<B32, UnsignedHex> { writes SCC; },
         0x0d => s_cmpk_le_u32<B32, UnsignedHex> { writes SCC; },
-        0x10 => s_cbranch_i_fork<B64, BranchTarget> { reads EXEC; writes EXEC; flow Branch; },
+        0x10 => s_cbranch_i_fork<B64, BranchTarget> { reads EXEC; writes EXEC; flow Branch; is has_side_effect; },
     }
 
     Sopp {

@@ -5,7 +5,8 @@ isa_core::part! { smem {
     format SmemWord<Access, Data, Base: SmemBase> {
         is unit = Unit::ScalarMemory;
         is queue = Queue::Scalar;
-        use Stores<Access>;
+        // A probe and a discard have no data.
+        if (Data && Data != u7) { use Touches<Access>; } else { is has_side_effect; }
         0b0 ++ 0..6 => sbase: read BaseRegisters<Base>,
         if (Data == u7) {
             6..13 => sdata: u7,
@@ -93,6 +94,7 @@ isa_core::part! { smem {
         26..32 => 0b110000,
         .. => ignored,
         syntax "{mnemonic}" " {sdata}";
+        is has_side_effect;
     }
 
     ScalarAccess {

@@ -19,6 +19,6 @@ isa_core::part! { vop1 {
     }
 
     Bare {
-        0x35 => v_clrexcp,
+        0x35 => v_clrexcp { is has_side_effect; },
     }
 } }

@@ -54,6 +54,7 @@ isa_core::part! { atomic {
         else { use IntegerAtomic<Operations, AtomicType>; }
         syntax head extended ".{operation}" eviction type order " {p}, {d}, " address ", {data}";
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     family Atom<Operations, Floats: bool = false> {
         AtomForm<Addressing::Register, Operations, Floats>,
@@ -82,6 +83,7 @@ isa_core::part! { atomic {
         use Op; use Global<Addressing::Register, AtomicBits>; use Evicted; use Ordered; use Status; use Swapping<Swaps>;
         syntax head extended ".{swap}" eviction [".{atomic_type}"] order " {p}, {d}, " address ", {expected}, {data}";
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     AtomCas { 0x38b => atom_cas<Swap> = "ATOM", 0x3a9 => atomg_cas<Swap only(Cas)> = "ATOMG" }
 
@@ -104,6 +106,7 @@ isa_core::part! { atomic {
         72 => 1,
         syntax head ".E" operation eviction type order " {p}, {d}, [{base}+{uniform}" plus "]";
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     AtomCount { 0xf8a => atom_arrive<Arrives = true> = "ATOM", 0xf8a => atom_popc_inc = "ATOM" }
 
@@ -113,6 +116,7 @@ isa_core::part! { atomic {
         use IntegerAtomic<Atomic except(SafeAdd), AtomicType except(S64)>;
         syntax head ".{operation}" type " {d}, " address ", {data}";
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     Atoms { 0x38c => atoms<Addressing::Register> = "ATOMS", 0x98c => atoms<Addressing::Uniform> = "ATOMS" }
 
@@ -121,6 +125,7 @@ isa_core::part! { atomic {
         use Op; use Shared<Addressing::Register, UniformAt = 64>; use Swapping<Swap>;
         syntax head ".{swap}" [".{atomic_type}"] " {d}, " address ", {expected}, {data}";
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     AtomsCas { 0x38d => atoms_cas = "ATOMS" }
 
@@ -129,6 +134,7 @@ isa_core::part! { atomic {
         use Op<WithUniform = true>; use Shared<Addressing::Uniform, UniformAt = 64>; use Counting<Arrives>;
         syntax head operation type " {d}, " address;
         is unit = Unit::Atomic;
+        is loads; is stores;
     }
     AtomsCount { 0xf8c => atoms_arrive<Arrives = true> = "ATOMS", 0xf8c => atoms_popc_inc = "ATOMS" }
 
@@ -143,6 +149,7 @@ isa_core::part! { atomic {
         }
         syntax head extended ".{operation}" eviction type order " " address ", {data}";
         is unit = Unit::Store;
+        is loads; is stores;
     }
     family Redg<Floats: bool = false> {
         RedgForm<Addressing::Register, Floats>,
@@ -164,6 +171,7 @@ isa_core::part! { atomic {
         }
         syntax head ".E.{operation}" type ".STRONG.SYS {d}, " address;
         is unit = Unit::OtherMemory;
+        is loads;
     }
     family Ldgmc<Floats: bool = false> {
         LdgmcForm<Addressing::Uniform, Floats>,
@@ -178,6 +186,8 @@ isa_core::part! { atomic {
         /// Uniform registers that are added to the address.
         64..70 => uniform: read UReg<2> = URZ,
         text address = "[{base}" (input "+{uniform}" | if (base < 256) => "+{uniform}" | ["+{uniform}"]) plus "]";
+        // It also counts its bytes in a barrier object.
+        is loads; is stores;
     }
 
     /// Stores to the shared memory of another block in the cluster, asynchronously.

@@ -200,6 +200,7 @@ isa_core::part! { flow {
     format Conditional<On, Barriers: bool = false>: 128 {
         use Op<On, WriteBarrier = Barriers, ReadBarrier = Barriers>; use SecondGuard;
         syntax head [" {condition}"];
+        is has_side_effect;
     }
     Conditional {
         0x946 => yield_warp<Variable> = "YIELD" { is unit = Unit::Branch; },
@@ -214,12 +215,14 @@ isa_core::part! { flow {
         34..64 => meeting: Distance<Width = 30> address,
         syntax head condition " {barrier}, {meeting:@}";
         is unit = Unit::Signal;
+        is has_side_effect;
     }
     Bssy { 0x945 => bssy = "BSSY" }
 
     /// Waits for the threads of a convergence barrier, or leaves them.
     format Bsync: 128 {
         use Branching; 16..20 => barrier: update ConvergenceBarrier, syntax head condition " {barrier}";
+        is has_side_effect;
     }
     Bsync { 0x941 => bsync = "BSYNC", 0x942 => break_barrier = "BREAK" }
 
@@ -229,6 +232,7 @@ isa_core::part! { flow {
         86 => (Collective),
         if (!All) { 24..32 => mask: read Reg<1> }
         if (Collective) { 16..24 ++ 34..82 => end: Distance address }
+        is has_side_effect;
     }
     Warpsync {
         0x348 => warpsync = "WARPSYNC" {
@@ -257,11 +261,12 @@ isa_core::part! { flow {
         86 => random: bool,
         syntax head random(".RAND") warp(".WARP") syncs(".SYNCS") condition " {b}";
         is unit = Unit::Branch;
+        is has_side_effect;
     }
     Nanosleep { 0x15d => nanosleep = "NANOSLEEP" }
 
     /// Wakes sleeping threads.
-    format NanosleepClear: 128 { use Branching; 83 => 1, syntax head ".CLEAR" [" {condition}"]; }
+    format NanosleepClear: 128 { use Branching; 83 => 1, syntax head ".CLEAR" [" {condition}"]; is has_side_effect; }
     NanosleepClear { 0x95d => nanosleep_clear = "NANOSLEEP" }
 
     /// The kind of a breakpoint.
@@ -277,6 +282,7 @@ isa_core::part! { flow {
         // ptxas emits nothing behind a trap, not even an exit.
         flow End if (breakpoint == Breakpoint::Trap);
         is unit = Unit::Signal;
+        is has_side_effect;
     }
     Bpt { 0x95c => bpt = "BPT" }
 
@@ -301,13 +307,17 @@ isa_core::part! { flow {
     }
 
     /// Reads a half of the return address.
-    format RpcRead: 128 { use Op<Fixed>; use D; use ReturnHalf; syntax head ".32 {d}, " half; is unit = Unit::State; }
+    format RpcRead: 128 {
+        use Op<Fixed>; use D; use ReturnHalf; syntax head ".32 {d}, " half; is unit = Unit::State;
+        is has_side_effect;
+    }
     RpcRead { 0x353 => rpcmov_read = "RPCMOV" }
 
     /// Writes a half of the return address.
     format RpcWrite: 128 {
         use Alu; use B<Bits>; use ReturnHalf; syntax head ".32 " half ", {b}";
         is unit = Unit::OtherFixed;
+        is has_side_effect;
     }
     RpcWrite { 0x152 => rpcmov_write = "RPCMOV" }
 
@@ -317,6 +327,7 @@ isa_core::part! { flow {
         0..9 => opcode,
         32..64 ++ 9..12 ++ 91 ++ 123 ++ 109 => b: read Source<Plain<2>, On, Registers = Registers>,
         syntax head ".64 " which ", {b}";
+        is has_side_effect;
     }
     SetAddress {
         0x154 => rpcmov_64<Fixed> = "RPCMOV" { text which = "Rpc"; is unit = Unit::OtherFixed; },
@@ -352,6 +363,7 @@ isa_core::part! { flow {
             syntax head ".32" clear(".CLEAR") " {d}, {state}";
         }
         is unit = Unit::WarpState;
+        is has_side_effect;
     }
     BmovRead {
         0x355 => bmov_read = "BMOV",
@@ -370,6 +382,7 @@ isa_core::part! { flow {
         84 => whole_quads: bool,
         syntax head ".32" whole_quads(".PQUAD") " {state}, {b}";
         is unit = Unit::WarpState;
+        is has_side_effect;
     }
     BmovWrite { 0x156 => bmov_write = "BMOV", 0x156 => bmov_write<FromBarrier = true> = "BMOV" }
 } }

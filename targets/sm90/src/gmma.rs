@@ -76,12 +76,15 @@ isa_core::part! { gmma {
         text transposes = "";
         syntax start types " {d}, " sources transposes ", {c}" rest sparsity [", {group}"];
         is unit = Unit::Gmma;
+        // It runs on after later instructions have started, and reads its operands as it goes.
+        is loads; is has_side_effect; is clobbers_early;
     }
 
     format FloatAccumulators {
         75 => accumulator: Accumulator,
         16..24 => d: write Reg<_> given((shape % 32 + 1) * (2 << accumulator)),
         64..72 => c: read Reg<_> given((shape % 32 + 1) * (2 << accumulator)),
+        accumulates c;
     }
 
     /// A product of 16-bit floats or of TF32.
@@ -131,6 +134,7 @@ isa_core::part! { gmma {
     format IntegerAccumulators<Step> {
         16..24 => d: write Reg<_> given(crate::widths::integer_gmma(shape / Step)),
         64..72 => c: read Reg<_> given(crate::widths::integer_gmma(shape / Step)),
+        accumulates c;
     }
 
     /// A product of bytes.
@@ -171,6 +175,7 @@ isa_core::part! { gmma {
         } else {
             is unit = Unit::WarpgroupArrive;
         }
+        is has_side_effect;
     }
     Warpgroup {
         0x9c5 => warpgroup_arrive = "WARPGROUP" { 79..81 => 0, syntax head ".ARRIVE"; },
@@ -190,6 +195,7 @@ isa_core::part! { gmma {
         79 => (Group),
         if (Group) { syntax head ".SB {b}, gsb0"; } else { syntax head ".AC {b}"; }
         is unit = Unit::OtherFixed;
+        is has_side_effect;
     }
     Warpgroupset { 0xd5e => warpgroupset_ac = "WARPGROUPSET", 0xd5e => warpgroupset_sb<Group = true> = "WARPGROUPSET" }
 } }

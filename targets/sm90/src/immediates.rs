@@ -188,6 +188,27 @@ impl<F: Format> Custom for Immediate<F> {
     }
 }
 
+/// An f32 where text has only its bits.
+pub(crate) struct FloatBits;
+
+impl Custom for FloatBits {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        Immediate::<Single>::encode(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        Immediate::<Single>::decode(bits)
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        text.hex(bits);
+    }
+
+    fn parse(_: &mut Cursor<'_>) -> Option<u64> {
+        None
+    }
+}
+
 /// Two 16-bit floats, the high one first. Builders give their 32 bits, or one float for both.
 pub(crate) struct Pair<F>(PhantomData<F>);
 
@@ -201,6 +222,13 @@ impl<F: Format> Custom for Pair<F> {
 
     fn decode(bits: u64) -> Operand {
         bits.into_operand()
+    }
+
+    fn numbers(bits: u64, visit: &mut dyn FnMut(Operand)) {
+        visit(Self::decode(bits));
+        if bits >> 16 == bits & 0xffff {
+            visit(Immediate::<F>::decode(bits >> 16));
+        }
     }
 
     fn print(bits: u64, text: &mut Text) {

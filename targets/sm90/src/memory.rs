@@ -25,6 +25,8 @@ isa_core::part! { memory {
         syntax head extended eviction [".{prefetch}"] size order " " status "{d}, " address [", {condition}"];
         is unit = Unit::Load;
         is unit = Unit::StrongLoad if (order == Order::StrongSm || order == Order::StrongGpu || order == Order::StrongSys);
+        is loads;
+        is has_side_effect if (order == Order::MmioGpu || order == Order::MmioSys);
     }
     Load {
         0x980 => ld<Addressing::Register, Generic = true> = "LD",
@@ -43,6 +45,7 @@ isa_core::part! { memory {
         use Evicted; use Ordered;
         syntax head extended eviction size order " " address ", {data}";
         is unit = Unit::Store;
+        is stores;
     }
     family Store<Generic: bool = false> {
         StoreForm<Addressing::Register, Generic>,
@@ -57,6 +60,7 @@ isa_core::part! { memory {
         syntax head eviction size " {d}, " address;
         is transfer = Transfer::FromStack;
         is unit = Unit::Load;
+        is loads;
     }
     Ldl {
         0x983 => ldl<Addressing::Register> = "LDL",
@@ -70,6 +74,7 @@ isa_core::part! { memory {
         syntax head eviction size " " address ", {data}";
         is transfer = Transfer::ToStack;
         is unit = Unit::Store;
+        is stores;
     }
     Stl {
         0x387 => stl<Addressing::Register> = "STL",
@@ -81,6 +86,7 @@ isa_core::part! { memory {
     format Lds<By: Addressing>: 128 {
         use Access<By>; use Shared<By, UniformAt = 32>; use Loaded; syntax head size " {d}, " address;
         is unit = Unit::SharedLoad;
+        is loads;
     }
     Lds { 0x984 => lds<Addressing::Register> = "LDS", 0x984 => lds<Addressing::Uniform> = "LDS" }
 
@@ -89,6 +95,7 @@ isa_core::part! { memory {
         use Access<By, HasResult = false>; use Shared<By, UniformAt = 64>; use Stored;
         syntax head size " " address ", {data}";
         is unit = Unit::Store;
+        is stores;
     }
     Sts { 0x388 => sts<Addressing::Register> = "STS", 0x988 => sts<Addressing::Uniform> = "STS" }
 
@@ -112,6 +119,7 @@ isa_core::part! { memory {
         16..24 => d: write Reg<_> given(1 << matrices),
         syntax start " {d}, " address;
         is unit = Unit::SharedLoad;
+        is loads;
     }
     Ldsm { 0x83b => ldsm<Addressing::Register> = "LDSM", 0x83b => ldsm<Addressing::Uniform> = "LDSM" }
 
@@ -122,6 +130,7 @@ isa_core::part! { memory {
         32..40 => data: read Reg<_> given(1 << matrices),
         syntax start " " address ", {data}";
         is unit = Unit::Store;
+        is stores;
     }
     Stsm { 0x844 => stsm<Addressing::Register> = "STSM", 0x844 => stsm<Addressing::Uniform> = "STSM" }
 
@@ -188,6 +197,7 @@ isa_core::part! { memory {
         syntax head ".E" bypass(".BYPASS") eviction [".{prefetch}"] [".{size}"] zero_fill(".ZFILL") [".{copy_order}"]
             " " to ", " from ["+{offset:#x}"] "]" [", {condition}"];
         is unit = Unit::Copy;
+        is loads; is stores;
     }
     Ldgsts {
         0xfae => ldgsts<CopyAddressing::GlobalUniform> = "LDGSTS",
@@ -241,6 +251,7 @@ isa_core::part! { memory {
             text address = by_register;
         }
         syntax head extended [".{cache}"] ".{line_operation} " address;
+        is has_side_effect;
     }
     Cctl { 0x98f => cctl<Addressing::Register> = "CCTL", 0xd8f => cctl<Addressing::Uniform> = "CCTL" }
 
@@ -251,6 +262,7 @@ isa_core::part! { memory {
         87..91 => line_operation: LineOperation only(Pf1, Pf2, Wb, Iv, Rs),
         syntax head ".{line_operation} " address;
         is unit = Unit::OtherMemory;
+        is has_side_effect;
     }
     Cctll { 0x990 => cctll<Addressing::Register> = "CCTLL", 0xd90 => cctll<Addressing::Uniform> = "CCTLL" }
 
@@ -261,6 +273,7 @@ isa_core::part! { memory {
         87..91 => cache_operation: Operations,
         syntax head which ".{cache_operation}";
         is unit = Unit::WholeCache;
+        is has_side_effect;
     }
     CctlAll {
         0x98f => cctl_all<CacheOperation> = "CCTL" { use WhichCache; text which = [".{cache}"]; },

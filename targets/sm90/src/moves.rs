@@ -3,7 +3,7 @@
 isa_core::part! { moves {
     /// Copies a value.
     format Mov: 128 {
-        use Db<Bits>;
+        use Db<Copied>;
         /// The threads of each quad that take part.
         72..76 => lanes_mask: u4 = 15,
         keeps d if (lanes_mask != 15);
@@ -20,7 +20,7 @@ isa_core::part! { moves {
         is transfer = Transfer::FromB;
         is unit = Unit::UniformMove;
     }
-    Umov { 0xc82 => umov<UReg<1>, WithUniform = true> = "UMOV", 0x882 => umov<b32> = "UMOV" }
+    Umov { 0xc82 => umov<UReg<1>, WithUniform = true> = "UMOV", 0x882 => umov<Word> = "UMOV" }
 
     /// Copies a register of one thread to a uniform register.
     format R2ur: 128 {
@@ -43,6 +43,8 @@ isa_core::part! { moves {
         text size = "";
         syntax head size " {d}, {special}";
         is unit = Pipe;
+        // Clocks, counters and error flags change by themselves.
+        is has_side_effect if (matches!(special, 1 | 64..67 | 80..86 | 100..132));
     }
     S2r {
         0x919 => s2r<Variable, Unit::Query> = "S2R",
@@ -83,6 +85,7 @@ isa_core::part! { moves {
         syntax head [".{size}"] [".{constant_mode}"] " {d}, " place;
         is transfer = Transfer::FromBank;
         is unit = Unit::Query;
+        is loads;
     }
     Ldc { 0xb82 => ldc = "LDC", 0x582 => ldc_bindless<Bindless = true> = "LDC" }
 
@@ -100,6 +103,7 @@ isa_core::part! { moves {
         syntax head [".{size}"] " {d}, " place;
         is transfer = Transfer::FromBank;
         is unit = Unit::UniformLoad;
+        is loads;
     }
     Uldc { 0xab9 => uldc = "ULDC", 0xab9 => uldc<Bindless = true> = "ULDC", 0xabb => uldc<Indexed = true> = "ULDC" }
 
@@ -113,6 +117,7 @@ isa_core::part! { moves {
         87..91 => condition: read Condition<UPred> = Always,
         syntax head [".{size}"] " {d}, [{base}" ["+{offset:#x}"] "], {condition}";
         is unit = Unit::OtherFixed;
+        is loads;
     }
     UldcAddress { 0x8b8 => uldc_address = "ULDC" }
 

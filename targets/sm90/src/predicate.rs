@@ -83,7 +83,7 @@ isa_core::part! { predicate {
 
     /// `d = condition ? a : b`.
     format Sel<On>: 128 {
-        use Dab<Plain, Bits, On>;
+        use Dab<Plain, Copied, On>;
         87..91 => condition: read Condition<On.Pred>,
         syntax head " {d}, {a}, {b}, {condition}";
         is transfer = Transfer::FromEither;

@@ -23,7 +23,7 @@ isa_core::part! { sources {
     /// Inverts.
     mark not;
     /// Keeps the register in the reuse cache, for the same operand of the next instruction.
-    mark reuse "{}.reuse";
+    #[hint] mark reuse "{}.reuse";
 
     /// A place in a constant bank: `c[bank][offset]`.
     layout Constant: 21 {
@@ -40,6 +40,7 @@ isa_core::part! { sources {
     }
 
     custom Float32: 32 = crate::immediates::Immediate<crate::immediates::Single> accepts(float);
+    custom FloatBits: 32 = crate::immediates::FloatBits accepts(float);
     custom Float64: 32 = crate::immediates::Immediate<crate::immediates::DoubleHigh> accepts(float);
     custom Float16: 32 = crate::immediates::Immediate<crate::immediates::Half> accepts(float);
     custom BFloat16: 32 = crate::immediates::Immediate<crate::immediates::Brain> accepts(float);
@@ -71,6 +72,9 @@ isa_core::part! { sources {
     let Signed32 = i32 | same(u32);
     let Int = Kind<Signed32>;
     let Bits = Kind<b32>;
+    // What is only copied may also be given as a float.
+    let Word = b32 | same(FloatBits);
+    let Copied = Kind<Word>;
     // Where it does, a builder takes only the numbers that the instruction sees.
     let BySign<Text = Signed32> = Kind<Number<Numbers32, Text>>;
     let SignedInt = Kind<i32 | input(u32)>;

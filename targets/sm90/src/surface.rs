@@ -58,6 +58,7 @@ isa_core::part! { surface {
     format SuldForm<By: HandleKind, Formatted: bool>: 128 {
         use Surface<By, Writes = false>; use Resident; use Texels<Formatted, Result = Reg<_>>;
         syntax kind status "{d}, [{coordinates}]" handle;
+        is loads;
     }
     family Suld<Formatted: bool = false> {
         SuldForm<HandleKind::Bound, Formatted> + 0x400,
@@ -71,6 +72,7 @@ isa_core::part! { surface {
     format SustForm<By: HandleKind, Formatted: bool>: 128 {
         use Surface<By, HasResult = false>; use Texels<Formatted, Data = Reg<_>>;
         syntax kind "[{coordinates}], {data}" handle;
+        is stores;
     }
     family Sust<Formatted: bool = false> {
         SustForm<HandleKind::Bound, Formatted> + 0x400,
@@ -95,6 +97,7 @@ isa_core::part! { surface {
             text result = "";
         }
         syntax start ".{operation}" eviction [".{surface_type}"] order bounds result "[{coordinates}], {data}" handle;
+        is loads; is stores;
     }
     family Suatom<Operations, HasResult: bool = true> {
         SuatomForm<HandleKind::Bound, Operations, HasResult> + 0x200,
@@ -112,6 +115,7 @@ isa_core::part! { surface {
         16..24 => d: write Reg<_> given(crate::widths::atomic(atomic_type)),
         32..40 => data: read Reg<_> given(2 * crate::widths::atomic(atomic_type)),
         syntax start ".CAS" eviction [".{atomic_type}"] order bounds status "{d}, [{coordinates}], {data}" handle;
+        is loads; is stores;
     }
     family SuatomCas {
         SuatomCasForm<HandleKind::Bound> + 0x200,
@@ -125,6 +129,7 @@ isa_core::part! { surface {
     format SuqueryForm<By: HandleKind>: 128 {
         use SurfacePlace<By>; use ByteAddressed; use Resident; use D;
         syntax head byte_address(".BA") ".{dimension} " status "{d}, [{coordinates}], COMP_STATUS" handle;
+        is loads;
     }
     family Suquery {
         SuqueryForm<HandleKind::Bound> + 0x400,

@@ -4,6 +4,7 @@ isa_core::part! { sync {
     /// An instruction without operands.
     format Bare<Pipe: Unit, On = Variable, WithUniform: bool = false>: 128 {
         use Op<On, WithUniform>; text suffix = ""; syntax head suffix; is unit = Pipe;
+        is has_side_effect;
     }
     Bare {
         0x918 => nop<Unit::Alu, Fixed> = "NOP" { is idles; },
@@ -44,6 +45,7 @@ isa_core::part! { sync {
             syntax head [" {drained}"];
         }
         is unit = Unit::Depbar;
+        is has_side_effect;
     }
     Depbar {
         0x91a => depbar = "DEPBAR",
@@ -101,6 +103,7 @@ isa_core::part! { sync {
             syntax head ".SCAN {id:#x}" threads ", {condition}";
         }
         is unit = Unit::BlockBarrier;
+        is has_side_effect;
     }
     family Bar<Mode: BarrierMode> {
         BarForm<Mode, IdIsNumber = true, CountIsNumber = true> + 0x800,
@@ -116,7 +119,7 @@ isa_core::part! { sync {
     }
 
     /// Reads the state or the result of a barrier.
-    format B2r: 128 { use Op; use D; is unit = Unit::Query; }
+    format B2r: 128 { use Op; use D; is unit = Unit::Query; is has_side_effect; }
     B2r {
         0x31c => b2r = "B2R" { 78..80 => 0, 54..58 => id: u4, syntax head " {d}, {id:#x}"; },
         0x31c => b2r_result = "B2R" {
@@ -135,7 +138,7 @@ isa_core::part! { sync {
     modifier FenceScope: 3 { Cta "CTA", Sm "SM", Gpu "GPU", Sys "SYS", Vc = 5 "VC", CtaPartial "CTA.PARTIAL" }
 
     /// A memory barrier.
-    format Membar: 128 { use Op<WriteBarrier = false>; is unit = Unit::Membar; }
+    format Membar: 128 { use Op<WriteBarrier = false>; is unit = Unit::Membar; is has_side_effect; }
     Membar {
         0x992 => membar = "MEMBAR" {
             76..79 => fence_scope: FenceScope,
@@ -154,6 +157,7 @@ isa_core::part! { sync {
     format Fence: 128 {
         use Op<ReadBarrier = false>; !72 => memory: Memory, syntax head ".VIEW.ASYNC.{memory}";
         is unit = Unit::Fence;
+        is has_side_effect;
     }
     Fence { 0x3c6 => fence_view_async = "FENCE" }
 
@@ -163,6 +167,7 @@ isa_core::part! { sync {
         /// A uniform register that is added to the address.
         64..70 => uniform: read UReg<1> = URZ,
         is unit = Unit::BarrierObject;
+        is loads; is has_side_effect;
     }
 
     /// Whether a barrier object has left the phase in `data`.
@@ -201,6 +206,7 @@ isa_core::part! { sync {
         is mbarrier = Mbarrier::CompleteTransactions if (arrival == Arrival::A0Tx);
         syntax head ".ARRIVE.TRANS64" [".{arrival_result}"] opt_out(".OPTOUT") [".{arrival}"]
             " {d}, " address ", {data}";
+        is stores;
     }
     SyncsArrive { 0x9a7 => syncs_arrive = "SYNCS" }
 
@@ -220,6 +226,7 @@ isa_core::part! { sync {
         72 => (WritesBack),
         if (WritesBack) { syntax head ".CCTL.WB " address; }
         else { is mbarrier = Mbarrier::Invalidate; syntax head ".CCTL.IV " address; }
+        is stores;
     }
     SyncsCache { 0x9b1 => syncs_cctl_iv = "SYNCS", 0x9b1 => syncs_cctl_wb<WritesBack = true> = "SYNCS" }
 
@@ -229,10 +236,12 @@ isa_core::part! { sync {
         24..30 => base: read UReg<1>,
         text place = " {d}, [{base}" plus "]";
         is unit = Unit::UniformBarrierObject;
+        is loads; is has_side_effect;
     }
     SyncsUniform {
         0x9b2 => syncs_ld_uniform = "SYNCS" { 72..74 => 0, syntax head ".LD.64" place; },
         0x5b2 => syncs_exch = "SYNCS" {
+            is stores;
             72..74 => 1,
             32..38 => data: read UReg<2>,
             is mbarrier = Mbarrier::Init;
@@ -252,6 +261,7 @@ isa_core::part! { sync {
         is mbarrier = Mbarrier::CopyArrive;
         syntax head ".LDGSTSBAR.64" [".{copy_arrival}"] " " address;
         is unit = Unit::OtherMemory;
+        is stores;
     }
     Arrives { 0x9b0 => arrives = "ARRIVES" }
 
@@ -268,6 +278,7 @@ isa_core::part! { sync {
             is unit = Unit::FewerRegisters;
             72..75 => 5, 81..84 => UPT, syntax head ".DEALLOC.CTAPOOL {count:#x}";
         }
+        is has_side_effect;
     }
     Usetmaxreg {
         0x9c8 => usetmaxreg_try_alloc<u10, RegisterChange::Grows> = "USETMAXREG",
@@ -280,6 +291,7 @@ isa_core::part! { sync {
     format Usetshmsz<Count>: 128 {
         use Op<UniformVariable, WithUniform = true>; 32..52 => count: read Count, syntax head " {count:#x}";
         is unit = Unit::SharedSize;
+        is has_side_effect;
     }
     Usetshmsz { 0x9c9 => usetshmsz<u20> = "USETSHMSZ", 0x3c9 => usetshmsz<UReg<1>> = "USETSHMSZ" }
 
@@ -287,6 +299,7 @@ isa_core::part! { sync {
     format Pmtrig: 128 {
         use Op<Fixed>; use SecondGuard; 32..48 => events: u16, syntax head condition " {events:#x}";
         is unit = Unit::Trigger;
+        is has_side_effect;
     }
     Pmtrig { 0x801 => pmtrig = "PMTRIG" }
 
@@ -294,6 +307,7 @@ isa_core::part! { sync {
     format LocalBase<Reads: bool = false>: 128 {
         use Op<WriteBarrier = Reads>;
         if (Reads) { use D<Count = 2>; syntax head " {d}"; } else { 24..32 => a: read Reg<2>, syntax head " {a}"; }
+        is has_side_effect;
     }
     LocalBase { 0x3c0 => getlmembase<Reads = true> = "GETLMEMBASE", 0x3c1 => setlmembase = "SETLMEMBASE" }
 
@@ -307,6 +321,7 @@ isa_core::part! { sync {
         78..80 => axis: Axis,
         24..32 => a: read Reg<_> given(1 + (axis == Axis::All)),
         syntax head [".{axis}"] " {a}";
+        is has_side_effect;
     }
     Setctaid { 0x31f => setctaid = "SETCTAID" }
 } }

@@ -75,6 +75,7 @@ isa_core::part! { texture {
         }
         if (By == HandleKind::Bindless) { builder "_bindless"; text handle = ""; }
         text nodep = no_dependency(".NODEP");
+        is loads;
     }
 
     format Sampled<By: HandleKind, Dimensions, HandleInB: bool = true> {
@@ -239,6 +240,7 @@ isa_core::part! { texture {
         use Op<WithUniform = ByUniform, WriteBarrier = false, ReadBarrier = (!All)>;
         if (All) { 85..87 => 2, syntax head ".IVALL"; } else { 85..87 => 1, syntax head ".IVTH {handle}"; }
         is unit = Unit::Texture;
+        is has_side_effect;
     }
     Cctlt {
         0x391 => cctlt_ivth = "CCTLT" { 32..40 => handle: read Reg<1> except(RZ) },

@@ -15,6 +15,7 @@ isa_core::part! { tma {
         40..46 ++ 76 => policy: read CachePolicy | u1 only(0..1) = 0,
         text policy = (if (policy != 0) => ", {policy}" | "");
         is unit = Unit::Bulk;
+        is has_side_effect;
     }
 
     // `Before` counts the registers in front of the coordinates: the shared address, and the barrier's.
@@ -50,6 +51,7 @@ isa_core::part! { tma {
             syntax head ".{rank}" places policy;
         }
         is unit = Unit::Tile;
+        is loads; is stores;
     }
     Utmaldg { 0x5b4 => utmaldg = "UTMALDG", 0x3b4 => utmaldg<HasExtra = true> = "UTMALDG" }
 
@@ -59,6 +61,7 @@ isa_core::part! { tma {
         87..91 => operation: Operations,
         syntax head ".{rank}" im2col(".IM2COL") ".{operation}" places policy;
         if (!Operations) { is unit = Unit::Tile; }
+        is loads; is stores;
     }
     Utmastg { 0x3b5 => utmastg = "UTMASTG", 0x3b6 => utmaredg<Reducing> = "UTMAREDG" }
 
@@ -79,6 +82,7 @@ isa_core::part! { tma {
         is isa_class = IsaClass::Descriptors;
         if (Fetches) { syntax head ".PF [{tensor_map}]"; } else { syntax head ".IV [{tensor_map}]"; }
         is unit = Unit::Bulk;
+        is has_side_effect;
     }
     Utmacctl { 0x9b9 => utmacctl_iv = "UTMACCTL", 0x9b9 => utmacctl_pf<Fetches = true> = "UTMACCTL" }
 
@@ -101,6 +105,7 @@ isa_core::part! { tma {
         /// Keeps the order of copies.
         83 => sequenced: bool,
         syntax head ".{to_memory}.{from_memory}" multicast(".MULTICAST") [".{prefetch}"] sequenced(".SEQUENCED") rest;
+        is loads; is stores;
     }
     Ublkcp { 0x3ba => ublkcp = "UBLKCP" }
 
@@ -118,6 +123,7 @@ isa_core::part! { tma {
         81..85 => block_type: BlockType,
         87..91 => operation: Reducing,
         syntax head ".{to_memory}.S.{operation}" [".{block_type}"] rest;
+        is loads; is stores;
     }
     Ublkred { 0x3bb => ublkred = "UBLKRED" }
 

@@ -6,6 +6,7 @@ isa_core::part! { alu {
     > {
         use Header<Order, Guarded, Does>;
         use Accumulates<Does>;
+        use InSteps;
         use Compactable;
         if (Order == InOrder) { is engine = Engine::Alu; }
         /// Also writes the result to the accumulator.
@@ -55,6 +56,7 @@ isa_core::part! { alu {
     format Writes<Saturates: bool = true, Cond = none, Order = InOrder, Does: Action = Action::Computes> {
         use Computes<Saturates, Cond, Order, Does = Does>;
         use WritesIp;
+        is clobbers_early if (size + dst.ty % 4 + dst.stride > 6);
         36..40 ++ 48..64 ++ 35 => dst: write Destination covers(1 << size),
     }
 

@@ -50,6 +50,42 @@ isa_core::part! { effects {
         if (Sources > 2) { reads MME0 from(src2.mme) if (src2.mme < Mme::None); }
     }
 
+    // A result of more than 32 bytes is made in two steps, and the second reads after the first has written.
+    format InSteps { is clobbers_early if (size + dst.ty % 4 > 5); }
+
+    // What a message does, by its recipient and its descriptor. One that is not known may do anything.
+    format Touches {
+        is loads if (desc_in_a0 == 1 || match sfid {
+            Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm =>
+                !matches!(desc % 64, LscStore..Atomic::Inc | Atomic::Store | LscFence),
+            Sfid::Hdc0 => desc >> 14 & 8 == 0 && desc >> 14 & 31 != Hdc0::Fence,
+            Sfid::Hdc1 => !matches!(desc >> 14 & 31, Hdc1::UntypedWrite | Hdc1::MediaWrite | Hdc1::TypedWrite
+                | Hdc1::A64BlockWrite | Hdc1::A64UntypedWrite | Hdc1::A64ScatteredWrite),
+            Sfid::Urb => !matches!(desc % 16, Urb::Write | Urb::Fence),
+            Sfid::Null | Sfid::Gateway | Sfid::PixelInterpolator => false,
+            _ => true,
+        });
+        is stores if (match sfid {
+            Sfid::Null | Sfid::Gateway | Sfid::PixelInterpolator | Sfid::Sampler | Sfid::HdcReadOnly => false,
+            _ => desc_in_a0 == 1 || match sfid {
+                Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm =>
+                    !matches!(desc % 64, LscLoad..LscStore | Atomic::Load | LscFence),
+                Sfid::Hdc0 => desc >> 14 & 8 != 0 || desc >> 14 & 31 == Hdc0::Atomic,
+                Sfid::Hdc1 => !matches!(desc >> 14 & 31, Hdc1::UntypedRead | Hdc1::MediaRead | Hdc1::TypedRead
+                    | Hdc1::A64BlockRead | Hdc1::A64UntypedRead | Hdc1::A64ScatteredRead),
+                Sfid::Urb => !matches!(desc % 16, Urb::Read | Urb::Fence),
+                _ => true,
+            },
+        });
+        is has_side_effect if (eot == 1 || match sfid {
+            Sfid::Ugml | Sfid::Tgm | Sfid::Slm | Sfid::Ugm => desc_in_a0 == 1 || desc % 64 > Atomic::Xor,
+            Sfid::Hdc0 | Sfid::HdcReadOnly => desc_in_a0 == 1 || desc >> 14 & 31 == Hdc0::Fence,
+            Sfid::Urb => desc_in_a0 == 1 || desc % 16 == Urb::Fence,
+            Sfid::Sampler | Sfid::PixelInterpolator | Sfid::Hdc1 | Sfid::Hdc2 => false,
+            _ => true,
+        });
+    }
+
     // An answer replaces its registers only if the descriptor shows that it fills them all.
     // Where the descriptor is in `a0`, the length here is 0.
     format Answers {

@@ -39,6 +39,8 @@ isa_core::part! { flow {
             text near = " {jip}";
             text far = " {uip}";
         }
+        // It changes which channels run.
+        is has_side_effect;
     }
 
     /// A branch with one target.
@@ -205,6 +207,7 @@ isa_core::part! { flow {
             text guard = (exact predication | no_mask("(W) "));
             syntax guard "{mnemonic}.{wait}" exact([width]) " {tokens}" options;
         }
+        is has_side_effect;
     }
 
     Synchronize {
@@ -222,6 +225,7 @@ isa_core::part! { flow {
         is may_skip_its_pipe;
         #[on(Brw)] syntax "{mnemonic}" breakpoint(".breakpoint") exact([" {{ align1 {swsb} }}"]) " ;";
         #[on(Iga)] syntax "{mnemonic}" list(" {" "," "}"; breakpoint("Breakpoint") ["{swsb}"]);
+        is has_side_effect;
     }
 
     /// The instruction of all zeros.
@@ -232,6 +236,7 @@ isa_core::part! { flow {
         flow End;
         #[on(Brw)] syntax "{mnemonic}(1) {{ align1 1N }};";
         #[on(Iga)] syntax "{mnemonic}";
+        is has_side_effect;
     }
 
     Nop {

@@ -6,6 +6,7 @@ isa_core::part! { send {
     format Send: 128 {
         use Header<OutOfOrder>;
         use Answers;
+        use Touches;
         use Recipients;
         is engine = Engine::Message;
         /// Sends the message once for each thread of a fused pair.
@@ -88,6 +89,6 @@ isa_core::part! { send {
         /// Sends a message to a shared function.
         0x31 => send,
         /// Sends a message once the threads before this one, in pixel order, have finished.
-        0x32 => sendc,
+        0x32 => sendc { is has_side_effect; },
     }
 }}

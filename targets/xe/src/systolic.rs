@@ -50,6 +50,9 @@ isa_core::part! { systolic {
         98 => 1, 114 => 1, 46..48 | 51..56 | 67..72 => reserved,
         #[on(Brw)] syntax guard "{mnemonic}" debug glued(".{depth}x{rows}") "({size}) {dst}<1>{dst.ty} {src0}<1,1,0>{src0.ty} {src1} {src2}" options;
         #[on(Iga)] syntax guard "{mnemonic}" glued(".{depth}x{rows}") width " {dst}:{dst.ty} {src0}:{src0.ty} {src1} {src2}" options;
+        // Each row of the result is written before the next one's sources are read.
+        is clobbers_early if (rows > 0);
+        accumulates src0;
     }
 
     Systolic {

@@ -61,6 +61,8 @@ isa_core::part! { ternary {
     > {
         use Computes<Saturates, Cond, InOrder, Guarded, Does>;
         use WritesIp;
+        // Bit 4 doubles the stride.
+        is clobbers_early if (size + dst.ty % 4 + (dst >> 4 & 1) > 5);
         shared 39 "three sources and their destination are all floats or all integers";
         36..40 ++ 48..64 => dst: write TernaryDestination covers(1 << size),
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF && src2.ty != Type::BF)

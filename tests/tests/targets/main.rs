@@ -1,7 +1,9 @@
 //! What spans the crates. `ISA_SEED` and `ISA_SAMPLES` widen the search.
 
+mod changes;
 mod code;
 mod far_jumps;
+mod forms;
 mod hazards;
 mod listings;
 mod properties;

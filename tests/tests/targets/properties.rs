@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use isa_core::{Instruction, Named, Parser, Target, Verifiable, Verifier};
+use isa_core::{Dynamic, Instruction, IntoOperand, Named, Parser, Target, Verifiable, Verifier};
 use isa_harness::{
     LeftOut, assert_listed, assert_none, check, draw, has_text, has_text_in, sample_count, samples, seed,
 };
@@ -23,6 +23,7 @@ for_every_target! {
     a_field_takes_the_value_that_it_is_set_to,
     damaged_text_is_refused_or_passes_the_verifier,
     decoding_and_printing_do_not_allocate,
+    building_at_run_time_does_not_allocate,
 }
 
 /// The targets declare their syntaxes `checked`, so they trust a template to keep every bit. This is the check.
@@ -65,7 +66,7 @@ fn a_field_takes_the_value_that_it_is_set_to<T: Verifiable>() {
     let shown = |it: &Instruction<T>, field| it.fields().find(|own| own.0 == field).unwrap().1.to_string();
     for pair in draw::<T>(sample_count(2), has_text).iter().flat_map(|all| all.windows(2)) {
         for (field, value) in pair[1].fields().filter(|&(field, value)| shown(&pair[0], field) != value.to_string()) {
-            let Ok(changed) = pair[0].with(field, value) else { continue };
+            let Ok(changed) = pair[0].with_exactly(field, value) else { continue };
             changes += 1;
             if shown(&changed, field) != value.to_string() {
                 faults.push(format!("{field:?} of {:#} set to {value}: {changed:#}", pair[0]));
@@ -99,6 +100,20 @@ fn decoding_and_printing_do_not_allocate<T: Target>() {
             let decoded = Instruction::<T>::decode(&instruction.bytes()).unwrap();
             text.clear();
             write!(text, "{decoded} {decoded:#}").unwrap();
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+fn building_at_run_time_does_not_allocate<T: Target>() {
+    let all = draw::<T>(2, has_text).concat();
+    let counted = allocation_counter::measure(|| {
+        for &instruction in &all {
+            let found = instruction.to_dynamic().unwrap();
+            let made = Dynamic::new(found.opcode(), found.operands()).encoding(instruction.encoding());
+            let made = found.modifiers().fold(made, |made, (field, value)| made.with(field, value));
+            assert_eq!(Instruction::new(made).unwrap(), instruction);
+            assert!(Instruction::<T>::new(Dynamic::new(found.opcode(), [0.into_operand(); 200])).is_err());
         }
     });
     assert_eq!(counted.count_total, 0);

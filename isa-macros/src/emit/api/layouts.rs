@@ -3,6 +3,7 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use super::marks::has_function;
 use super::{Api, doc, docs};
 use crate::ast::Definition;
 use crate::by_name::ByName;
@@ -32,6 +33,15 @@ impl Api<'_, '_> {
             }
         }
         functions.extend(methods.iter().map(|(_, fields)| self.part_method(layout, fields)));
+        if !has_function(layout, "get") {
+            let placements = self.bulk.placements(layout);
+            functions.extend(quote! {
+                /// One of its parts, or that part's default. There is none if some part has been refused.
+                pub fn get<V: #core::FromOperand>(self, part: super::__types::Field) -> ::core::option::Option<V> {
+                    #placements.get(self.0, #core::Named::index(part))
+                }
+            });
+        }
         let id = layout.id;
         self.impls.extend(quote! {
             #core::__private::__layout! { #name #id }

@@ -41,7 +41,7 @@ fn markable<'m>(model: &'m Model<'_>) -> HashSet<(&'m str, &'m str)> {
     found
 }
 
-fn has_function(layout: &Layout, name: &str) -> bool {
+pub(super) fn has_function(layout: &Layout, name: &str) -> bool {
     layout.constructors().into_iter().any(|(case, number)| {
         case.constructor().is_some_and(|it| it.0 == name)
             || layout.parts(number)[case.frame.arguments().count()..].contains(&name)
@@ -53,6 +53,16 @@ fn parameter(written: &ast::Mark, mark: &Mark) -> Option<TokenStream> {
     let ty = written.group.as_ref()?;
     let name = identifier(&ty.to_string(), ty.span());
     Some(if mark.group.is_some() { quote!(value: __types::#name) } else { quote!(value: u32) })
+}
+
+/// The trait of the operator that puts a mark on, or takes it off again.
+fn operator(written: &ast::Mark, mark: &Mark) -> Option<TokenStream> {
+    match &*mark.name {
+        _ if written.group.is_some() => None,
+        "neg" => Some(quote!(::core::ops::Neg)),
+        "not" => Some(quote!(::core::ops::Not)),
+        _ => None,
+    }
 }
 
 impl Api<'_, '_> {
@@ -106,11 +116,15 @@ impl Api<'_, '_> {
             None => quote!(1),
         };
         let table = self.bulk.mark(mark).ident();
+        let marked = match operator(written, mark) {
+            Some(_) => quote!(__toggled(__bulk::#table)),
+            None => quote!(__marked(__bulk::#table, #value)),
+        };
         quote! {
             #about
             #[inline(always)]
             pub fn #name<V: #core::IntoOperand>(operand: V, #parameter) -> Marked<V::Kind> {
-                Marked(operand.into_operand().__marked(__bulk::#table, #value), ::core::marker::PhantomData)
+                Marked(operand.into_operand().#marked, ::core::marker::PhantomData)
             }
         }
     }
@@ -131,12 +145,7 @@ impl Api<'_, '_> {
         let method =
             quote!(fn #name(self, #parameter) -> __types::Marked<#kind> { __types::mark::#name(self, #value) });
         self.impls.extend(quote!(impl #generics #owner { #about #[inline(always)] pub #method }));
-        let operator = match &*mark.name {
-            _ if parameter.is_some() => return,
-            "neg" => quote!(::core::ops::Neg),
-            "not" => quote!(::core::ops::Not),
-            _ => return,
-        };
+        let Some(operator) = operator(written, mark) else { return };
         self.impls.extend(quote!(impl #generics #operator for #owner { type Output = __types::Marked<#kind>; #[inline(always)] #method }));
     }
 }

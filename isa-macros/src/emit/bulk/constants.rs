@@ -48,12 +48,13 @@ impl Bulk<'_> {
 
     pub(super) fn mark_constant(&mut self, mark: &Mark) -> Symbol {
         self.remember(Job::Mark, mark.shift.into(), |this| {
-            let Mark { name, shift, width, text, .. } = mark;
+            let Mark { name, shift, width, text, is_hint, .. } = mark;
             let optional = |symbol: Option<Symbol>| symbol.map_or("None".into(), |it| format!("Some({it})"));
             let group = optional(mark.group.as_ref().map(|group| this.group(group)));
             let inner = optional(mark.inner.as_ref().map(|inner| this.mark_constant(inner)));
             let fields = format!(
-                "name: {name:?}, shift: {shift}, width: {width}, group: {group}, text: {text:?}, inner: {inner}"
+                "name: {name:?}, shift: {shift}, width: {width}, group: {group}, text: {text:?}, inner: {inner}, \
+                is_hint: {is_hint}"
             );
             this.constant("&p::Mark", format!("&p::Mark {{ {fields} }}"))
         })

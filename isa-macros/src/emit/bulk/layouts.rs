@@ -21,7 +21,7 @@ impl<'m> Bulk<'m> {
     }
 
     /// Its `Placements`, which [`targets`](Self::targets) declares.
-    pub(super) fn placements(&mut self, layout: &Layout) -> Symbol {
+    pub fn placements(&mut self, layout: &Layout) -> Symbol {
         self.remember(Job::Placements, layout.id as usize, Self::fresh)
     }
 

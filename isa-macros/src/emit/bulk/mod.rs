@@ -64,8 +64,8 @@ pub struct Bulk<'m> {
     by_id: HashMap<(Job, usize), Symbol>,
     expressions: HashMap<(Expr, Purpose), Symbol>,
     customs: HashMap<Located, constants::Custom>,
-    /// The places and encoders that building at run time needs, each with its index.
-    encoders: HashMap<(Symbol, Symbol), usize>,
+    /// The places and encoders that building at run time needs, each with its index: of fields, and of parts.
+    encoders: [HashMap<(Symbol, Symbol), usize>; 2],
     classes: HashMap<Vec<Accepted>, String>,
     /// The marker types that have been declared.
     markers: HashSet<String>,
@@ -265,9 +265,10 @@ impl Items for Bulk<'_> {
         Some((self.layout_constant(layout), placement))
     }
 
-    fn encoder_index(&mut self, field: &Field) -> usize {
+    fn encoder_index(&mut self, field: &Field, is_part: bool) -> usize {
         let entry = (self.place(field), self.encoder(&field.ty));
-        let fresh = self.encoders.len();
-        *self.encoders.entry(entry).or_insert(fresh)
+        let all = &mut self.encoders[usize::from(is_part)];
+        let fresh = all.len();
+        *all.entry(entry).or_insert(fresh)
     }
 }

@@ -31,6 +31,7 @@ impl Bulk<'_> {
         let Self { declarations, model, .. } = *self;
         let options = Vec::from_iter(declarations.syntaxes.iter().map(|syntax| self.options(syntax)));
         let is_checked = declarations.syntaxes.iter().all(|syntax| syntax.checked);
+        let inputs = signatures.iter().map(|(_, builder)| builder.signature.slots).max().unwrap_or(0);
         for (at, target) in declarations.targets.iter().enumerate() {
             let mut arms = String::new();
             for (index, syntax) in declarations.syntaxes.iter().enumerate() {
@@ -50,7 +51,9 @@ impl Bulk<'_> {
                     const PACKING: Option<p::Packing> = {packing};
                     const HAS_LONG_BRANCHES: bool = {has_long_branches};
                     const IS_CHECKED: bool = {is_checked};
+                    type Inputs = [Option<p::Input>; {inputs}];
                     #[inline] fn encoders() -> p::Encoders {{ ENCODERS }}
+                    #[inline] fn part_encoders() -> p::Encoders {{ PART_ENCODERS }}
                     #[inline] fn tables(syntax: t::Syntax) -> &'static p::Isa {{ match syntax {{ {arms} }} }}
                 }}"
             );
@@ -59,12 +62,13 @@ impl Bulk<'_> {
         for (definition, layout) in &model.layouts {
             self.layout_tables(layout, numbering).ok_or(definition.name.span())?;
         }
-        let mut encoders = vec![String::new(); self.encoders.len()];
-        for ((place, encoder), &index) in &self.encoders {
-            encoders[index] = format!("({place}, {encoder})");
+        for (name, all) in ["ENCODERS", "PART_ENCODERS"].into_iter().zip(&self.encoders) {
+            let mut encoders = vec![String::new(); all.len()];
+            for ((place, encoder), &index) in all {
+                encoders[index] = format!("({place}, {encoder})");
+            }
+            let _ = write!(self.text, "const {name}: p::Encoders = &[{}];", encoders.join(","));
         }
-        let encoders = encoders.join(",");
-        let _ = write!(self.text, "const ENCODERS: p::Encoders = &[{encoders}];");
         Ok(())
     }
 
@@ -127,8 +131,8 @@ impl Bulk<'_> {
     /// The fields of an `Isa` that come from its tables. They are statics, so that targets share equal ones.
     fn tables(&mut self, lowered: &Lowered) -> String {
         let Lowered { strings, root, lists, .. } = lowered;
-        let [forms, phrases, rows, tree, mnemonics] =
-            [&lowered.forms, &lowered.phrases, &lowered.rows, &lowered.tree, &lowered.mnemonics]
+        let [forms, opcodes, phrases, rows, tree, mnemonics] =
+            [&lowered.forms, &lowered.opcodes, &lowered.phrases, &lowered.rows, &lowered.tree, &lowered.mnemonics]
                 .map(|table| self.item("static", format!(": &[u8] = {};", bytes(table))));
         let [beside, inside] = [true, false].map(|is_beside| {
             let own = lists.iter().filter(|(name, _)| [CUSTOMS, LAYOUTS].contains(name) == is_beside);
@@ -136,8 +140,8 @@ impl Bulk<'_> {
         });
         format!(
             "{beside} tables: p::Tables {{
-                forms: {forms}, phrases: {phrases}, rows: {rows}, strings: {strings:?}, root: {root}, tree: {tree},
-                mnemonics: {mnemonics}, {inside} ..p::Tables::EMPTY
+                forms: {forms}, opcodes: {opcodes}, phrases: {phrases}, rows: {rows}, strings: {strings:?}, root: {root},
+                tree: {tree}, mnemonics: {mnemonics}, {inside} ..p::Tables::EMPTY
             }}"
         )
     }
@@ -187,7 +191,7 @@ impl Bulk<'_> {
         let value = format!(
             "p::Placements {{ isa: &p::Isa {{ {tables}, ..p::Isa::EMPTY }}, types: &{types:?}, parts: &[{parts}] }}"
         );
-        let _ = write!(self.text, "static {name}: p::Placements = {value};");
+        let _ = write!(self.text, "pub(super) static {name}: p::Placements = {value};");
         Some(())
     }
 }

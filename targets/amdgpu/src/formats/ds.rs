@@ -23,13 +23,15 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_ds {
     }
 
     // The types of the result and of the two data operands. On gfx8, `m0` holds the end of the memory that may be used.
+    // `Access` is `none` where values only move between lanes.
     family DataShare<
         D = none, A = none, B = none, Address: bool = true, Offsets: Offsets = Offsets::One,
         Writes: Write = Write::Whole, Gds: Gds = Gds::Optional,
         ReadsM0: bool = on(gfx8: (Gds == Gds::Optional), _: false),
+        Access = if(D && !A: Load, _: Atomic),
     > {
-        #[on(rdna)] Ds<D, A, B, Address, Offsets, Writes, ReadsM0>,
-        #[not(rdna)] Ds<D, A, B, Address, Offsets, Writes, ReadsM0, Gds>,
+        #[on(rdna)] Ds<Access, D, A, B, Address, Offsets, Writes, ReadsM0>,
+        #[not(rdna)] Ds<Access, D, A, B, Address, Offsets, Writes, ReadsM0, Gds>,
     }
 
     DataShare by(gfx8, gfx9, gfx12) {
@@ -46,7 +48,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_ds {
         [0x0a, 0x0a, 0x0a] => ds_or_b32<none, B32>,
         [0x0b, 0x0b, 0x0b] => ds_xor_b32<none, B32>,
         [0x0c, 0x0c, 0x0c] => ds_mskor_b32<none, B32, B32>,
-        [0x14, 0x14, 0x14] => ds_nop<Address = false, Offsets = Offsets::None, Gds = Gds::Never> { reads M0; },
+        [0x14, 0x14, 0x14] => ds_nop<Address = false, Offsets = Offsets::None, Gds = Gds::Never, Access = none> {
+            reads M0; is has_side_effect;
+        },
         [0x15, 0x15, 0x15] => ds_add_f32<none, B32>,
         [0x20, 0x20, 0x20] => ds_add_rtn_u32<B32, B32>,
         [0x21, 0x21, 0x21] => ds_sub_rtn_u32<B32, B32>,
@@ -61,9 +65,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_ds {
         [0x2a, 0x2a, 0x2a] => ds_or_rtn_b32<B32, B32>,
         [0x2b, 0x2b, 0x2b] => ds_xor_rtn_b32<B32, B32>,
         [0x2c, 0x2c, 0x2c] => ds_mskor_rtn_b32<B32, B32, B32>,
-        [0x3d, 0x3d, 0x35] => ds_swizzle_b32<B32, Offsets = Offsets::Swizzle, ReadsM0 = false>,
-        [0xbd, 0xbd, 0x3d] => ds_consume<B32, Address = false, ReadsM0 = true>,
-        [0xbe, 0xbe, 0x3e] => ds_append<B32, Address = false, ReadsM0 = true>,
+        [0x3d, 0x3d, 0x35] => ds_swizzle_b32<B32, Offsets = Offsets::Swizzle, ReadsM0 = false, Access = none>,
+        [0xbd, 0xbd, 0x3d] => ds_consume<B32, Address = false, ReadsM0 = true, Access = Atomic>,
+        [0xbe, 0xbe, 0x3e] => ds_append<B32, Address = false, ReadsM0 = true, Access = Atomic>,
         [0x40, 0x40, 0x40] => ds_add_u64<none, B64>,
         [0x41, 0x41, 0x41] => ds_sub_u64<none, B64>,
         [0x42, 0x42, 0x42] => ds_rsub_u64<none, B64> alias on(rdna: ds_subrev_u64),
@@ -96,7 +100,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_ds {
         [   _, on(cdna: 0x18), 0x9b] => ds_pk_add_bf16<none, B32>,
         [   _, on(cdna: 0xb7), 0xaa] => ds_pk_add_rtn_f16<B32, B32>,
         [   _, on(cdna: 0xb8), 0xab] => ds_pk_add_rtn_bf16<B32, B32>,
-        [0x3e, 0x3e, 0xb2] => ds_permute_b32<B32, B32, Gds = Gds::Never>,
-        [0x3f, 0x3f, 0xb3] => ds_bpermute_b32<B32, B32, Gds = Gds::Never>,
+        [0x3e, 0x3e, 0xb2] => ds_permute_b32<B32, B32, Gds = Gds::Never, Access = none>,
+        [0x3f, 0x3f, 0xb3] => ds_bpermute_b32<B32, B32, Gds = Gds::Never, Access = none>,
     }
 } }

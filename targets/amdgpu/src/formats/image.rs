@@ -31,7 +31,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
         [0x09, 0x09, 0x07] => image_store_mip<Store, Lod = true>,
         [0x0a, 0x0a, 0x08] => image_store_pck<Store, D16 = false>,
         [0x0b, 0x0b, 0x09] => image_store_mip_pck<Store, Lod = true, D16 = false>,
-        [0x0e, 0x0e, 0x17] => image_get_resinfo<Load, Lod = true, Coordinates = false, D16 = false>,
+        [0x0e, 0x0e, 0x17] => image_get_resinfo<Load, Lod = true, Coordinates = false, D16 = false> {
+            is loads = false;
+        },
     }
 
     #[not(cdna)]
@@ -74,7 +76,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
         [0x50, 0x50, 0x35] => image_gather4_o<Offset = true, Gathers = true>,
         [0x57, 0x57, 0x36] => image_gather4_lz_o<Offset = true, Gathers = true>,
         [0x5f, 0x5f, 0x37] => image_gather4_c_lz_o<Offset = true, Compare = true, Gathers = true>,
-        [0x60, 0x60, 0x38] => image_get_lod<D16 = false>,
+        [0x60, 0x60, 0x38] => image_get_lod<D16 = false> { is loads = false; },
         [0x21, 0x21, 0x40] => image_sample_cl<Lod = true>,
         [0x23, 0x23, 0x41] => image_sample_d_cl<Gradients = Gradients::F32, Lod = true>,
         [0x26, 0x26, 0x42] => image_sample_b_cl<Bias = true, Lod = true>,

@@ -8,11 +8,14 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_memory {
     let Atomic = { Writes = false, Reads = true, Atomic = true };
     let Returning = { Writes = true, Reads = true, Atomic = true };
 
-    format Stores<Access> { if (Access == Store || Access.Atomic) { is stores; } }
+    format Touches<Access> {
+        if (Access.Writes || Access.Atomic) { is loads; }
+        if (Access == Store || Access.Atomic) { is stores; }
+    }
     format VectorAccess<Access, Flat: bool = false> {
         is unit = Unit::VectorMemory;
         is queue = if(Flat && Access.Writes: Queue::FlatLoad, Flat: Queue::FlatStore, Access.Writes: Queue::Load,
             _: Queue::Store);
-        use Stores<Access>;
+        use Touches<Access>;
     }
 } }

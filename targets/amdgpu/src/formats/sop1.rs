@@ -53,6 +53,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop1 {
         [0x1c, 0x1c, 0x47] => s_getpc_b64<B64, none>,
         [0x1d, 0x1d, 0x48] => s_setpc_b64<none, RegisterOnly<B64>> { flow Jump; },
         [0x1e, 0x1e, 0x49] => s_swappc_b64<B64, B64> { flow Call; },
-        [0x1f, 0x1f, 0x4a] => s_rfe_b64<none, RegisterOnly<B64>> { flow Return; is class = Class::TrapReturn; },
+        [0x1f, 0x1f, 0x4a] => s_rfe_b64<none, RegisterOnly<B64>> {
+            flow Return; is class = Class::TrapReturn; is has_side_effect;
+        },
     }
 } }

@@ -18,6 +18,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
         is class = Class::SetRegister;
         16..23 => sdst: read Sdst<1>,
         syntax "{mnemonic} {simm16}, {sdst}";
+        is has_side_effect;
     }
 
     layout Word: 32 {
@@ -31,13 +32,14 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
         is class = Class::SetRegister;
         32..64 => imm32: Word,
         syntax "{mnemonic} {simm16}, {imm32}";
+        is has_side_effect;
     }
 
     Sopk by(gfx8, gfx9, gfx12) {
         [0x00, 0x00, 0x00] => s_movk_i32<B32, SignedHex>,
         [0x01, 0x01, 0x02] => s_cmovk_i32<B32, SignedHex> { reads SCC; predicated; },
         [0x0f, 0x0f, 0x10] => s_mulk_i32<B32, SignedHex, Writes = Write::Update>,
-        [0x11, 0x11, 0x11] => s_getreg_b32<B32, Hwreg> { is class = Class::GetRegister; },
+        [0x11, 0x11, 0x11] => s_getreg_b32<B32, Hwreg> { is class = Class::GetRegister; is has_side_effect; },
         [   _, 0x15, 0x14] => s_call_b64<B64, BranchTarget> { flow Call; },
     }
 

@@ -4,6 +4,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
     /// Program control.
     format Sopp<Immediate = none>: 32 {
         is unit = Unit::Scalar;
+        if (Immediate != BranchTarget) { is has_side_effect; }
         0..16 => simm16: Immediate,
         16..23 => opcode,
         23..32 => 0b101111111,

@@ -114,6 +114,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_valu {
         text tail = "";
     }
 
+    format QuadSad { is class = Class::QuadSad; is clobbers_early; }
     format Transcendental { is class = Class::Transcendental; }
 
     let Vop3Encoding = on(rdna: 0b110101, _: 0b110100);

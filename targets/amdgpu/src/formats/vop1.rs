@@ -59,7 +59,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
     let TwoFp8 = on(rdna: NoSigns<F16>, _: B32);
 
     Idle by(gfx8, gfx9, gfx12) {
-        [0x00, 0x00, 0x00] => v_nop { is class = Class::VectorNop; },
+        [0x00, 0x00, 0x00] => v_nop { is class = Class::VectorNop; is has_side_effect; },
     }
 
     Unary by(gfx8, gfx9, gfx12) {

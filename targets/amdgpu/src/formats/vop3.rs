@@ -42,10 +42,10 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
             use ReadsVcc; is class = Class::DivisionFma;
         },
         [0x1e4, 0x1e4, 0x239] => v_msad_u8<B32, B32, B32, B32, With = Clamps>,
-        [0x1e5, 0x1e5, 0x23a] => v_qsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { is class = Class::QuadSad; },
-        [0x1e6, 0x1e6, 0x23b] => v_mqsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { is class = Class::QuadSad; },
+        [0x1e5, 0x1e5, 0x23a] => v_qsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { use QuadSad; },
+        [0x1e6, 0x1e6, 0x23b] => v_mqsad_pk_u16_u8<B64, B64, B32, B64, With = Clamps> { use QuadSad; },
         [0x1e7, 0x1e7, 0x23d] => v_mqsad_u32_u8<Registers<4>, B64, B32, Registers<4>, With = Clamps> {
-            is class = Class::QuadSad;
+            use QuadSad;
         },
         [0x1eb, 0x204, 0x241] => v_mad_u16<B16, B16, B16, B16, With = Clamps>,
         [0x1ed, 0x1ed, 0x244] => v_perm_b32<B32, B32, B32, B32>,

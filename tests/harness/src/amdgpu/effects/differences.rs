@@ -389,4 +389,13 @@ pub const DIFFERENCES: &[Difference] = &[
             }
         },
     },
+    Difference {
+        chips: ALL,
+        reason: "LLVM keeps these in place by saying that they use memory, where we say that they have a side effect",
+        correct: |llvm, effects| {
+            if llvm.is("s_wakeup prefetch") || ["exp", "export"].contains(&llvm.mnemonic()) {
+                effects.flags.clear();
+            }
+        },
+    },
 ];

@@ -1,4 +1,4 @@
-//! Compares `accesses()` and `flow()` of every form with LLVM's instruction tables.
+//! Compares `accesses()`, `flow()` and the standard flags of every form with LLVM's instruction tables.
 //!
 //! `LLVM_EFFECTS` is the path of a program that takes a processor and its features, and reads instructions as lines
 //! of hex. For each it prints six columns between tabs: the hex, LLVM's opcode, the text, the registers read, those
@@ -10,7 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::process::Command;
 
-use isa_core::{Extent, Flow, Instruction, Named, Role, Target};
+use isa_core::property::{CLOBBERS_EARLY, LOADS, STORES};
+use isa_core::{Extent, Flow, Instruction, Named, Property, Role, Target};
 
 use self::differences::DIFFERENCES;
 use super::listed::{NOT_DECODED, Sample};
@@ -25,6 +26,8 @@ const RARE: [&str; 3] = [
     "v_readfirstlane_b32 src_scc, v0",
 ];
 
+const FLAGS: [(&str, Property<bool>); 3] = [("load", LOADS), ("store", STORES), ("early-clobber", CLOBBERS_EARLY)];
+
 /// What an instruction does, in registers of 32 bits.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effects {
@@ -34,6 +37,8 @@ pub struct Effects {
     pub partial: BTreeSet<String>,
     pub predicated: BTreeSet<String>,
     pub flow: Flow,
+    /// By their names in `FLAGS`.
+    pub flags: BTreeSet<String>,
 }
 
 /// What LLVM says of an instruction.
@@ -65,11 +70,12 @@ pub fn split(name: &str) -> Vec<String> {
 impl Effects {
     fn new(flow: Flow) -> Self {
         let none = BTreeSet::new;
-        Self { reads: none(), writes: none(), partial: none(), predicated: none(), flow }
+        Self { reads: none(), writes: none(), partial: none(), predicated: none(), flow, flags: none() }
     }
 
     fn of<T: Target>(instruction: &Instruction<T>) -> Self {
         let mut effects = Self::new(instruction.flow());
+        effects.flags.extend(FLAGS.iter().filter(|(_, flag)| instruction.is(*flag)).map(|(name, _)| name.to_string()));
         for access in instruction.accesses() {
             let registers = split(&access.registers.to_string());
             if access.role != Role::Write {
@@ -95,6 +101,7 @@ impl Effects {
             (true, false) => Flow::Branch,
             _ => Flow::Next,
         });
+        effects.flags.extend(FLAGS.iter().filter(|(name, _)| has(name)).map(|(name, _)| name.to_string()));
         effects.reads.extend(answer.reads.iter().flat_map(|name| split(name)));
         for name in &answer.writes {
             if name.contains('.') { effects.keep(name) } else { effects.writes.extend(split(name)) }
@@ -117,6 +124,7 @@ impl Effects {
             ("write", &self.writes, &other.writes),
             ("partial", &self.partial, &other.partial),
             ("predicated", &self.predicated, &other.predicated),
+            ("flag", &self.flags, &other.flags),
         ];
         let lacking = sets.into_iter().flat_map(|(use_, own, all)| all.difference(own).map(move |it| (use_, it)));
         let flow = (self.flow != other.flow).then(|| format!("{:?}", other.flow));
