@@ -24,6 +24,10 @@ mod waits {}
 #[doc = include_str!("../../docs/registers.md")]
 mod registers {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/back-end.md")]
+mod back_end {}
+
 /// Makes a test of each generic function for each target.
 #[macro_export]
 macro_rules! for_every_target {
