@@ -3,9 +3,9 @@
 
     run_on_gpu.py [--dry-run] FOLDER
 
-saxpy.cubin and wgmma.cubin must compute what the CPU does. placed.cubin is ptxas.cubin with our control codes, and
-each of its kernels must compute what that of ptxas does. This needs an H100 or H200, and a driver for CUDA 13.
-`--dry-run` needs neither: it checks the files, and stops before the driver is loaded.
+saxpy.cubin, wgmma.cubin and those of the `jit` example's jobs must compute what the CPU does. placed.cubin is
+ptxas.cubin with our control codes, and each of its kernels must compute what that of ptxas does. This needs
+an H100 or H200, and a driver for CUDA 13. `--dry-run` needs neither: it only checks the files.
 """
 
 from __future__ import annotations
@@ -28,6 +28,10 @@ THREADS, INPUTS, OUTPUTS = 128, 16, 4
 GRIDS = (1, 1056)
 REPEATS = 5
 UNWRITTEN = 0xDEADBEEF
+# The `jit` example's jobs, with their elements or their tiles.
+FUSED = {"fused-f16": "e", "fused-f32": "f"}
+MATMUL = {"matmul-2x2": (2, 2), "matmul-1x3": (1, 3)}
+TABLE = [1, 2, 3, 5, 8, 13, 21, -34]
 
 
 class Gpu:
@@ -61,12 +65,12 @@ class Gpu:
         self.call("cuMemcpyDtoH_v2", values, pointer, ctypes.c_size_t(ctypes.sizeof(values)))
         return list(values)
 
-    def launch(self, cubin: Path, name: str, blocks: int, threads: int, *arguments: Argument) -> None:
+    def launch(self, cubin: Path, name: str, blocks: int, threads: int, *arguments: Argument, rows: int = 1) -> None:
         module, kernel = ctypes.c_void_p(), ctypes.c_void_p()
         self.call("cuModuleLoadData", ctypes.byref(module), cubin.read_bytes())
         self.call("cuModuleGetFunction", ctypes.byref(kernel), module, name.encode())
         pointers = (ctypes.c_void_p * len(arguments))(*map(ctypes.addressof, arguments))
-        self.call("cuLaunchKernel", kernel, blocks, 1, 1, threads, 1, 1, 0, None, pointers, None)
+        self.call("cuLaunchKernel", kernel, blocks, rows, 1, threads, 1, 1, 0, None, pointers, None)
         self.call("cuCtxSynchronize")
         self.call("cuModuleUnload", module)
 
@@ -100,6 +104,27 @@ def check_wgmma(gpu: Gpu, cubin: Path) -> None:
     compare("wgmma", gpu.download(result, len(product)), product)
 
 
+def check_fused(gpu: Gpu, cubin: Path, kind: str) -> None:
+    count, blocks = 100_003, 391
+    x, y = small_numbers(256 * blocks), small_numbers(256 * blocks)
+    out, sums = gpu.upload(kind, [-1.0] * len(x)), gpu.upload("f", [-1.0] * blocks)
+    gpu.launch(cubin, "fused", blocks, 256, gpu.upload(kind, x), gpu.upload(kind, y), out, sums, ctypes.c_uint32(count))
+    values = [max(0.0, x[i] * TABLE[i & 7] + y[i] / 2) for i in range(count)]
+    found = bytes(map(int, gpu.download(out, len(x) * struct.calcsize(kind), ctypes.c_uint8)))
+    compare(cubin.stem, struct.unpack(f"<{len(x)}{kind}", found), values + [-1.0] * (len(x) - count))
+    compare(f"{cubin.stem}'s sums", gpu.download(sums, blocks), [sum(values[at : at + 256]) for at in range(0, count, 256)])
+
+
+def check_matmul(gpu: Gpu, cubin: Path, rows: int, columns: int) -> None:
+    m, n, k = 2 * 16 * rows, 3 * 16 * columns, 80
+    a, b = small_numbers(m * k), small_numbers(n * k)
+    result = gpu.upload("f", [float("nan")] * (m * n))
+    sizes = ctypes.c_uint32(n), ctypes.c_uint32(k)
+    gpu.launch(cubin, "matmul", 3, 32, gpu.upload("e", a), gpu.upload("e", b), result, *sizes, rows=2)
+    product = [sum(a[i * k + at] * b[j * k + at] for at in range(k)) / 4 for i in range(m) for j in range(n)]
+    compare(cubin.stem, gpu.download(result, m * n), product)
+
+
 def kernels_of(cubin: Path) -> dict[str, list[int]]:
     """The instructions of each kernel."""
     elf = cubin.read_bytes()
@@ -116,8 +141,8 @@ def kernels_of(cubin: Path) -> dict[str, list[int]]:
 
 def check_files(folder: Path) -> list[str]:
     """The kernels to compare. A comparison shows nothing unless they differ, and in their control codes alone."""
-    for name in ("saxpy", "wgmma"):
-        if name not in kernels_of(folder / f"{name}.cubin"):
+    for name in ("saxpy", "wgmma", *FUSED, *MATMUL):
+        if name.partition("-")[0] not in kernels_of(folder / f"{name}.cubin"):
             sys.exit(f"{name}.cubin lacks its kernel")
     theirs, ours = kernels_of(folder / "ptxas.cubin"), kernels_of(folder / "placed.cubin")
     if not theirs or theirs.keys() != ours.keys():
@@ -156,13 +181,17 @@ def main() -> None:
     try:
         names = check_files(options.folder)
     except (OSError, struct.error) as error:
-        sys.exit(f"{options.folder} does not have the four cubins: {error}")
+        sys.exit(f"{options.folder} does not have the cubins: {error}")
     if options.dry_run:
         return
     random.seed(1)
     gpu = Gpu()
     check_saxpy(gpu, options.folder / "saxpy.cubin")
     check_wgmma(gpu, options.folder / "wgmma.cubin")
+    for job, kind in FUSED.items():
+        check_fused(gpu, options.folder / f"{job}.cubin", kind)
+    for job, tiles in MATMUL.items():
+        check_matmul(gpu, options.folder / f"{job}.cubin", *tiles)
     check_control_codes(gpu, options.folder, names)
 
 

@@ -39,6 +39,11 @@ fn make_cubins(test: &str) -> PathBuf {
     for (name, image) in examples.into_iter().chain([("ptxas", theirs), ("placed", ours)]) {
         std::fs::write(folder.join(format!("{name}.cubin")), image).unwrap();
     }
+    for job in ["fused-f16", "fused-f32", "matmul-2x2", "matmul-1x3"] {
+        let mut jit = Command::new(env!("CARGO"));
+        jit.args(["run", "--quiet", "--package", "isa-tests", "--example", "jit", "--", "sm_90a", job]);
+        tools::output(jit.arg(folder.join(format!("{job}.cubin"))));
+    }
     folder
 }
 

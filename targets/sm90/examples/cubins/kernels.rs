@@ -12,42 +12,18 @@ const BLOCK_SIZE_X: i16 = 0x0;
 const GRID_SIZE_X: i16 = 0xc;
 const MEMORY_DESCRIPTOR: i16 = 0x208;
 
-/// Hands out registers in order, as a JIT's allocator would.
-struct Registers {
-    next: u32,
-}
-
-impl Registers {
-    fn take<const N: usize>(&mut self) -> Result<Reg<N>, BuildError> {
-        let first = self.next.next_multiple_of(N as u32);
-        self.next = first + N as u32;
-        Reg::at(first)
-    }
-}
-
 /// `saxpy(n: u32, a: f32, x: *const f32, y: *mut f32)` sets `y[i] = a * x[i] + y[i]`, for a grid of any size.
 pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let mut kernel = Kernel::new("saxpy");
     let [n, a, x, y]: [Constant; 4] =
         [kernel.parameter(4, 4)?, kernel.parameter(4, 4)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
 
-    let mut registers = Registers { next: 2 };
-    let index: Reg<1> = registers.take()?;
-    let block: Reg<1> = registers.take()?;
-    let block_size: Reg<1> = registers.take()?;
-    let stride: Reg<1> = registers.take()?;
-    let x_base: Reg<2> = registers.take()?;
-    let y_base: Reg<2> = registers.take()?;
-    let x_at: Reg<2> = registers.take()?;
-    let y_at: Reg<2> = registers.take()?;
-    let x_value: Reg<1> = registers.take()?;
-    let y_value: Reg<1> = registers.take()?;
-    let descriptor = ur![4:5];
-    let count = ur![6];
-    let factor = ur![7];
-    let grid_size = ur![8];
-
     let mut code = Function::<Sm90a>::new();
+    let [index, block, block_size, stride, x_value, y_value]: [Reg; 6] = code.registers();
+    let [x_base, y_base, x_at, y_at]: [Reg<2>; 4] = code.registers();
+    let [count, factor, grid_size]: [UReg; 3] = code.registers();
+    let descriptor: UReg<2> = code.register();
+    let is_past = code.condition();
     code.push(s2r(index, Special::TidX))?;
     code.push(s2r(block, Special::CtaIdX))?;
     code.push(ldc(block_size, Constant::new(0, BLOCK_SIZE_X)))?;
@@ -60,18 +36,18 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(imad(index, block, block_size, index))?;
     code.push(imad(stride, block_size, grid_size, RZ))?;
 
-    let next = code.label();
-    code.bind(next)?;
-    code.push(isetp(Compare::Ge, p![0], index, count).unsigned())?;
-    code.push(exit().guard(p![0]))?;
-    code.push(imad_wide(x_at, index, 4, x_base).unsigned())?;
-    code.push(imad_wide(y_at, index, 4, y_base).unsigned())?;
+    code.begin_loop()?;
+    code.push(isetp(Compare::Ge, is_past, index, count).unsigned())?;
+    code.break_if(is_past)?;
+    code.add_scaled(x_at, x_base, index, 4)?;
+    code.add_scaled(y_at, y_base, index, 4)?;
     code.push(ldg(x_value, x_at).descriptor(descriptor))?;
     code.push(ldg(y_value, y_at).descriptor(descriptor))?;
     code.push(iadd3(index, index, stride, RZ))?;
     code.push(ffma(y_value, x_value, factor, y_value))?;
     code.push(stg(y_at, y_value).descriptor(descriptor))?;
-    code.push(bra(next))?;
+    code.end_loop()?;
+    code.push(exit())?;
 
     Ok(cubin::write(&[(&kernel, &code.finish()?)])?)
 }
@@ -88,20 +64,16 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     let [a, b, c] = [kernel.parameter(8, 8)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
     let tiles = kernel.shared_memory(A_BYTES + 8 * 32, BLOCK)?;
 
-    // ptxas never puts an accumulator below R24.
-    let mut registers = Registers { next: 24 };
-    let product: Reg<4> = registers.take()?;
-    let piece: Reg<4> = registers.take()?;
-    let pointer: Reg<2> = registers.take()?;
-    let thread: Reg<1> = registers.take()?;
-    let place: Reg<1> = registers.take()?;
-    let part: Reg<1> = registers.take()?;
-    let descriptor = ur![8:9];
-    let matrices = ur![4:7];
     let and: u8 = 0xf0 & 0xcc;
     let or_and: u8 = 0xf0 & 0xcc | 0xaa;
 
     let mut code = Function::<Sm90a>::new();
+    let [product, piece]: [Reg<4>; 2] = code.registers();
+    let pointer: Reg<2> = code.register();
+    let [thread, place, part]: [Reg; 3] = code.registers();
+    let descriptor: UReg<2> = code.register();
+    let matrices: UReg<4> = code.register();
+    let copies = code.condition();
     code.push(s2r(thread, Special::TidX))?;
     code.push(uldc(descriptor, Constant::new(0, MEMORY_DESCRIPTOR)).size(Size::B64))?;
 
@@ -113,21 +85,21 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
         code.push(lop3(place, part, mask, place, or_and))?;
     }
     for (source, threads, tile) in [(a, 128, tiles), (b, 16, tiles + A_BYTES)] {
-        code.push(isetp(Compare::Lt, p![0], thread, threads).unsigned())?;
+        code.push(isetp(Compare::Lt, copies, thread, threads).unsigned())?;
         code.push(ldc(pointer, source).size(Size::B64))?;
         code.push(imad_wide(pointer, thread, 16, pointer).unsigned())?;
         let load = ldg(piece, pointer).descriptor(descriptor).size(Size::B128);
-        code.push(load.guard(p![0]))?;
+        code.push(load.guard(copies))?;
         let store = sts(place, piece).offset(tile).size(Size::B128);
-        code.push(store.guard(p![0]))?;
+        code.push(store.guard(copies))?;
     }
     fence::release(&mut code, Scope::Group)?;
     code.push(fence_view_async(Memory::Shared))?;
 
     // A descriptor has the address, the step along K and the step down the rows, each in units of 16 bytes.
-    for (first, tile) in [(4, tiles), (6, tiles + A_BYTES)] {
-        code.push(umov(UReg::new(first)?, tile / 16 + ((BLOCK / 16) << 16)))?;
-        code.push(umov(UReg::new(first + 1)?, 2 * BLOCK / 16))?;
+    for (first, tile) in [(0, tiles), (2, tiles + A_BYTES)] {
+        let words = [tile / 16 + ((BLOCK / 16) << 16), 2 * BLOCK / 16];
+        code.constant(matrices.part::<2>(first)?, words.map(u32::to_le_bytes).as_flattened())?;
     }
     fence::barrier(&mut code)?;
     code.push(warpgroup_arrive())?;

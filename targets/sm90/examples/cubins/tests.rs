@@ -1,4 +1,4 @@
-//! Both kernels: `cargo test -p isa-sm90 --example saxpy -- --include-ignored`.
+//! Both kernels: `cargo test -p isa-sm90 --example saxpy_sm90 -- --include-ignored`.
 
 use isa_harness::cuda::{listed, run};
 use isa_harness::tools;
