@@ -156,7 +156,7 @@ const MFMA_RULES: &[Rule] = &[
     Rule::new(NARROW | WRITES, all(MFMA | READS).none(ADDEND), 3, PRODUCT).plus_passes(),
     Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::Shifted),
     Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::OtherPasses),
-    Rule::new(NARROW | WRITES, WIDE_ADDEND, 1, PRODUCT).plus_passes(),
+    Rule::new(NARROW | WRITES, WIDE_ADDEND, 1, PRODUCT).plus_passes().advice(),
     Rule::new(NARROW | ADDEND, all(WRITES).none(MFMA), -1, "a product has started to read it").plus_passes(),
     Rule::new(FLOAT | WRITES, all(VGPR).none(MFMA), 2, PRODUCT).plus_passes(),
     Rule::new(FLOAT | WRITES, all(MFMA | READS).none(ADDEND), 2, PRODUCT).plus_passes(),

@@ -8,8 +8,9 @@ use isa_kernel::graph::{Edge, Exit, Graph, Join, Root, Sparse, Way};
 use isa_kernel::hazard::{Hazard, Report, Transfer};
 
 use super::facts::{Counter, Counts, Order};
-use super::summary::{Leaves, REGISTERS, SCC, Step, Summary, Use};
+use super::summary::{Leaves, Step, Summary};
 use super::tags::{EXEC, KEPT, M0, READS, VALU, VGPR, VMEM, WRITES, class};
+use super::uses::{REGISTERS, SCC, Use};
 use super::waits;
 use super::words::words;
 use crate::code_object::Processor;

@@ -190,7 +190,7 @@ pub(super) struct Rule {
     /// The passes of the first for which it holds.
     pub passes: RangeInclusive<u8>,
     pub filler: Filler,
-    /// AMD's manuals lack it, and only some compilers keep to it. So it is no finding, but a fix keeps to it.
+    /// AMD's manuals do not clearly ask for it, and compilers differ. So it is no finding, but a fix keeps to it.
     pub is_advice: bool,
     /// What the second comes too soon after.
     pub after: &'static str,

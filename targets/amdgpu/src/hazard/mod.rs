@@ -15,6 +15,7 @@ mod scalars;
 mod spacing;
 mod summary;
 mod tags;
+mod uses;
 mod waits;
 mod words;
 

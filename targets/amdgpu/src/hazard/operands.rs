@@ -4,8 +4,9 @@ use isa_core::{Instruction, Operand};
 use isa_kernel::graph::{Change, Graph};
 use isa_kernel::hazard::{Hazard, Report};
 
-use super::summary::{Summary, hardware_register};
+use super::summary::Summary;
 use super::tags::{ADDEND, READS, SMEM, VGPR, VMEM, WRITES, class};
+use super::uses::hardware_register;
 use super::words::words;
 use crate::code_object::Processor;
 use crate::{Class, property};

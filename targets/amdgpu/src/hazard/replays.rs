@@ -5,8 +5,9 @@ use alloc::vec::Vec;
 use isa_kernel::graph::{Change, Graph};
 use isa_kernel::hazard::{Hazard, Report};
 
-use super::summary::{REGISTERS, Summary};
+use super::summary::Summary;
 use super::tags::{READS, SMEM, STORES, VMEM, WRITES};
+use super::uses::REGISTERS;
 use crate::code_object::Processor;
 
 /// The instructions of a run so far.

@@ -8,8 +8,9 @@ use isa_kernel::graph::{self, Edge, Exit, Forward, Graph, Join, Root, Sparse, Wa
 use isa_kernel::hazard::{Hazard, Report, Transfer};
 
 use super::facts::{Counter, Counts};
-use super::summary::{Leaves, SCC, Summary, Use, VCC_PAIR};
+use super::summary::{Leaves, Summary};
 use super::tags::{EXEC, M0, READS, SALU, SGPR, SMEM, VALU, VCC, VMEM, WRITES};
+use super::uses::{SCC, Use, VCC_PAIR};
 use super::waits;
 use super::words::words;
 use crate::Class;

@@ -7,8 +7,9 @@ use isa_kernel::graph::{Change, Edge, Exit, Graph, Join, Root, Sparse, Way};
 use isa_kernel::hazard::{Goal, Hazard, Report, Transfer};
 
 use super::facts::{Filler, Link, Rule};
-use super::summary::{Leaves, Step, Summary, Use, VCC_PAIR};
+use super::summary::{Leaves, Step, Summary};
 use super::tags::{MFMA, VALU, VCC, WRITES};
+use super::uses::{Use, VCC_PAIR};
 use super::words::words;
 use crate::Class;
 use crate::code_object::Processor;

@@ -54,6 +54,10 @@ pub const fn class(class: Class) -> Tags {
     1 << (32 + class as u32)
 }
 
+pub fn when(holds: bool, tags: Tags) -> Tags {
+    if holds { tags } else { 0 }
+}
+
 pub const SALU: Tags = unit(Unit::Scalar);
 pub const VALU: Tags = unit(Unit::Vector);
 pub const SMEM: Tags = unit(Unit::ScalarMemory);

@@ -5,7 +5,7 @@
 mod chips;
 
 use isa_gfx12::code_object::{Format, Processor, hazard};
-use isa_gfx12::{Field, Gfx1200, Opcode, fence};
+use isa_gfx12::*;
 use isa_harness::amdgpu::waits::{self, Fences, Spelling};
 
 for_every_chip! {
@@ -56,4 +56,21 @@ fn hints_are_left_out_where_a_branch_would_no_longer_reach() {
         module.sections[0].bytes.len() / 4 - (length + 2)
     };
     assert_eq!([hints(5), hints(30_000)], [2, 0]);
+}
+
+#[test]
+fn a_branch_that_waits_push_out_of_reach_becomes_a_far_jump() {
+    let mut function = Function::<Gfx1200>::new();
+    function.lend(address::far_jump(s![2:3]).unwrap());
+    let end = function.label();
+    function.push(v_mov_b32(v![0], s![2])).unwrap();
+    function.push(s_cbranch_scc1(end)).unwrap();
+    for _ in 0..15_000 {
+        function.push(ds_load_b32(v![1], v![1])).unwrap();
+    }
+    function.bind(end).unwrap();
+    function.push(s_endpgm()).unwrap();
+    let program = function.finish().unwrap();
+    assert!(waits::listing::<Gfx1200>(program.module()).contains(&"s_setpc_b64 s[2:3]".into()));
+    assert_eq!(hazard::check::<Gfx1200>(program.module()), []);
 }
