@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use isa_core::module::{Evaluator, Expression, Fixup, Module, Padding, Place, Section, Side, Slot, Symbol};
+use isa_core::module::{Binding, Evaluator, Expression, Fixup, Module, Padding, Place, Section, Side, Slot, Symbol};
 use isa_core::{Instruction, Label, Target};
 
 /// For each section, the bytes that symbols call data, in order and apart.
@@ -15,11 +15,13 @@ pub fn data_ranges(module: &Module) -> Vec<Vec<Range<usize>>> {
     ranges(module, Symbol::OBJECT)
 }
 
-/// For each section, the bytes that symbols of a kind cover. One without a size goes up to the next symbol.
+/// For each section, the bytes that symbols of a kind cover. One without a size goes up to the next symbol, but a
+/// function goes on past the local labels that have no type.
 pub(crate) fn ranges(module: &Module, kind: u8) -> Vec<Vec<Range<usize>>> {
     let mut evaluator = Evaluator::new(module);
     let mut symbols = vec![Vec::new(); module.sections.len()];
-    for symbol in module.symbols.iter().filter(|symbol| symbol.kind != Symbol::SECTION) {
+    let is_inner = |symbol: &Symbol| kind == Symbol::FUNCTION && symbol.kind == 0 && symbol.binding == Binding::Local;
+    for symbol in module.symbols.iter().filter(|symbol| symbol.kind != Symbol::SECTION && !is_inner(symbol)) {
         let Some(place) = module.place(symbol.label) else { continue };
         let size = symbol.size.as_ref().and_then(|size| usize::try_from(evaluator.number(size).ok()?).ok());
         symbols[place.section].push((place.offset, symbol.kind, size.unwrap_or(0)));
