@@ -50,6 +50,8 @@ fn instrument(file: &[u8], name: &str) -> Result<(Vec<u8>, usize), Box<dyn Error
         }
     }
     object.apply(&edit)?;
+    // What the new code must wait for depends on what is around it.
+    object.fix()?;
     Ok((object.write()?, stores))
 }
 

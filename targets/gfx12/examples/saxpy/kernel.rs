@@ -42,7 +42,7 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let y: Sgpr<2> = free.scalar()?;
     let [i, offset, term, sum]: [Vgpr; 4] = [free.vector()?, free.vector()?, free.vector()?, free.vector()?];
 
-    let mut code: Code<Gfx1200> = Code::new();
+    let mut code = Function::new();
     let again = code.label();
     let done = code.label();
     code.push(s_load_b32(n, parameters).offset(kernel.parameter(4, 4)?))?;
@@ -52,7 +52,6 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(s_load_b32(threads, parameters).offset(kernel.parameter(4, 4)?))?;
     // With one row of threads in a block, the other coordinates in `thread` are zero.
     code.push(v_lshl_or_b32(i, block, BLOCK_BITS, thread))?;
-    code.push(s_wait_kmcnt(0))?;
 
     // A lane that passes the end turns itself off for good.
     code.bind(again)?;
@@ -62,7 +61,6 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(global_load_b32(term, offset, x))?;
     code.push(global_load_b32(sum, offset, y))?;
     code.push(v_add_nc_u32(i, threads, i))?;
-    code.push(s_wait_loadcnt(0))?;
     code.push(v_fmac_f32(sum, a, term))?;
     code.push(global_store_b32(offset, sum, y))?;
     code.push(s_branch(again))?;

@@ -11,8 +11,8 @@ fn saxpy_is_the_code_object_that_llvm_makes() {
         s_load_b64 s[8:9], s[0:1], 16
         s_load_b32 s4, s[0:1], 24
         v_lshl_or_b32 v1, ttmp9, 8, v0
-        s_wait_kmcnt 0
     .Lagain:
+        s_wait_kmcnt 0
         v_cmpx_gt_u32 s2, v1
         s_cbranch_execz .Ldone
         v_lshlrev_b32 v2, 2, v1

@@ -42,7 +42,7 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let y = free.scalar()?;
     let [i, offset, term, sum] = [free.vector()?, free.vector()?, free.vector()?, free.vector()?];
 
-    let mut code = Code::new();
+    let mut code = Function::new();
     let again = code.label();
     let done = code.label();
     code.push(s_load_dword(n, parameters).offset(kernel.parameter(4, 4)?))?;
@@ -51,7 +51,6 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(s_load_dwordx2(y, parameters).offset(kernel.buffer_parameter()?))?;
     code.push(s_load_dword(threads, parameters).offset(kernel.parameter(4, 4)?))?;
     code.push(v_lshl_or_b32(i, block, BLOCK_BITS, thread))?;
-    code.push(s_waitcnt().lgkmcnt(0))?;
 
     // A lane that passes the end turns itself off for good.
     code.bind(again)?;
@@ -61,7 +60,6 @@ pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     code.push(global_load_dword(term, offset, x))?;
     code.push(global_load_dword(sum, offset, y))?;
     code.push(v_add_u32(i, threads, i))?;
-    code.push(s_waitcnt().vmcnt(0))?;
     code.push(v_fma_f32(sum, a, term, sum))?;
     code.push(global_store_dword(offset, sum, y))?;
     code.push(s_branch(again))?;

@@ -11,11 +11,12 @@ fn saxpy_is_the_code_object_that_llvm_makes() {
         s_load_dwordx2 s[8:9], s[0:1], 16
         s_load_dword s5, s[0:1], 24
         v_lshl_or_b32 v1, s2, 8, v0
-        s_waitcnt lgkmcnt(0)
     .Lagain:
+        s_waitcnt lgkmcnt(0)
         v_cmpx_gt_u32 vcc, s3, v1
         s_cbranch_execz .Ldone
         v_lshlrev_b32 v2, 2, v1
+        s_nop 2
         global_load_dword v3, v2, s[6:7]
         global_load_dword v4, v2, s[8:9]
         v_add_u32 v1, s5, v1

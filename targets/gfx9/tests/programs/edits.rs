@@ -54,6 +54,7 @@ fn an_edit_of_a_function_raises_the_counts_of_its_caller() {
     let mut object = Object::<Gfx942>::read(&linked(PROGRAM).unwrap()).unwrap();
     insert_everywhere(&mut object, "k", "s_nop 0").unwrap();
     insert_everywhere(&mut object, "half", "v_mov_b32 v20, s50").unwrap();
+    object.fix().unwrap();
     let file = object.write().unwrap();
     assert_addresses_hold(&file);
     let kernel = &Object::<Gfx942>::read(&file).unwrap().kernels().unwrap()[0];

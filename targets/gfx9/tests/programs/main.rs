@@ -30,7 +30,7 @@ k:  s_getpc_b64 s[2:3]
 .size k, . - k
 .section .text.half
 .type half, @function
-half:
+half: s_waitcnt 0
     v_accvgpr_write_b32 a2, v0
     s_setpc_b64 s[30:31]
 .size half, . - half

@@ -23,7 +23,7 @@ fn calling(name: &str, spoils_the_address: bool) -> Program<Gfx900> {
 }
 
 fn library() -> Program<Gfx900> {
-    let mut code = Code::new();
+    let mut code = Function::new();
     let function = code.symbol("function");
     code.bind(function).unwrap();
     code.push(v_mov_b32(v![40], s![50])).unwrap();
