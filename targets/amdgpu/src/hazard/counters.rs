@@ -11,8 +11,8 @@ use super::facts::{Counter, Counts, Order};
 use super::summary::{Leaves, Step, Summary};
 use super::tags::{EXEC, KEPT, M0, READS, VALU, VGPR, VMEM, WRITES, class};
 use super::uses::{REGISTERS, SCC, Use};
-use super::waits;
 use super::words::words;
+use super::{FLAT_IS_GLOBAL, waits};
 use crate::code_object::Processor;
 use crate::{Class, Queue, property};
 
@@ -157,7 +157,14 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
                 (used.named(self.graph, index), &{ problem })
             }
         };
-        let hazard = Hazard { at: index, cause: age.cause.map(|cause| cause as usize), register, problem };
+        let cause = age.cause.map(|cause| cause as usize);
+        // gfx803's compilers know which flat accesses are global, and their code does not show it.
+        let is_flat = |at: usize| matches!(self.summary.steps[at].queue, Some(Queue::FlatLoad | Queue::FlatStore));
+        let problem = words(|f| match cause.is_some_and(is_flat) {
+            true => write!(f, "{problem} (a flat access needs less of a wait if `{}` is assumed)", FLAT_IS_GLOBAL.name),
+            false => problem.fmt(f),
+        });
+        let hazard = Hazard { at: index, cause, register, problem: &problem };
         report.hazard(hazard, || waits::cure(self.graph, self.summary, index, counts));
     }
 

@@ -64,6 +64,8 @@ fn flat_accesses_that_are_promised_to_be_global_are_in_order() {
         listing::<Gfx803>(function.finish().unwrap().module()).remove(2)
     };
     assert_eq!([0, 1, 2].map(wait_with), ["s_waitcnt vmcnt(0) lgkmcnt(0)", "s_waitcnt vmcnt(0)", "s_waitcnt vmcnt(1)"]);
+    let found = findings::<Gfx803>("flat_load_dword v0, v[2:3] ; s_waitcnt vmcnt(0) ; v_mov_b32 v4, v0");
+    assert!(found[0].problem.contains("`flat-is-global`"), "{}", found[0]);
 }
 
 #[test]
