@@ -35,13 +35,15 @@ fn make_cubins(test: &str) -> PathBuf {
     let theirs = std::fs::read(path).unwrap();
     let ours = with_our_control_codes(&theirs);
     std::fs::create_dir_all(&folder).unwrap();
+    let folder = folder.canonicalize().unwrap();
     let examples = [("saxpy", kernels::saxpy().unwrap()), ("wgmma", kernels::wgmma().unwrap())];
     for (name, image) in examples.into_iter().chain([("ptxas", theirs), ("placed", ours)]) {
         std::fs::write(folder.join(format!("{name}.cubin")), image).unwrap();
     }
     for job in ["fused-f16", "fused-f32", "matmul-2x2", "matmul-1x3"] {
         let mut jit = Command::new(env!("CARGO"));
-        jit.args(["run", "--quiet", "--package", "isa-tests", "--example", "jit", "--", "sm_90a", job]);
+        jit.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+        jit.args(["run", "--quiet", "--example", "jit", "--", "sm_90a", job]);
         tools::output(jit.arg(folder.join(format!("{job}.cubin"))));
     }
     folder

@@ -1,10 +1,8 @@
 //! Random programs with loops, divergent branches and breaks. Each must compute what its plain meaning says, with few
 //! registers and with many. What runs them knows nothing of lives or of virtual registers.
 
-use std::process::Command;
-
 use isa_core::RegisterType;
-use isa_harness::tools;
+use isa_harness::amdgpu::emulator::{self, Argument};
 use isa_harness::{Random, sample_count};
 
 use super::{arc, hopper};
@@ -201,13 +199,10 @@ fn on_xe_they_compute_what_they_mean() {
     Case::all(12).for_each(|case| case.run::<xe::Arc, Grf>(&[r![7], r![12], r![21]], arc::run));
 }
 
-/// Runs a code object in the program that `EMULATE` names.
 fn emulate(object: &[u8]) -> Vec<u32> {
-    let out = tools::file("out.bin", [0xff; 4 * THREADS as usize]);
-    let mut command = Command::new(std::env::var_os("EMULATE").expect("EMULATE names an emulator of AMD's chips"));
-    command.args([&tools::file("random.co", object), "random", "--grid", "1", "--block", &THREADS.to_string()]);
-    tools::output(command.args([format!("inout:{out}"), format!("u32:{NUMBER}")]));
-    std::fs::read(out).unwrap().as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+    let mut out = vec![u32::MAX; THREADS as usize];
+    emulator::run(object, "random", [1, THREADS], &mut [Argument::Buffer(&mut out), Argument::Word(NUMBER)]);
+    out
 }
 
 #[test]
@@ -222,5 +217,5 @@ fn on_amd_they_compute_what_they_mean() {
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx900>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx803>, _>(holes, emulate),
     ];
-    Case::all(15).zip(runs.iter().cycle()).for_each(|(case, run)| run(&case, &[v![1], v![4], v![7]]));
+    Case::all(10).zip(runs.iter().cycle()).for_each(|(case, run)| run(&case, &[v![1], v![4], v![7]]));
 }

@@ -1,6 +1,7 @@
 //! What the tests of AMD's families share: tables of expected values, and comparisons with LLVM.
 
 mod effects;
+pub mod emulator;
 mod listed;
 pub mod objects;
 mod rows;

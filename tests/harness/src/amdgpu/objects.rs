@@ -1,6 +1,6 @@
 //! Compares code objects with those that llvm-mc and ld.lld make of the same kernels.
 
-use isa_amdgpu::code_object::{self, Input, Kernel, Processor};
+use isa_amdgpu::code_object::{self, Format, Input, Kernel, Object, Processor};
 use isa_core::Target;
 use pretty_assertions::assert_eq;
 
@@ -105,6 +105,12 @@ pub fn all_agree<T: Processor>(chip: Chip, kernels: Vec<(Kernel<T>, Twin)>) {
     let (kernels, twins): (Vec<_>, Vec<_>) = kernels.into_iter().unzip();
     let programs = Vec::from_iter(twins.iter().map(|twin| program(&Vec::from_iter(twin.code.lines()))));
     agree::<T>(chip, &code_object::write(&kernels.iter().zip(&programs).collect::<Vec<_>>()).unwrap(), &twins);
+}
+
+/// The text of a function in an object.
+pub fn code_of<T: Format>(object: &[u8], name: &str) -> String {
+    let instructions = Object::<T>::read(object).unwrap().instructions(name).unwrap();
+    instructions.iter().map(|(_, instruction)| format!("{instruction}\n")).collect()
 }
 
 /// The saxpy of the examples, less the code and what depends on the target.
