@@ -4,6 +4,7 @@ mod error;
 pub(crate) mod inspect;
 pub(crate) mod numbers;
 pub(crate) mod sample;
+pub(crate) mod trail;
 
 use isa_tables::{ABSENT, ANY, Form, gather};
 

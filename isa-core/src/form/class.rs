@@ -6,7 +6,8 @@ use core::fmt;
 use isa_tables::{CaseUsage, Check, Field, File, Frame, Kind, Registers, Role, Type, Usage, gather};
 
 use super::When;
-use crate::declared::{Named, Target};
+use crate::declared::Target;
+use crate::decode::trail::Trail;
 use crate::operand::RegisterRange;
 
 /// Registers of one file and count that an operand, or a part of one, can be.
@@ -80,22 +81,19 @@ impl Way {
 pub(super) fn of_field<T: Target>(frame: Frame, value: u128, field: Field) -> Vec<Class<T>> {
     let way = Way { pinned: Pinned { mask: frame.fixed(), value }, role: None, kept: When::Never, is_covered: false };
     let mut all = Vec::new();
-    add(field.ty(), way.into_field(frame, field), &[T::Field::ALL[usize::from(field.id())]], &mut all);
+    add(field.ty(), way.into_field(frame, field), &Trail::new(field), &mut all);
     all
 }
 
-fn add<T: Target>(ty: Type, way: Way, path: &[T::Field], all: &mut Vec<Class<T>>) {
+fn add<T: Target>(ty: Type, way: Way, trail: &Trail<T::Field>, all: &mut Vec<Class<T>>) {
     match ty.kind() {
         _ if ty.is_input() => {}
-        Kind::Union(members) => members.iter().for_each(|member| add(member, way, path, all)),
+        Kind::Union(members) => members.iter().for_each(|member| add(member, way, trail, all)),
         Kind::Layout(_, cases) => {
             for case in cases.iter().filter(|case| case.usage() != CaseUsage::Input) {
                 let Some(way) = way.into_case(case.frame()) else { continue };
                 for field in case.frame().own_fields() {
-                    let name = [T::Field::ALL[usize::from(field.id())]];
-                    let is_itself = case.usage() == CaseUsage::Operand && field.usage() == Usage::Argument;
-                    let path = [path, if is_itself { &[] } else { &name }].concat();
-                    add(field.ty(), way.into_field(case.frame(), field), &path, all);
+                    add(field.ty(), way.into_field(case.frame(), field), &trail.then(case, field), all);
                 }
             }
         }
@@ -104,7 +102,8 @@ fn add<T: Target>(ty: Type, way: Way, path: &[T::Field], all: &mut Vec<Class<T>>
             let Way { role, is_covered, .. } = way;
             let Registers { file, count: named, .. } = registers;
             let is_tied = way.kept.tied(role);
-            let new = Class { path: path.into(), file, named, is_covered, role, is_tied, types: alloc::vec![leaf] };
+            let new =
+                Class { path: trail.path.clone(), file, named, is_covered, role, is_tied, types: alloc::vec![leaf] };
             match all.iter_mut().find(|class| class.key() == new.key()) {
                 Some(class) => class.merge(new),
                 None => all.push(new),

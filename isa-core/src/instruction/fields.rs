@@ -8,6 +8,7 @@ use super::Instruction;
 use crate::declared::{Isa, Named, Target};
 use crate::decode::inspect::{self, Part};
 use crate::decode::numbers;
+use crate::decode::trail::Trail;
 use crate::operand::{FromOperand, Operand};
 
 impl<T: Target> Instruction<T> {
@@ -22,17 +23,21 @@ impl<T: Target> Instruction<T> {
     /// Its fields, each followed by whatever lies inside it: the items of a list, and the parts of a layout's value.
     /// Each has the path that [`get_part`](Self::get_part) and [`with_part`](Self::with_part) take.
     pub fn parts(&self) -> Vec<(Vec<T::Field>, Operand)> {
-        fn add<F: Named>(isa: &Isa, part: Part, outer: &[F], all: &mut Vec<(Vec<F>, Operand)>) {
-            let path = [outer, &[F::ALL[usize::from(part.field.id())]]].concat();
-            all.push((path.clone(), part.operand(isa)));
-            if let Some((case, bits, context)) = part.opened() {
-                case.frame().own_fields().for_each(|field| add(isa, Part { field, bits, context }, &path, all));
+        fn add<F: Named>(isa: &Isa, mut part: Part, mut trail: Trail<F>, all: &mut Vec<(Vec<F>, Operand)>) {
+            all.push((trail.path.clone(), part.operand(isa)));
+            while let (Some((case, ..)), Some(main)) = (part.inside(), part.unwrapped()) {
+                trail = trail.then(case, main.field);
+                part = main;
+            }
+            let Some((case, bits, context)) = part.inside() else { return };
+            for field in case.frame().own_fields() {
+                add(isa, Part { field, bits, context }, trail.then(case, field), all);
             }
         }
         let bits = self.expanded();
         let mut all = Vec::new();
         for field in self.form().shape().frame().own_fields() {
-            add(Self::isa(), Part { field, bits, context: ANY }, &[], &mut all);
+            add(Self::isa(), Part { field, bits, context: ANY }, Trail::new(field), &mut all);
         }
         all
     }
