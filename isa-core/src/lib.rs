@@ -40,11 +40,11 @@ mod verify;
 mod generated;
 
 pub use code::{Code, Data, FarJump, Position, Program, Sink};
-pub use declared::{Custom, Named, Property, PropertyValue, Target, standard as property};
+pub use declared::{Custom, Dynamic, Named, Property, PropertyValue, Target, standard as property};
 pub use decode::DecodeError;
 pub use effects::{Access, Extent};
 pub use encode::attempt::Verifiable;
-pub use instruction::{Build, Bytes, Display, Dynamic, Instruction, Is, Parser};
+pub use instruction::{Build, Bytes, Display, Instruction, Is, Parser};
 pub use isa_macros::part;
 pub use isa_tables::{Flow, Role};
 pub use operand::{
@@ -81,7 +81,7 @@ pub mod __private {
     pub use isa_macros::{expand, expand_types};
     pub use isa_tables::*;
 
-    pub use crate::declared::{Alias, CustomType, Encoders, Input, Isa, Packing};
+    pub use crate::declared::{Alias, CustomType, Encoders, Fillers, Input, Isa, Packing};
     pub use crate::encode::attempt::*;
     pub use crate::encode::draft::*;
     pub use crate::encode::leaves::*;

@@ -106,43 +106,52 @@ fn encode_others() {
     println!("encode {:28} {hopper:6.2} ns\nencode {:28} {xe:6.2} ns", "sm_90a FADD", "xe-hpg add");
 }
 
-/// Opcodes and operands that are known only at run time, as in a back end's own representation.
+/// Opcodes and registers that are known only at run time, as in a back end's own representation.
+fn time_dynamic<T: Target, const N: usize, const M: usize>(
+    name: &str,
+    opcodes: &[T::Opcode],
+    operand: impl Fn(usize, u32) -> Operand,
+    modifiers: [(T::Field, Operand); M],
+) {
+    let mut random = Random::seeded();
+    let mut draw = |below: usize| random.bits() as usize % below;
+    let input = |_| (opcodes[draw(opcodes.len())], std::array::from_fn(|at| operand(at, draw(48) as u32 * 2)));
+    let inputs: Vec<(T::Opcode, [Operand; N])> = (0..COUNT).map(input).collect();
+    let inputs = Vec::from_iter(&inputs);
+    let modifiers = black_box(&modifiers);
+    let built = time_encoding(&inputs, |(opcode, operands), slot| {
+        let builder = Dynamic::new(*opcode, operands.iter().copied());
+        match modifiers.first() {
+            Some(&(field, value)) => store::<T>(builder.with(field, value), slot),
+            None => store(builder, slot),
+        }
+    });
+    let borrowed = time_encoding(&inputs, |(opcode, operands), slot| {
+        store(valid(Instruction::<T>::from_operands(*opcode, operands, modifiers)), slot);
+    });
+    println!("Dynamic {name:27} {built:6.2} ns, from_operands {borrowed:5.2} ns");
+}
+
 fn encode_dynamic() {
-    fn time<T: Target>(
-        name: &str,
-        opcodes: &[T::Opcode],
-        operand: impl Fn(u32) -> Operand,
-        make: impl Fn(T::Opcode, [Operand; 3]) -> Dynamic<T>,
-    ) {
-        let mut random = Random::seeded();
-        let mut draw = |below: usize| random.bits() as usize % below;
-        let input = |_| (opcodes[draw(opcodes.len())], [0; 3].map(|_| operand(draw(48) as u32 * 2)));
-        let inputs = Vec::from_iter((0..COUNT).map(input));
-        let nanoseconds = time_encoding(&inputs, |(opcode, operands), slot| store(make(opcode, operands), slot));
-        println!("Dynamic {name:27} {nanoseconds:6.2} ns");
-    }
     {
-        use isa_gfx12::{Opcode::*, *};
-        let v = |index| valid(Vgpr::new(index)).into_operand();
+        use isa_gfx12::Opcode::*;
+        use isa_gfx12::*;
+        let v = |_, index| valid(Vgpr::new(index)).into_operand();
         let opcodes = [VAddF32, VMulF32, VAddNcU32, VAndB32, VLshlrevB32];
-        time::<Gfx1200>("gfx1200 VOP2", &opcodes, v, Dynamic::new);
-        time::<Gfx1200>("gfx1200 VOP2 with clamp", &opcodes[..3], v, |it, all| {
-            Dynamic::new(it, all).with(Field::Clamp, true)
-        });
-        time::<Gfx1200>("gfx1200 VOP3", &[VFmaF32, VMadU32U24, VAdd3U32], v, |it, [d, a, b]| {
-            Dynamic::new(it, [d, a, b, d])
-        });
+        time_dynamic::<Gfx1200, 3, 0>("gfx1200 VOP2", &opcodes, v, []);
+        time_dynamic::<Gfx1200, 4, 0>("gfx1200 VOP3", &[VFmaF32, VMadU32U24, VAdd3U32], v, []);
+        time_dynamic::<Gfx1200, 3, 1>("gfx1200 with clamp", &opcodes[..3], v, [(Field::Clamp, true.into_operand())]);
     }
     {
         use isa_sm90::*;
-        let r = |index| valid(Reg::new(index)).into_operand();
-        let with_control = |it, all| Dynamic::new(it, all).with(Field::Control, Control::new(4));
-        time::<Sm90a>("sm_90a FADD, FMUL", &[Opcode::Fadd, Opcode::Fmul], r, with_control);
+        let r = |_, index| valid(Reg::new(index)).into_operand();
+        let control = [(Field::Control, Control::new(4).into_operand())];
+        time_dynamic::<Sm90a, 3, 1>("sm_90a FADD, FMUL", &[Opcode::Fadd, Opcode::Fmul], r, control);
     }
     use isa_xe::*;
-    let r = |index| valid(Grf::new(index)).ty(Type::F).into_operand();
-    let with_size = |it, [d, a, b]: [Operand; 3]| Dynamic::new(it, [Simd::S8.into_operand(), d, a, b]);
-    time::<XeHpg>("xe-hpg add, mul", &[Opcode::Add, Opcode::Mul], r, with_size);
+    let r =
+        |at, index| if at == 0 { Simd::S8.into_operand() } else { valid(Grf::new(index)).ty(Type::F).into_operand() };
+    time_dynamic::<XeHpg, 4, 0>("xe-hpg add, mul", &[Opcode::Add, Opcode::Mul], r, []);
 }
 
 /// A target's name, and what times its decoding, printing and parsing once more.

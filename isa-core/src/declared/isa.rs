@@ -3,10 +3,10 @@
 
 use core::ops::Deref;
 
-use isa_tables::{Packed, Place, Tables};
+use isa_tables::Tables;
 
 use super::{CustomType, Dialect};
-use crate::operand::{Layout, Operand, RegisterRange, Why};
+use crate::operand::{Layout, RegisterRange};
 use crate::text::SyntaxOptions;
 
 /// One target in one syntax.
@@ -69,26 +69,4 @@ pub struct Packing {
     pub expand: fn(u64) -> Option<u128>,
     /// It is faster when it is told what the word was expanded from.
     pub compress: fn(u128, Option<u64>) -> Option<u64>,
-}
-
-/// How to fill the shapes' fields. They are a constant, so that only programs that use them compile them.
-pub type Encoders = &'static [(&'static Place, fn(&Operand) -> Result<Packed, Why>)];
-
-/// An argument of a builder, or the value that a method gives to a field.
-#[derive(Clone, Copy, Debug)]
-pub struct Input {
-    pub(crate) field: u16,
-    pub(crate) value: Operand,
-}
-
-/// An array of them. An empty place is a `None`, which takes one store to make.
-pub trait Inputs: Copy + Send + Sync + AsRef<[Option<Input>]> + AsMut<[Option<Input>]> {
-    fn empty() -> Self;
-}
-
-impl<const N: usize> Inputs for [Option<Input>; N] {
-    #[inline(always)]
-    fn empty() -> Self {
-        [None; N]
-    }
 }

@@ -2,6 +2,7 @@
 
 mod custom;
 mod dialect;
+mod dynamic;
 mod isa;
 mod property;
 pub mod standard;
@@ -12,7 +13,8 @@ use core::hash::Hash;
 pub use self::custom::{Custom, CustomType};
 pub(crate) use self::dialect::Place as ListedPlace;
 pub use self::dialect::{Dialect, Directive, Heading, Listed};
-pub use self::isa::{Alias, Encoders, Input, Inputs, Isa, Packing};
+pub use self::dynamic::{Draft, Dynamic, Encoders, Filler, Fillers, Input, Inputs};
+pub use self::isa::{Alias, Isa, Packing};
 pub use self::property::{Property, PropertyValue};
 
 /// One generation and mode of an instruction set. [`isa!`](crate::isa) implements it.
@@ -45,7 +47,7 @@ pub trait Target: Copy + Debug + Default + Eq + Hash + Send + Sync + 'static {
     #[doc(hidden)]
     type Inputs: Inputs;
     #[doc(hidden)]
-    fn encoders() -> Encoders;
+    fn fillers() -> Fillers;
     #[doc(hidden)]
     fn part_encoders() -> Encoders;
     #[doc(hidden)]

@@ -2,83 +2,92 @@
 
 use isa_tables::{ABSENT, ANY, Form};
 
-use crate::declared::{Input, Inputs, Isa, Named, Target};
+use crate::declared::{Dynamic, Input, Inputs, Isa, Named, Target};
 use crate::decode::inspect;
 use crate::operand::Operand;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Call<T: Target> {
-    pub opcode: T::Opcode,
-    pub encoding: Option<u16>,
-    /// The first field that found no room, so that no form has it beside the others.
-    pub surplus: Option<u16>,
-    /// How many arguments it was given, with those that found no room.
-    pub arity: usize,
-    len: usize,
-    /// The arguments, and then the values of methods.
-    inputs: T::Inputs,
+/// Arguments, and the values of methods, wherever they are kept.
+pub(crate) trait Given {
+    fn arity(&self) -> usize;
+
+    /// The arguments, and then each value with its field.
+    fn input(&self, at: usize) -> Option<(u16, &Operand)>;
+
+    /// The fields that have been given values.
+    #[inline(always)]
+    fn fields(&self) -> impl Iterator<Item = u16> {
+        (self.arity()..).map_while(|at| Some(self.input(at)?.0))
+    }
+
+    /// Where the value for a field is among the inputs.
+    #[inline(always)]
+    fn position(&self, field: u16) -> Option<usize> {
+        Some(self.arity() + self.fields().position(|other| other == field)?)
+    }
 }
 
-impl<T: Target> Call<T> {
+/// A builder's arity and inputs. Were it to see their array, the compiler would unroll every loop over them.
+impl Given for (usize, &[Option<Input>]) {
     #[inline(always)]
-    pub fn new(opcode: T::Opcode, arguments: impl IntoIterator<Item = Operand>) -> Self {
-        let mut call = Self { opcode, encoding: None, surplus: None, arity: 0, len: 0, inputs: T::Inputs::empty() };
-        for value in arguments {
-            if let Some(place) = call.inputs.as_mut().get_mut(call.arity) {
-                *place = Some(Input { field: ABSENT, value });
-                call.len += 1;
-            }
-            call.arity += 1;
-        }
-        call
+    fn arity(&self) -> usize {
+        self.0
     }
 
+    #[inline(always)]
+    fn input(&self, at: usize) -> Option<(u16, &Operand)> {
+        self.1.get(at)?.as_ref().map(|input| (input.field, &input.value))
+    }
+}
+
+impl<F: Named> Given for (&[Operand], &[(F, Operand)]) {
+    #[inline(always)]
+    fn arity(&self) -> usize {
+        self.0.len()
+    }
+
+    #[inline(always)]
+    fn input(&self, at: usize) -> Option<(u16, &Operand)> {
+        match self.0.get(at) {
+            Some(argument) => Some((ABSENT, argument)),
+            None => self.1.get(at - self.0.len()).map(|(field, value)| (field.index(), value)),
+        }
+    }
+}
+
+impl<T: Target> Dynamic<T> {
     /// The operands and methods that these bits of a form have. It does not force their encoding.
-    pub fn of(isa: &Isa, form: Form, bits: u128) -> Self {
+    pub(crate) fn of(isa: &Isa, form: Form, bits: u128) -> Self {
         let frame = form.shape().frame();
         let value = |field| inspect::field(isa, field, bits, ANY);
-        let mut call = Self::new(T::Opcode::ALL[usize::from(form.opcode())], frame.arguments().map(value));
-        inspect::methods(isa, frame, bits).for_each(|field| call.set(field.id(), value(field)));
-        call
+        let mut builder: Self =
+            T::Inputs::start(T::Opcode::ALL[usize::from(form.opcode())], frame.arguments().map(value));
+        inspect::methods(isa, frame, bits).for_each(|field| builder.set(field.id(), value(field)));
+        builder
     }
 
-    /// Gives a field a value, in place of any that it had.
-    #[inline(always)]
-    pub fn set(&mut self, field: u16, value: Operand) {
-        let at = self.position(field).unwrap_or(self.len);
-        match self.inputs.as_mut().get_mut(at) {
-            Some(place) => {
-                *place = Some(Input { field, value });
-                self.len = self.len.max(at + 1);
-            }
-            None => self.surplus = self.surplus.or(Some(field)),
-        }
-    }
-
-    /// Where the value that [`set`](Self::set) has given to a field is among the inputs.
-    #[inline(always)]
-    pub fn position(&self, field: u16) -> Option<usize> {
-        (self.arity..self.len).find(|&at| self.inputs.as_ref()[at].as_ref().is_some_and(|it| it.field == field))
+    /// Gives a value to one of a form's fields, for all of which there is room.
+    pub(crate) fn set(&mut self, field: u16, value: Operand) {
+        let at = self.given().position(field).unwrap_or(self.len);
+        self.inputs.as_mut()[at] = Some(Input { field, value });
+        self.len = self.len.max(at + 1);
     }
 
     #[inline(always)]
-    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+    pub(crate) fn given(&self) -> (usize, &[Option<Input>]) {
+        (self.arity, &self.inputs.as_ref()[..self.len])
+    }
+
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.inputs.as_ref()[..self.len].iter().flatten()
     }
 
-    #[inline(always)]
-    pub fn input(&self, at: usize) -> Option<&Input> {
-        self.inputs.as_ref().get(at)?.as_ref()
-    }
-
     /// What its methods were given.
-    #[inline(always)]
-    pub fn settings(&self) -> impl Iterator<Item = &Input> {
+    pub(crate) fn settings(&self) -> impl Iterator<Item = &Input> {
         self.inputs().skip(self.arity)
     }
 
     /// Its arguments, and the values of its methods.
-    pub fn values_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+    pub(crate) fn values_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
         self.inputs.as_mut()[..self.len].iter_mut().flatten().map(|input| &mut input.value)
     }
 }

@@ -2,9 +2,9 @@
 
 use isa_tables::*;
 
-use super::call::Call;
+use super::call::Given;
 use super::draft::{self, Draft, Encoded};
-use crate::declared::{Isa, Named, Target};
+use crate::declared::{Inputs, Isa, Named, Target};
 use crate::decode::inspect::{self, Part};
 use crate::operand::{BuildError, LIST, Operand, Problem, RegisterRange, Value};
 
@@ -38,7 +38,7 @@ pub(crate) fn fields<T: Target>(
     let form = isa.form(index);
     let frame = form.shape().frame();
     let opcode = T::Opcode::ALL[usize::from(form.opcode())];
-    let mut changed = Call::<T>::new(opcode, []);
+    let mut changed = T::Inputs::start::<T>(opcode, core::iter::empty());
     let mut freed = 0;
     for (name, value) in changes {
         if matches!(value.value, Value::Label(_)) {
@@ -49,15 +49,15 @@ pub(crate) fn fields<T: Target>(
     }
     // A list of flags that repeats a bit of a changed field follows it.
     let follows = |field: &Field| field.mask() & freed != 0 && matches!(field.ty().kind(), Kind::List(..));
-    let mut call = Call::<T>::new(opcode, []);
+    let mut call = T::Inputs::start::<T>(opcode, core::iter::empty());
     for field in frame.fields().iter().filter(is_settable) {
-        if changed.position(field.id()).is_none() && !follows(&field) {
+        if changed.given().position(field.id()).is_none() && !follows(&field) {
             call.set(field.id(), inspect::field(isa, field, bits, ANY));
         }
     }
     // What comes last is blamed for a conflict.
     changed.inputs().for_each(|input| call.set(input.field, input.value));
-    call.encode_as(index, bits & !freed | frame.default() & freed | form.value())
+    call.encode_over(index, bits & !freed | frame.default() & freed | form.value())
 }
 
 /// The operand that a field has once the part at the end of `path` is `value`.

@@ -3,6 +3,8 @@
 
 use isa_tables::{ANY, Bits, Branch, Packed, Place};
 
+pub use crate::declared::Draft;
+use crate::declared::Filler;
 use crate::operand::{Address, BuildError, Composite, Label, Layout, Names, OTHER_KIND, Operand, Problem, Value, Why};
 
 /// The most labels that one instruction can have.
@@ -36,13 +38,6 @@ impl Targets {
             _ => Ok(self),
         }
     }
-}
-
-/// A word whose fields are being filled in.
-#[derive(Clone, Copy)]
-pub struct Draft {
-    pub bits: u128,
-    pub known: u128,
 }
 
 /// An instruction whose labels are not resolved yet.
@@ -104,6 +99,22 @@ impl Draft {
             Err(why) => why,
         };
         Err(BuildError::new(Problem::Operand { place, why, operand: *operand }))
+    }
+
+    /// As [`put`](Self::put), for what an encoder has given.
+    #[inline(always)]
+    pub fn fill(&mut self, place: &Place, packed: Result<Packed, Why>, refusal: &mut Why) -> Option<u8> {
+        packed.and_then(|packed| self.put(place, packed)).map_err(|why| *refusal = why).ok()
+    }
+
+    /// As [`argument`](Self::argument), through a table.
+    #[inline(always)]
+    pub(crate) fn fill_with(&mut self, (place, fill): Filler, operand: &Operand) -> Result<u8, BuildError> {
+        let mut why = OTHER_KIND;
+        match fill(operand, self, &mut why) {
+            Some(context) => Ok(context),
+            None => Err(BuildError::new(Problem::Operand { place, why, operand: *operand })),
+        }
     }
 
     /// Makes the defaults under `mask` as binding as values that were given.

@@ -65,8 +65,7 @@ impl<T: Target> Slot<T> {
         let default = self.form.row().value() | shape.frame().default();
         let fixed = if self.field.usage() == Usage::Fixed { self.field.mask() } else { 0 };
         let mut draft = Draft { bits: default, known: shape.fixed() | fixed };
-        let (place, encode) = T::encoders()[usize::from(self.field.encoder())];
-        draft.put(place, encode(&value.into_operand()).ok()?).ok()?;
+        draft.fill_with(T::fillers()[usize::from(self.field.encoder())], &value.into_operand()).ok()?;
         let is_allowed = self.field.own_rules().is_none_or(|hold| hold(draft.bits));
         is_allowed.then(|| draft::length(draft.known, shape.lengths()).into())
     }

@@ -12,7 +12,7 @@ use crate::print::{explain, rust};
 impl<T: Target> Instruction<T> {
     /// A Rust expression that builds it, if builders can. The names are those of the target's crate.
     pub fn to_rust(&self) -> Option<String> {
-        let is_forced = self.call()?.encoding.is_some();
+        let is_forced = self.to_dynamic()?.encoding.is_some();
         let text = rust::builder_call(Self::isa(), self.opcode().name(), self.form(), self.expanded())?;
         Some(if is_forced { format!("{text}.encoding(Encoding::{})", self.encoding().name()) } else { text })
     }

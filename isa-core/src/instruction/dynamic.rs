@@ -4,125 +4,152 @@ use core::fmt;
 
 use super::Instruction;
 use super::build::{Build, Encoded, with_address};
-use crate::declared::{Named, Target};
-use crate::encode::call::Call;
-use crate::operand::{IntoOperand, Operand, RegisterRange};
-
-/// A builder whose opcode is chosen at run time. It follows the same rules as the typed ones, and allocates nothing.
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct Dynamic<T: Target>(Call<T>);
+use crate::declared::{Dynamic, Inputs, Named, Target};
+use crate::encode::draft::{self, Targets};
+use crate::encode::dynamic::{Fit, first_fit};
+use crate::operand::{BuildError, IntoOperand, Operand, RegisterRange};
 
 impl<T: Target> Dynamic<T> {
     /// Starts an instruction with the arguments that its typed builder takes.
     #[inline(always)]
     pub fn new(opcode: T::Opcode, operands: impl IntoIterator<Item = Operand>) -> Self {
-        Self(Call::new(opcode, operands))
+        T::Inputs::start(opcode, operands.into_iter())
     }
 
     /// Sets what the typed builder has a method for.
     #[inline(always)]
-    pub fn with(mut self, field: T::Field, value: impl IntoOperand) -> Self {
-        self.0.set(field.index(), value.into_operand());
-        self
+    pub fn with(self, field: T::Field, value: impl IntoOperand) -> Self {
+        T::Inputs::set(self, field.index(), value.into_operand())
     }
 
     /// Forces an encoding.
     #[inline(always)]
     pub fn encoding(mut self, encoding: T::Encoding) -> Self {
-        self.0.encoding = Some(encoding.index());
+        self.encoding = Some(encoding.index());
         self
     }
 
     /// Which instruction it builds.
     pub fn opcode(&self) -> T::Opcode {
-        self.0.opcode
+        self.opcode
     }
 
     /// Its arguments.
     pub fn operands(&self) -> impl Iterator<Item = Operand> {
-        self.0.inputs().take(self.0.arity).map(|input| input.value)
+        self.inputs().take(self.arity).map(|input| input.value)
     }
 
     /// Its arguments, to be changed.
     pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
-        let arity = self.0.arity;
-        self.0.values_mut().take(arity)
+        let arity = self.arity;
+        self.values_mut().take(arity)
     }
 
     /// What [`with`](Self::with) has set.
     pub fn modifiers(&self) -> impl Iterator<Item = (T::Field, Operand)> {
-        self.0.settings().map(|input| (T::Field::ALL[usize::from(input.field)], input.value))
+        self.settings().map(|input| (T::Field::ALL[usize::from(input.field)], input.value))
     }
 
     /// The same with other numbered or virtual registers, in its arguments and its modifiers. Marks stay.
     pub fn map_registers(mut self, mut map: impl FnMut(RegisterRange) -> RegisterRange) -> Self {
-        self.0.values_mut().for_each(|operand| *operand = operand.map_registers(&mut map));
+        self.values_mut().for_each(|operand| *operand = operand.map_registers(&mut map));
         self
     }
 
-    /// No field takes an address as it is, so only operands that have been refused are searched for one.
-    #[cold]
-    fn encoded_slowly(&self, allows_stand_ins: bool) -> Encoded<T> {
-        let encode = |call: &Call<T>| {
-            let encoded = call.encode()?;
+    /// With its labels and stand-ins, or else with an address, which no field takes as it is.
+    fn encoded_fully(&self, allows_stand_ins: bool) -> Encoded<T> {
+        let finish = |encoded: draft::Encoded| {
             Ok((Instruction::from_encoded(&encoded)?, encoded.targets.allowing(allows_stand_ins)?))
         };
-        let encoded = match self.0.inputs().find_map(|input| input.value.address()) {
-            None => encode(&self.0),
-            Some(address) => with_address(address, &|number| {
-                let mut call = self.0;
-                call.values_mut().for_each(|operand| *operand = operand.replacing(address, number));
-                encode(&call)
+        let encoded = match (self.fit(), self.inputs().find_map(|input| input.value.address())) {
+            (Some(fit), _) => finish(self.encoded_as(fit)),
+            (None, None) => Err(self.refusal()),
+            (None, Some(address)) => with_address(address, &|number| {
+                let mut builder = *self;
+                builder.values_mut().for_each(|operand| *operand = operand.replacing(address, number));
+                finish(builder.encode()?)
             }),
         };
-        encoded.map_err(|error| error.of(self.0.opcode.name()))
+        encoded.map_err(|error| error.of(self.opcode.name()))
     }
 }
 
 impl<T: Target> Build<T> for Dynamic<T> {
+    #[inline(always)]
     fn encoded(&self, allows_stand_ins: bool) -> Encoded<T> {
-        if let Some(encoded) = self.0.first_fit(self.0.forms())
-            && let Ok(instruction) = Instruction::from_encoded(&encoded)
-            && let Ok(targets) = encoded.targets.allowing(allows_stand_ins)
-        {
-            return Ok((instruction, targets));
+        match Instruction::complete(self.fit()) {
+            Some(instruction) => Ok((instruction, Targets::NONE)),
+            None => {
+                self.encoded_fully(allows_stand_ins).map(|(instruction, targets)| (instruction.reloaded(), targets))
+            }
         }
-        self.encoded_slowly(allows_stand_ins)
     }
 
     fn visit_operands(&mut self, visit: &mut dyn FnMut(&mut Operand)) {
-        self.0.values_mut().for_each(visit);
+        self.values_mut().for_each(visit);
     }
 
     fn is_forced(&self) -> bool {
-        self.0.encoding.is_some()
+        self.encoding.is_some()
     }
 }
 
 impl<T: Target> fmt::Debug for Dynamic<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0.opcode.name())?;
+        f.write_str(self.opcode.name())?;
         f.debug_list().entries(self.operands()).finish()?;
         self.modifiers().try_for_each(|(field, value)| write!(f, ".{field:?}({value})"))?;
-        self.0.encoding.map_or(Ok(()), |index| write!(f, ".encoding({:?})", T::Encoding::ALL[usize::from(index)]))
+        self.encoding.map_or(Ok(()), |index| write!(f, ".encoding({:?})", T::Encoding::ALL[usize::from(index)]))
     }
 }
 
 impl<T: Target> Instruction<T> {
+    /// What [`Dynamic`] makes of an opcode, its arguments and its modifiers. It is faster, because it copies none.
+    ///
+    /// # Errors
+    /// As [`new`](Self::new).
+    #[inline(always)]
+    pub fn from_operands(
+        opcode: T::Opcode,
+        operands: &[Operand],
+        modifiers: &[(T::Field, Operand)],
+    ) -> Result<Self, BuildError> {
+        #[cold]
+        fn copied<T: Target>(
+            opcode: T::Opcode,
+            operands: &[Operand],
+            modifiers: &[(T::Field, Operand)],
+        ) -> Result<Instruction<T>, BuildError> {
+            let start = Dynamic::new(opcode, operands.iter().copied());
+            Instruction::new(modifiers.iter().fold(start, |builder, &(field, value)| builder.with(field, value)))
+        }
+        // Of two values for one field the later counts, which `Dynamic` sees to.
+        let repeats = (1..modifiers.len()).any(|at| modifiers[..at].iter().any(|it| it.0 == modifiers[at].0));
+        let forms = Self::isa().opcode_forms(opcode.index());
+        let fit = if repeats { None } else { first_fit::<T>(&(operands, modifiers), forms, None) };
+        Self::complete(fit).map_or_else(|| copied(opcode, operands, modifiers).map(Self::reloaded), Ok)
+    }
+
+    /// Takes a slow path's result out of memory, so that the fast path's need not go there to meet it.
+    #[inline(always)]
+    fn reloaded(self) -> Self {
+        Self::from_stored(self.stored(), self.form, self.len)
+    }
+
+    #[inline(always)]
+    fn complete(fit: Option<Fit>) -> Option<Self> {
+        let Fit { bits, form, len, .. } = fit.filter(|fit| fit.is_complete)?;
+        Self::from_expanded(bits, form, len).ok()
+    }
+
     /// A builder that makes it again, if builders can: they refuse what breaks a rule. It forces the encoding only if
     /// that is not the first to hold the operands.
     pub fn to_dynamic(&self) -> Option<Dynamic<T>> {
-        self.call().map(Dynamic)
-    }
-
-    /// What a builder must be given to make it, if builders can.
-    pub(crate) fn call(&self) -> Option<Call<T>> {
-        let mut call = Call::of(Self::isa(), self.form(), self.expanded());
+        let mut builder = Dynamic::of(Self::isa(), self.form(), self.expanded());
         [None, Some(self.form().shape().encoding())].into_iter().find(|&encoding| {
-            call.encoding = encoding;
-            call.encode().and_then(|it| Self::from_encoded(&it)).is_ok_and(|built| built == *self)
+            builder.encoding = encoding;
+            builder.fit().is_some_and(|fit| Self::from_expanded(fit.bits, fit.form, fit.len).ok() == Some(*self))
         })?;
-        Some(call)
+        Some(builder)
     }
 }

@@ -18,7 +18,6 @@ use isa_tables::Form;
 pub(crate) use self::build::with_address;
 pub use self::build::{Build, Is};
 pub use self::display::Display;
-pub use self::dynamic::Dynamic;
 pub use self::parser::Parser;
 use crate::declared::{Isa, Named, Target};
 use crate::decode::{self, DecodeError, Flaw};

@@ -34,7 +34,7 @@ impl<T: Target> Instruction<T> {
     #[cold]
     fn rebuilt(&self, map: &mut dyn FnMut(RegisterRange) -> RegisterRange) -> Result<Self, BuildError> {
         let unknown = BuildError::message("its encoding does not hold these registers, and builders cannot make it");
-        let mut call = self.call().ok_or(unknown)?;
+        let mut call = self.to_dynamic().ok_or(unknown)?;
         call.encoding = None;
         call.values_mut().for_each(|operand| *operand = operand.map_registers(&mut *map));
         Self::from_encoded(&call.encode()?)

@@ -7,9 +7,8 @@ use core::fmt::Debug;
 
 use isa_tables::Usage;
 
-use crate::declared::{Named, Target};
+use crate::declared::{Dynamic, Named, Target};
 use crate::encode::attempt::{Attempt, Verifiable};
-use crate::encode::call::Call;
 use crate::instruction::{Instruction, Parser};
 use crate::listing::Assembler;
 use crate::operand::{BuildError, Operand};
@@ -26,7 +25,7 @@ pub(super) fn check<T: Verifiable>(instruction: Instruction<T>) -> Result<bool, 
     for next in [0, u8::MAX] {
         same("decoding it", Instruction::decode(&[&instruction.bytes()[..], &[next; 16]].concat()), instruction)?;
     }
-    let call = instruction.call().ok_or("`Dynamic` does not make it from its operands")?;
+    let call = instruction.to_dynamic().ok_or("`Dynamic` does not make it from its operands")?;
     same("the typed builder", typed(&call), instruction)?;
     let fields = instruction.form().shape().frame().own_fields();
     for ((name, value), _) in instruction.fields().zip(fields).filter(|(_, field)| field.usage() != Usage::Fixed) {
@@ -60,7 +59,7 @@ fn reads_back<T: Target>(instruction: Instruction<T>, syntax: T::Syntax) -> Resu
 }
 
 /// Does what a typed builder does with these operands and methods.
-fn typed<T: Verifiable>(call: &Call<T>) -> Result<Instruction<T>, BuildError> {
+fn typed<T: Verifiable>(call: &Dynamic<T>) -> Result<Instruction<T>, BuildError> {
     let isa = Instruction::<T>::isa();
     let (signatures, indices) = T::signatures();
     let signature =

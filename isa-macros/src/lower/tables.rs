@@ -298,6 +298,10 @@ impl<'t, 'm> Tables<'t, 'm> {
             predicated: self.effect(&effects.predicated.clone().filter(may_hold)),
             lengths: shape.lengths(),
             inputs: self.writer.chunks(inputs),
+            needs_check: shape.has_trailing_default()
+                || frame.when.iter().any(|when| frame.rules.iter().all(|it| it.0 != *when))
+                || frame.own_fields().any(|it| it.default.is_some() && it.given.is_some()),
+            has_branch: frame.fields.iter().any(|field| matches!(field.ty.kind, Kind::Offset { .. })),
             arity: frame.arguments().count() as u8,
             required: self.writer.list(&required),
             coupled: self.writer.list(&coupled),

@@ -33,6 +33,12 @@ impl Shape {
         let whole = (self.size..last).step_by(word).fold(0, |set, end| set | 1 << end);
         (whole | self.frame.shared_ends) & u32::MAX << self.size | 1 << self.size
     }
+
+    /// Whether a default may use trailing words. Only decoding knows which.
+    pub fn has_trailing_default(&self) -> bool {
+        let trailing = !super::ones(8 * usize::from(self.size));
+        self.frame.own_fields().any(|it| it.default.is_some() && it.place.mask & trailing != 0)
+    }
 }
 
 pub struct Form {

@@ -53,6 +53,10 @@ row! {
         lengths: u32,
         /// For each argument and then each method, the `u16` id of its field and the `u16` index of its encoder.
         inputs: &'static [[u8; 4]],
+        /// Whether `check` can refuse or lengthen what the fields' encoders and the rules have let through.
+        needs_check: bool,
+        /// Whether a field takes a label.
+        has_branch: bool,
         /// How many arguments it has.
         arity: u8,
         /// The methods that must be called.

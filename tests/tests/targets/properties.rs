@@ -113,6 +113,15 @@ fn building_at_run_time_does_not_allocate<T: Target>() {
             let made = Dynamic::new(found.opcode(), found.operands()).encoding(instruction.encoding());
             let made = found.modifiers().fold(made, |made, (field, value)| made.with(field, value));
             assert_eq!(Instruction::new(made).unwrap(), instruction);
+            let mut operands = [0.into_operand(); 16];
+            let arity = operands.iter_mut().zip(found.operands()).map(|(place, operand)| *place = operand).count();
+            let mut modifiers = [(T::Field::ALL[0], operands[0]); 32];
+            let count = modifiers.iter_mut().zip(found.modifiers()).map(|(place, given)| *place = given).count();
+            let unforced = found
+                .modifiers()
+                .fold(Dynamic::new(found.opcode(), found.operands()), |it, (field, value)| it.with(field, value));
+            let borrowed = Instruction::<T>::from_operands(found.opcode(), &operands[..arity], &modifiers[..count]);
+            assert_eq!(borrowed.unwrap(), Instruction::new(unforced).unwrap());
             assert!(Instruction::<T>::new(Dynamic::new(found.opcode(), [0.into_operand(); 200])).is_err());
         }
     });

@@ -6,7 +6,7 @@ use super::constants::pieces;
 use super::validity::validity;
 use super::{Bulk, Job, join};
 use crate::lower::{Items, Symbol, Undefined};
-use crate::model::{Case, CaseUsage, Field, Frame, Kind, Shape, Ty, Usage, ones};
+use crate::model::{Case, CaseUsage, Field, Frame, Kind, Shape, Ty, Usage};
 
 const ENCODER: &str = "(a: &p::Operand) -> Result<p::Packed, p::Why>";
 const OTHER_KIND: &str = "Err(p::OTHER_KIND)";
@@ -180,9 +180,7 @@ impl Bulk<'_> {
                 let _ =
                     write!(code, " && {}(d)", this.function(format!("(d: &mut p::Attempt) -> bool {{ {checks} }}")));
             }
-            // A default may use trailing words too, and only decoding knows which.
-            let trailing = !ones(8 * usize::from(shape.size));
-            if frame.own_fields().any(|it| it.default.is_some() && it.place.mask & trailing != 0) {
+            if shape.has_trailing_default() {
                 let _ = write!(code, " && d.measure({})", this.length(shape));
             } else if !shape.lengths().is_power_of_two() {
                 let _ = write!(code, " && d.extends({})", shape.lengths());

@@ -26,8 +26,8 @@ use super::join;
 use crate::ast::Declarations;
 use crate::check::Rivals;
 use crate::lower::{Items, Symbol, Undefined};
-use crate::model::expression::Located;
-use crate::model::{Accepted, Expr, Field, File, Frame, Group, Mark, Model, Shape, Ty};
+use crate::model::expression::{Located, Source};
+use crate::model::{Accepted, Expr, Field, File, Frame, Group, Kind, Mark, Model, Shape, Ty};
 
 /// Generated encoders fold to a few shifts only when all of them is inlined, which a debug build is spared.
 const INLINE: &str = "#[cfg_attr(not(debug_assertions), inline(always))] #[cfg_attr(debug_assertions, inline)]";
@@ -66,6 +66,8 @@ pub struct Bulk<'m> {
     customs: HashMap<Located, constants::Custom>,
     /// The places and encoders that building at run time needs, each with its index: of fields, and of parts.
     encoders: [HashMap<(Symbol, Symbol), usize>; 2],
+    /// The first place that has some bits, constants and message.
+    first_places: HashMap<(Source, u64, String), Symbol>,
     classes: HashMap<Vec<Accepted>, String>,
     /// The marker types that have been declared.
     markers: HashSet<String>,
@@ -116,6 +118,7 @@ impl<'m> Bulk<'m> {
             expressions,
             customs,
             encoders,
+            first_places: HashMap::new(),
             classes,
             markers,
             markers_by_impls: HashMap::new(),
@@ -266,7 +269,24 @@ impl Items for Bulk<'_> {
     }
 
     fn encoder_index(&mut self, field: &Field, is_part: bool) -> usize {
-        let entry = (self.place(field), self.encoder(&field.ty));
+        let place = self.place(field);
+        let mut encoder = self.encoder(&field.ty);
+        if !is_part {
+            // Fields that differ only in their names share a function.
+            let key = (Source::of(&field.place), field.place.constants().0, field.conflict.clone());
+            let alike = *self.first_places.entry(key).or_insert(place);
+            let mut call = format!("{encoder}(a)");
+            if matches!(field.ty.kind, Kind::Union(_) | Kind::Layout { .. } | Kind::Custom { .. }) {
+                // A large encoder is compiled once. The parameter leaves that to the program that uses it.
+                let tail = format!("<const N: u8>(a: &p::Operand) -> Result<p::Packed, p::Why> {{ {call} }}");
+                call = format!("{}::<0>(a)", self.item("#[inline(never)] fn", tail));
+            }
+            let tail = format!(
+                "(a: &p::Operand, d: &mut p::Draft, w: &mut p::Why) -> Option<u8> {{ d.fill({alike}, {call}, w) }}"
+            );
+            encoder = self.item("#[inline] fn", tail);
+        }
+        let entry = (place, encoder);
         let all = &mut self.encoders[usize::from(is_part)];
         let fresh = all.len();
         *all.entry(entry).or_insert(fresh)

@@ -52,8 +52,8 @@ impl Bulk<'_> {
                     const HAS_LONG_BRANCHES: bool = {has_long_branches};
                     const IS_CHECKED: bool = {is_checked};
                     type Inputs = [Option<p::Input>; {inputs}];
-                    #[inline] fn encoders() -> p::Encoders {{ ENCODERS }}
-                    #[inline] fn part_encoders() -> p::Encoders {{ PART_ENCODERS }}
+                    #[inline] fn fillers() -> p::Fillers {{ FILLERS }}
+                    #[inline] fn part_encoders() -> p::Encoders {{ ENCODERS }}
                     #[inline] fn tables(syntax: t::Syntax) -> &'static p::Isa {{ match syntax {{ {arms} }} }}
                 }}"
             );
@@ -62,12 +62,12 @@ impl Bulk<'_> {
         for (definition, layout) in &model.layouts {
             self.layout_tables(layout, numbering).ok_or(definition.name.span())?;
         }
-        for (name, all) in ["ENCODERS", "PART_ENCODERS"].into_iter().zip(&self.encoders) {
+        for (name, all) in ["FILLERS: p::Fillers", "ENCODERS: p::Encoders"].into_iter().zip(&self.encoders) {
             let mut encoders = vec![String::new(); all.len()];
             for ((place, encoder), &index) in all {
                 encoders[index] = format!("({place}, {encoder})");
             }
-            let _ = write!(self.text, "const {name}: p::Encoders = &[{}];", encoders.join(","));
+            let _ = write!(self.text, "const {name} = &[{}];", encoders.join(","));
         }
         Ok(())
     }
