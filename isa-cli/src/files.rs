@@ -1,5 +1,6 @@
 //! The command's input and output files.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -79,10 +80,11 @@ impl Input {
     }
 
     /// All of the input, as text.
-    pub fn read_text(&mut self) -> Result<String, Failure> {
+    pub fn read_text(&mut self) -> Result<Cow<'static, str>, Failure> {
         let mut bytes = Vec::new();
         self.read_rest(&mut bytes)?;
-        text(&self.name, &bytes)
+        // The text is needed to the end, and a copy of it would take a tenth of the time.
+        text(&self.name, bytes.leak())
     }
 
     /// Refuses an output that is this input under any name.
@@ -95,13 +97,13 @@ impl Input {
 }
 
 /// The bytes of the file of this name, as text.
-pub fn text(name: &str, bytes: &[u8]) -> Result<String, Failure> {
+pub fn text<'a>(name: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, Failure> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed {
         let line = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or("").matches('\n').count() + 1;
         return Err(Failure::Input(format!("{name}:{line}: {NOT_TEXT}")));
     }
-    Ok(text.into_owned())
+    Ok(text)
 }
 
 /// Only a regular file is opened for this, because opening a pipe waits for its other end.

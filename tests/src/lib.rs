@@ -21,6 +21,10 @@ mod objects {}
 mod waits {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/registers.md")]
+mod registers {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/back-end.md")]
 mod back_end {}
 
