@@ -57,17 +57,19 @@ pub trait Inputs: Copy + Send + Sync + AsRef<[Option<Input>]> + AsMut<[Option<In
 
 impl<const N: usize> Inputs for [Option<Input>; N] {
     #[inline(always)]
-    fn start<T: Target<Inputs = Self>>(opcode: T::Opcode, arguments: impl Iterator<Item = Operand>) -> Dynamic<T> {
+    #[expect(clippy::redundant_pattern_matching, reason = "`is_none` would borrow the builder")]
+    fn start<T: Target<Inputs = Self>>(opcode: T::Opcode, mut arguments: impl Iterator<Item = Operand>) -> Dynamic<T> {
         let mut builder = Dynamic::<T> { opcode, encoding: None, surplus: None, arity: 0, len: 0, inputs: [None; N] };
-        let mut arity = 0;
-        for value in arguments {
-            if arity < N {
-                builder.inputs[arity] = Some(Input { field: ABSENT, value });
+        let mut len = 0;
+        while len < N {
+            builder.inputs[len] = arguments.next().map(|value| Input { field: ABSENT, value });
+            if let None = builder.inputs[len] {
+                break;
             }
-            arity += 1;
+            len += 1;
         }
-        builder.arity = arity;
-        builder.len = arity.min(N);
+        builder.len = len;
+        builder.arity = if len == N { N + arguments.count() } else { len };
         builder
     }
 

@@ -8,7 +8,7 @@ use isa_tables::*;
 
 use super::call::Given;
 use super::draft::{self, Draft, Encoded, Targets};
-use crate::declared::{Dynamic, Isa, Named, Target};
+use crate::declared::{Dynamic, Input, Isa, Named, Target};
 use crate::operand::{BuildError, Label, Operand, Problem, Value};
 
 /// The macro allows so many arguments and methods together.
@@ -54,7 +54,7 @@ pub(crate) fn lengthen<T: Target>(index: u16, bits: u128) -> Option<Encoded> {
             call.set(field.id(), value);
         }
     }
-    first_fit::<T>(&call.given(), index + 1..call.forms().end, None).map(|fit| call.encoded_as(fit))
+    first_fit_of::<T>(call.arity, call.given().1, index + 1..call.forms().end, None).map(|fit| call.encoded_as(fit))
 }
 
 /// Operands in one form.
@@ -68,7 +68,7 @@ pub(crate) struct Fit {
 }
 
 /// The first of these forms that holds the operands. It makes no error, since a later form often does.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn first_fit<T: Target>(given: &impl Given, forms: Range<u16>, encoding: Option<u16>) -> Option<Fit> {
     'forms: for index in forms {
         let form = tables::<T>().form(index);
@@ -155,6 +155,16 @@ fn couple<T: Target>(given: &impl Given, shape: Shape, draft: &mut Draft, contex
     Ok(())
 }
 
+#[inline(never)]
+fn first_fit_of<T: Target>(
+    arity: usize,
+    inputs: &[Option<Input>],
+    forms: Range<u16>,
+    encoding: Option<u16>,
+) -> Option<Fit> {
+    first_fit::<T>(&(arity, inputs), forms, encoding)
+}
+
 impl<T: Target> Dynamic<T> {
     #[inline(always)]
     pub(crate) fn forms(&self) -> Range<u16> {
@@ -167,7 +177,7 @@ impl<T: Target> Dynamic<T> {
         if self.surplus.is_some() || self.arity > self.len {
             return None;
         }
-        first_fit::<T>(&self.given(), self.forms(), self.encoding)
+        first_fit_of::<T>(self.arity, self.given().1, self.forms(), self.encoding)
     }
 
     pub(crate) fn encode(&self) -> Result<Encoded, BuildError> {

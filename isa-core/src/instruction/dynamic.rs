@@ -79,9 +79,7 @@ impl<T: Target> Build<T> for Dynamic<T> {
     fn encoded(&self, allows_stand_ins: bool) -> Encoded<T> {
         match Instruction::complete(self.fit()) {
             Some(instruction) => Ok((instruction, Targets::NONE)),
-            None => {
-                self.encoded_fully(allows_stand_ins).map(|(instruction, targets)| (instruction.reloaded(), targets))
-            }
+            None => self.encoded_fully(allows_stand_ins),
         }
     }
 
@@ -108,7 +106,6 @@ impl<T: Target> Instruction<T> {
     ///
     /// # Errors
     /// As [`new`](Self::new).
-    #[inline(always)]
     pub fn from_operands(
         opcode: T::Opcode,
         operands: &[Operand],
@@ -127,13 +124,7 @@ impl<T: Target> Instruction<T> {
         let repeats = (1..modifiers.len()).any(|at| modifiers[..at].iter().any(|it| it.0 == modifiers[at].0));
         let forms = Self::isa().opcode_forms(opcode.index());
         let fit = if repeats { None } else { first_fit::<T>(&(operands, modifiers), forms, None) };
-        Self::complete(fit).map_or_else(|| copied(opcode, operands, modifiers).map(Self::reloaded), Ok)
-    }
-
-    /// Takes a slow path's result out of memory, so that the fast path's need not go there to meet it.
-    #[inline(always)]
-    fn reloaded(self) -> Self {
-        Self::from_stored(self.stored(), self.form, self.len)
+        Self::complete(fit).map_or_else(|| copied(opcode, operands, modifiers), Ok)
     }
 
     #[inline(always)]
