@@ -75,7 +75,7 @@ fn a_part_can_be_read_and_changed() {
 fn a_patch_keeps_the_length_with_a_hint() {
     let mut code = Code::<Toy>::new();
     let position = code.push(set(Gpr::new(1).unwrap(), -300)).unwrap();
-    assert_eq!(code.instruction_at(position).unwrap().get(Field::Number), Some(-300));
+    assert_eq!(code.instruction_at(position).unwrap().get(Field::Number), Some(-300_i16));
     code.patch(position, Field::Number, 3).unwrap();
     let patched = code.instruction_at(position).unwrap();
     assert_eq!((patched.to_string(), patched.get(Field::Number)), ("set g1, long(3)".into(), Some(3)));
