@@ -144,10 +144,13 @@ pub fn run<T: Target>(options: &Options, text: Text, syntax: usize, targets: &Ta
 pub fn program(options: &Options, file: &File, target: (Objects, usize), targets: &Targets) -> Result<(), Failure> {
     let (objects, syntax) = target;
     let source = Source { name: &file.name, text: &file.text };
-    let assemble = if options.emit.is_object() { objects.assemble } else { objects.assemble_raw };
+    let read = match options.emit.is_object() {
+        true => (objects.assemble)(source.text, syntax, options.selection.target.as_deref()),
+        false => (objects.assemble_raw)(source.text, syntax),
+    };
     let is_wrong_alone = |line: &str| (objects.assemble_raw)(line, syntax).is_err() && !is_directive(line);
     let refuse = |errors: &[Diagnostic]| refuse(errors, &source, targets, is_wrong_alone);
-    let (mut module, warnings) = assemble(source.text, syntax).map_err(|errors| refuse(&errors))?;
+    let (mut module, warnings) = read.map_err(|errors| refuse(&errors))?;
     warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
     options.promises.make(&mut module, objects)?;
     let reporter = Reporter::new(source.name, Some(source.text));

@@ -103,7 +103,7 @@ impl Check {
     /// Only an object's source has kernels and functions, and only that of raw code may be a vendor's listing.
     fn source(&self, source: &Source<'_>, targets: &Targets) -> Result<(), Failure> {
         let (objects, syntax) = targets.objects(&asm::select(&self.selection, source, true, targets)?)?;
-        let read = (objects.assemble)(source.text, syntax).or_else(|as_object| {
+        let read = (objects.assemble)(source.text, syntax, self.selection.target.as_deref()).or_else(|as_object| {
             let further =
                 |as_raw: Vec<_>| if asm::reach(&as_raw) >= asm::reach(&as_object) { as_raw } else { as_object };
             (objects.assemble_raw)(source.text, syntax).map_err(further)

@@ -32,10 +32,13 @@ pub fn numbered<'a>(name: &str, file: &'a [u8]) -> impl Iterator<Item = Result<(
 
 /// The supported target of an object: the one that its container names, or else the one that it names itself.
 fn target_of(entry: &Entry<'_>, targets: &Targets) -> Option<&'static str> {
-    let chip =
-        entry.target().split(':').next().filter(|chip| chip.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_'));
-    let named = chip.and_then(|chip| targets.iter().find(|target| (target.is_named)(chip)));
-    named.or_else(|| targets.of(&elf::read(&entry.bytes().ok()?).ok()?.module).ok()).map(|target| target.name)
+    let chip = entry.target().split(':').next().unwrap_or("");
+    let is_word = chip.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+    let running = || targets.iter().find(|target| is_word && (target.is_named)(chip)).map(|target| target.name);
+    targets.iter().find_map(|target| target.variant_named(chip)).or_else(running).or_else(|| {
+        let module = elf::read(&entry.bytes().ok()?).ok()?.module;
+        Some(targets.of(&module).ok()?.variant(&module))
+    })
 }
 
 /// The target that is asked for, or else the only supported one that the file has, and the numbers of its objects.

@@ -83,7 +83,7 @@ impl Inventory<'_> {
         let machine = module.header.unwrap_or_default().machine;
         let extension = EXTENSIONS.iter().find(|(known, _)| *known == machine).map(|(_, extension)| *extension);
         let target = self.targets.of(&module);
-        let chip = named.unwrap_or(target.as_ref().map_or_else(String::as_str, |target| target.name));
+        let chip = named.unwrap_or(target.as_ref().map_or_else(String::as_str, |target| target.variant(&module)));
         let mut line = format!("{number}: object for {}, {} bytes", escaped(chip), bytes.len());
         line.extend(target.is_err().then_some(", not supported"));
         if let Some(directory) = &self.options.output {

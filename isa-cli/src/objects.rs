@@ -7,12 +7,14 @@ use isa_core::listing::{Assembler, Disassembler};
 use isa_core::module::{Assumption, Error, Module};
 use isa_kernel::hazard::{self, Refusal};
 use isa_kernel::source::{self, Read};
-use isa_kernel::{Chip, Emit, Finding, Format, Kernel, Object};
+use isa_kernel::{Chip, Emit, Finding, Format, Kernel, Object, Variant};
 
 /// The functions of one target's format. A syntax goes by its index.
 #[derive(Clone, Copy)]
 pub struct Objects {
     pub chip: fn(&Module) -> Chip,
+    pub variants: fn() -> Vec<Variant>,
+    pub variant: fn(&Module) -> &'static str,
     pub source: fn(&[u8], usize) -> Result<String, Error>,
     pub kernels: fn(&[u8]) -> Result<Vec<Kernel>, Error>,
     pub list: fn(&Module, usize, Style) -> io::Result<()>,
@@ -20,8 +22,8 @@ pub struct Objects {
     /// From an object file.
     pub read: fn(&[u8]) -> Result<Module, Error>,
     pub kind: fn(&Module) -> Emit,
-    /// From the source of an object, and from one of raw code.
-    pub assemble: fn(&str, usize) -> Read,
+    /// From the source of an object, for the chip that is asked for if any is, and from one of raw code.
+    pub assemble: fn(&str, usize, Option<&str>) -> Read,
     pub assemble_raw: fn(&str, usize) -> Read,
     pub check: fn(&Module, usize) -> Vec<Finding>,
     pub fix: fn(&mut Module) -> Result<(), Refusal>,
@@ -41,6 +43,8 @@ impl Objects {
     pub fn of<T: Format>() -> Self {
         Self {
             chip: T::chip,
+            variants: T::variants,
+            variant: T::variant,
             source: |file, syntax| Ok(Object::<T>::read(file)?.to_source(T::Syntax::ALL[syntax])),
             kernels: |file| Object::<T>::read(file)?.kernels(),
             list: |module, syntax, Style { plain, labels }| {
@@ -50,7 +54,13 @@ impl Objects {
             assumptions: T::ASSUMPTIONS,
             read: |file| Ok(Object::<T>::read(file)?.into_module()),
             kind: T::kind,
-            assemble: |text, syntax| source::module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
+            assemble: |text, syntax, variant| {
+                let assembler = Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]);
+                match variant {
+                    Some(name) => source::module_for(&name.to_lowercase(), assembler, text),
+                    None => source::module(assembler, text),
+                }
+            },
             assemble_raw: |text, syntax| source::raw_module(Assembler::<T>::new().syntax(T::Syntax::ALL[syntax]), text),
             check: |module, syntax| hazard::check_in::<T>(module, T::Syntax::ALL[syntax]),
             fix: |module| hazard::fix::<T>(module, None).map(drop),

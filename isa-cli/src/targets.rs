@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use isa_core::listing::Assembler;
 use isa_core::module::Module;
 use isa_core::{Instruction, Named, Target};
-use isa_kernel::{Chip, elf};
+use isa_kernel::{Chip, Variant, elf};
 
 use crate::arguments::Selection;
 use crate::objects::Objects;
@@ -22,6 +22,8 @@ pub enum Job<'a> {
 /// A target in one mode. Its syntaxes go by their index.
 pub struct Entry {
     pub name: &'static str,
+    /// The chips that have its instructions.
+    pub variants: Vec<Variant>,
     pub wave64: bool,
     pub syntaxes: Vec<String>,
     /// How many instructions and how many forms it has.
@@ -34,9 +36,18 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// What follows `--target` to select it.
-    fn selector(&self) -> String {
-        format!("{}{}", self.name, if self.wave64 { " --wave64" } else { "" })
+    /// What follows `--target` to select it for one of its chips.
+    fn selector(&self, chip: &str) -> String {
+        format!("{chip}{}", if self.wave64 { " --wave64" } else { "" })
+    }
+
+    pub fn variant_named(&self, name: &str) -> Option<&'static str> {
+        self.variants.iter().map(|variant| variant.name).find(|own| own.eq_ignore_ascii_case(name))
+    }
+
+    /// The name of the chip that one of its modules is for.
+    pub fn variant(&self, module: &Module) -> &'static str {
+        self.objects.map_or(self.name, |objects| (objects.variant)(module))
     }
 
     fn syntax(&self, name: &str) -> Result<usize, Failure> {
@@ -53,6 +64,7 @@ impl Targets {
     pub fn add<T: Target>(&mut self, wave64: bool, objects: Option<Objects>) {
         self.0.push(Entry {
             name: T::NAME,
+            variants: objects.map_or(vec![Variant { name: T::NAME, products: "" }], |objects| (objects.variants)()),
             wave64,
             syntaxes: T::Syntax::ALL.iter().map(|syntax| syntax.name().to_lowercase()).collect(),
             counts: || (Instruction::<T>::opcode_count(), Instruction::<T>::form_count()),
@@ -72,11 +84,11 @@ impl Targets {
     }
 
     pub fn names(&self) -> Vec<&'static str> {
-        self.iter().filter(|entry| !entry.wave64).map(|entry| entry.name).collect()
+        self.iter().filter(|entry| !entry.wave64).flat_map(|entry| &entry.variants).map(|it| it.name).collect()
     }
 
     pub fn find(&self, name: &str, wave64: bool) -> Option<&Entry> {
-        self.iter().find(|entry| entry.name.eq_ignore_ascii_case(name) && entry.wave64 == wave64)
+        self.iter().find(|entry| entry.variant_named(name).is_some() && entry.wave64 == wave64)
     }
 
     /// The first target that can read a module, or else a description of its chip.
@@ -99,11 +111,12 @@ impl Targets {
             |error| refuse(format!("starts like an ELF file, but is not valid: {error}; `--raw` reads it as code"));
         let module = elf::read(file).map_err(invalid)?.module;
         let entry = self.of(&module).map_err(|chip| refuse(format!("is for {chip}, which is not supported")))?;
-        if let Some(asked) = asked.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(entry.name)) {
-            return Err(refuse(format!("is for {}, and not for {asked}", entry.name)));
+        let chip = entry.variant(&module);
+        if let Some(asked) = asked.target.as_ref().filter(|asked| !asked.eq_ignore_ascii_case(chip)) {
+            return Err(refuse(format!("is for {chip}, and not for {asked}")));
         }
         let wave64 = asked.wave64 || entry.wave64;
-        Ok((Selection { target: Some(entry.name.into()), wave64, ..asked.clone() }, module))
+        Ok((Selection { target: Some(chip.into()), wave64, ..asked.clone() }, module))
     }
 
     /// The selected target and syntax.
@@ -143,16 +156,21 @@ impl Targets {
         let options = |entry: &Entry| {
             let syntax = (0..entry.syntaxes.len()).find(|&syntax| (entry.assembles)(line, syntax))?;
             let syntax = if syntax == 0 { String::new() } else { format!(" --syntax {}", entry.syntaxes[syntax]) };
-            Some(format!("`--target {}{syntax}`", entry.selector()))
+            Some(format!("`--target {}{syntax}`", entry.selector(entry.name)))
         };
         self.iter().filter_map(options).collect()
     }
 
     pub fn list(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{:<18}{:>12}{:>8}  syntax", "target", "instructions", "forms")?;
+        writeln!(out, "{:<24}{:>12}{:>8}  {:<10}products", "target", "instructions", "forms", "syntax")?;
         for entry in self.iter() {
             let (instructions, forms) = (entry.counts)();
-            writeln!(out, "{:<18}{instructions:>12}{forms:>8}  {}", entry.selector(), entry.syntaxes.join(", "))?;
+            let syntaxes = entry.syntaxes.join(", ");
+            for Variant { name, products } in &entry.variants {
+                let line =
+                    format!("{:<24}{instructions:>12}{forms:>8}  {syntaxes:<9} {products}", entry.selector(name));
+                writeln!(out, "{}", line.trim_end())?;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! What a vendor's object format adds to plain ELF.
 
+use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
@@ -33,6 +34,15 @@ pub enum Chip {
     Foreign,
 }
 
+/// One of the chips that have a target's instructions. Each has its own name in an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    /// The vendor's name for it.
+    pub name: &'static str,
+    /// What it is sold as.
+    pub products: &'static str,
+}
+
 /// A target that has object files.
 pub trait Format: Hazards {
     /// The vendor's own directives. They are asked before those that all ELF sources have.
@@ -43,6 +53,25 @@ pub trait Format: Hazards {
 
     /// Which chip a module is for, as [`elf::read`](crate::elf::read) has given it.
     fn chip(module: &Module) -> Chip;
+
+    /// The chips that have the target's instructions. The first has the target's name.
+    fn variants() -> Vec<Variant> {
+        [Variant { name: Self::NAME, products: "" }].into()
+    }
+
+    /// The name of the one that a module of this target is for.
+    fn variant(_module: &Module) -> &'static str {
+        Self::NAME
+    }
+
+    /// The directives for a source that must be for one of them.
+    ///
+    /// # Errors
+    /// If none has this name.
+    fn directives_for(variant: &str) -> Result<Self::Directives, Error> {
+        let other = || Error::new(format!("this code is for {}, and not for `{variant:.200}`", Self::NAME));
+        (variant == Self::NAME).then(Self::Directives::default).ok_or_else(other)
+    }
 
     /// Whether such a module's data has offsets into the table of its symbols' names, which must then be kept.
     fn names_strings(_module: &Module) -> bool {

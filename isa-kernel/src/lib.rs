@@ -27,7 +27,7 @@ pub use isa_core::module::Error;
 
 pub use self::allocate::{Machine, Pool, Usage};
 pub use self::edit::{Edit, Location};
-pub use self::format::{Chip, Emit, Format};
+pub use self::format::{Chip, Emit, Format, Variant};
 pub use self::function::{Addend, Block, Conditions, Function, Sequences, Step};
 pub use self::hazard::{Finding, Hazards};
 pub use self::kernel::{Argument, ArgumentKind, Kernel};

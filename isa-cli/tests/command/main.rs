@@ -65,7 +65,7 @@ fn assert_has(text: &str, part: &str) {
 #[test]
 fn lists_every_target() {
     let run = isa("targets", "");
-    for name in ["gfx1200 ", "gfx1200 --wave64", "gfx942", "gfx900", "gfx803", "sm_90a", "xe-hpg"] {
+    for name in ["gfx1200 ", "gfx1200 --wave64", "RX 9070", "gfx942", "gfx900", "gfx803", "sm_90a", "xe-hpg"] {
         assert_has(&run.out, name);
     }
 }

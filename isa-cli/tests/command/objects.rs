@@ -97,3 +97,21 @@ fn other_and_damaged_files_are_refused() {
     }
     assert_eq!(assembled("gfx1200", isa("dis -t gfx1200 --raw", &file).out), crate::hex(&file));
 }
+
+#[test]
+fn chips_with_the_same_instructions_keep_their_own_objects() {
+    let code = ".byte .amdgcn.gfx_generation_stepping, 0, 0x80, 0xbf\n";
+    for (chip, other, machine, stepping) in [("gfx1201", "gfx1200", 0x4e, 1), ("gfx90c", "gfx900", 0x32, 12)] {
+        let file = isa(&format!("asm -t {chip} --emit object -o -"), code).bytes;
+        assert_eq!(file[48], machine);
+        assert_has(&isa("dis", &file).out, &format!("s_nop {stepping}"));
+        assert_has(&isa("objects", &file).out, &format!("object for {chip}"));
+        assert_has(&isa(&format!("dis -t {other}"), &file).err, &format!("is for {chip}, and not for {other}"));
+        assert_eq!(isa("fix -o -", &file).bytes[48], machine);
+        let source = isa("dis --source", &file).out;
+        assert_eq!(isa("asm --emit object -o -", &source).bytes[48], machine);
+        assert_has(&isa(&format!("asm -t {other} --emit object -o -"), &source).err, "is being assembled for");
+    }
+    let generic = isa("asm --emit object -o -", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx12-generic\"\ns_endpgm");
+    assert_eq!(generic.bytes[48..52], [0x59, 0, 0, 1]);
+}

@@ -32,6 +32,13 @@ pub struct Elf<V> {
     strips: bool,
 }
 
+impl<V: Directives + Default> Elf<V> {
+    /// With the vendor's directives in this state.
+    pub fn new(vendor: V) -> Self {
+        Self { vendor, ..Self::default() }
+    }
+}
+
 impl<V: Directives> Elf<V> {
     fn own(&mut self, line: &mut Line<'_>) -> Result<bool, Error> {
         let vendor: Option<&dyn Directives> = Some(&self.vendor);

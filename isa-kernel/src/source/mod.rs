@@ -73,6 +73,15 @@ pub fn module<T: Format>(assembler: Assembler<T>, source: &str) -> Read {
     completed::<T>(assembler.module(source, Some(&mut Elf::<T::Directives>::default())), source)
 }
 
+/// As [`module`], for one of the target's [variants](Format::variants). The source need not name it.
+///
+/// # Errors
+/// As [`assemble`], and if the source names another.
+pub fn module_for<T: Format>(variant: &str, assembler: Assembler<T>, source: &str) -> Read {
+    let vendor = T::directives_for(variant).map_err(|error| [Diagnostic::of(&error, source)])?;
+    completed::<T>(assembler.module(source, Some(&mut Elf::new(vendor))), source)
+}
+
 /// The module of a source of raw code, which is its first section. Unlike [`Assembler::assemble`], it gives a line
 /// that leaves out its schedule a tight one.
 ///

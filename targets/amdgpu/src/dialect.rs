@@ -2,6 +2,8 @@
 
 use isa_core::listing::{Dialect, Directive, Heading, Listed};
 
+use crate::models::Model;
+
 /// The listings of LLVM's tools.
 pub struct Llvm;
 
@@ -72,5 +74,10 @@ impl Dialect for Llvm {
 
     fn has_relative_literals(&self) -> bool {
         true
+    }
+
+    fn runs(&self, target: &str, named: &str) -> bool {
+        let id = named.trim_matches('"').rsplit("--").next().unwrap_or(named);
+        Model::of_target(target).any(|model| id.split(':').next() == Some(model.name))
     }
 }

@@ -21,6 +21,7 @@ mod function;
 #[cfg(feature = "object")]
 mod hazard;
 mod integers;
+mod models;
 mod number;
 mod number_types;
 mod swizzle;
@@ -201,6 +202,7 @@ pub mod __private {
     pub use crate::dialect::Llvm;
     #[cfg(feature = "object")]
     pub use crate::hazard::{Hardware, chips, facts};
+    pub use crate::models::{GENERIC, Model, SRAMECC, XNACK};
     pub use crate::swizzle::{LanePattern, Saturated};
     #[cfg(feature = "object")]
     pub use isa_kernel::Scope;

@@ -16,7 +16,7 @@
 //! ```
 
 use isa_amdgpu::__private::facts::Facts;
-use isa_amdgpu::__private::{Family, Traits};
+use isa_amdgpu::__private::{Family, Model, Traits};
 pub use isa_amdgpu::code_object::*;
 
 use crate::facts::facts;
@@ -28,10 +28,7 @@ const MAX_WAVE_STACK: u32 = ((1 << 18) - 1) * 256;
 const fn gfx1200(lanes: u32) -> Traits {
     Traits {
         family: Family::Rdna4,
-        machine: 0x48,
-        has_xnack: false,
-        has_sramecc: false,
-        version: [12, 0, 0],
+        model: Model::named("gfx1200"),
         lanes,
         max_stack: MAX_WAVE_STACK / lanes,
         files: [Sgpr::span, Vgpr::span, Ttmp::span],

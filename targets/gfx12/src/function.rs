@@ -15,8 +15,8 @@ pub trait Chip: target::Any + Wave {}
 
 impl<T: target::Any + Wave> Chip for T {}
 
-/// Evaluates an expression with the target that has a name, or gives `None`. Features after the name, as HIP reports
-/// them, make no difference.
+/// Evaluates an expression with the target that has a chip's instructions, or gives `None`. Features after the name, as
+/// HIP reports them, make no difference. Give the same name to [`write_for`](crate::code_object::write_for).
 ///
 /// ```
 /// use isa_gfx12::*;
@@ -24,7 +24,7 @@ impl<T: target::Any + Wave> Chip for T {}
 /// fn lanes<T: Chip>() -> u32 {
 ///     T::LANES
 /// }
-/// assert_eq!(with_chip!("gfx1200-wave64", T => lanes::<T>()), Some(64));
+/// assert_eq!(with_chip!("gfx1201-wave64", T => lanes::<T>()), Some(64));
 /// assert_eq!(with_chip!("sm_90a", T => lanes::<T>()), None);
 /// ```
 #[macro_export]

@@ -33,6 +33,8 @@ fn kernels_agree<T: code_object::Processor>(chip: Chip, lanes: u32) {
 fn code_objects_agree_with_llvm() {
     kernels_agree::<Gfx1200>(WAVE32, 32);
     kernels_agree::<Gfx1200Wave64>(WAVE64, 64);
+    kernels_agree::<Gfx1200>(WAVE32.variant("gfx1201"), 32);
+    kernels_agree::<Gfx1200Wave64>(WAVE64.variant("gfx12-generic"), 64);
 }
 
 #[test]
@@ -40,4 +42,5 @@ fn code_objects_agree_with_llvm() {
 fn compiled_sources_give_the_objects_of_llvm() {
     sources::agree_with_llvm::<Gfx1200>(WAVE32, &["-O0", "-g"]);
     sources::agree_with_llvm::<Gfx1200Wave64>(WAVE64, &["-O2", "-mwavefrontsize64"]);
+    sources::variants_agree_with_llvm::<Gfx1200>(WAVE32, &["-O2"]);
 }

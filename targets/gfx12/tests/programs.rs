@@ -1,6 +1,6 @@
 //! What whole programs have on gfx1200 alone. Expected bytes are llvm-mc 22's.
 
-use isa_gfx12::code_object::{Emit, Object};
+use isa_gfx12::code_object::{self, Emit, Kernel, Object};
 use isa_gfx12::*;
 use isa_harness::amdgpu::sources::*;
 
@@ -53,4 +53,27 @@ fn an_address_and_the_tail_follow_added_lines() {
     let file = assemble::<Gfx1200>(&edited, Emit::Object).unwrap();
     assert_eq!(computed_addresses::<Gfx1200>(&file, "k"), [at_symbol(&file, "table").1]);
     assert_eq!(at_symbol(&file, "k").0.len(), 256 + 384);
+}
+
+#[test]
+fn an_object_is_for_the_chip_that_is_named_and_stays_so() {
+    let kernel = Kernel::<Gfx1200>::new("k");
+    let program = isa_harness::program(&["s_endpgm"]);
+    let identity = |file: &[u8]| stored(file).header.map(|it| (it.flags, it.abi_version));
+    for (chip, flags, abi) in [("gfx1200", 0x48, 3), ("gfx1201", 0x4e, 3), ("gfx12-generic", 0x100_0059, 4)] {
+        let file = code_object::write_for(chip, &[(&kernel, &program)]).unwrap();
+        let source = source_of::<Gfx1200>(&file);
+        assert_eq!(source.matches(&format!("amdgcn-amd-amdhsa--{chip}")).count(), 2, "{source}");
+        let rewritten = Object::<Gfx1200>::read(&file).unwrap().write().unwrap();
+        for file in [file, rewritten, assemble::<Gfx1200>(&source, Emit::Object).unwrap()] {
+            assert_eq!(identity(&file), Some((flags, abi)), "{chip}");
+        }
+    }
+    for (chip, why) in [("gfx942", "not for `gfx942`"), ("gfx1201:xnack+", "no `xnack`"), ("gfx1201-wave64", "not for")]
+    {
+        let refusal = code_object::write_for(chip, &[(&kernel, &program)]).unwrap_err().to_string();
+        assert!(refusal.contains(why), "{refusal}");
+    }
+    let old = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx12-generic\"\n.amdhsa_code_object_version 5";
+    assert!(assemble::<Gfx1200>(old, Emit::Object).unwrap_err().contains("version 6"));
 }

@@ -16,8 +16,9 @@
 //! ```
 
 use isa_amdgpu::__private::facts::Facts;
-use isa_amdgpu::__private::{Family, Traits, chips};
+use isa_amdgpu::__private::{Family, Model, Traits, chips};
 pub use isa_amdgpu::code_object::*;
+use isa_core::Target;
 
 use crate::facts::facts;
 use crate::{Gfx803, Gfx900, Gfx942, Sgpr, Ttmp, Vgpr};
@@ -26,14 +27,11 @@ use crate::{Gfx803, Gfx900, Gfx942, Sgpr, Ttmp, Vgpr};
 const MAX_WAVE_STACK: u32 = ((1 << 13) - 1) * 1024;
 
 macro_rules! processors {
-    ($($target:ident: $family:ident, $chip:ident, machine $machine:literal, version $version:expr, xnack $has_xnack:literal, sramecc $has_sramecc:literal;)*) => {$(
+    ($($target:ident: $family:ident, $chip:ident;)*) => {$(
         impl Processor for $target {
             const TRAITS: Traits = Traits {
                 family: Family::$family,
-                machine: $machine,
-                has_xnack: $has_xnack,
-                has_sramecc: $has_sramecc,
-                version: $version,
+                model: Model::named(Self::NAME),
                 lanes: 64,
                 max_stack: MAX_WAVE_STACK / 64,
                 files: [Sgpr::span, Vgpr::span, Ttmp::span],
@@ -46,7 +44,7 @@ macro_rules! processors {
 }
 
 processors! {
-    Gfx803: Gcn3, GCN3, machine 0x2a, version [8, 0, 3], xnack false, sramecc false;
-    Gfx900: Gcn5, GCN5, machine 0x2c, version [9, 0, 0], xnack true, sramecc false;
-    Gfx942: Cdna3, CDNA3, machine 0x4c, version [9, 4, 2], xnack true, sramecc true;
+    Gfx803: Gcn3, GCN3;
+    Gfx900: Gcn5, GCN5;
+    Gfx942: Cdna3, CDNA3;
 }

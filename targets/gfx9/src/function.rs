@@ -15,8 +15,8 @@ pub trait Chip: target::Any + Wave {}
 
 impl<T: target::Any + Wave> Chip for T {}
 
-/// Evaluates an expression with the target that has a name, or gives `None`. Features after the name, as HIP reports
-/// them, make no difference.
+/// Evaluates an expression with the target that has a chip's instructions, or gives `None`. Features after the name, as
+/// HIP reports them, make no difference. Give the same name to [`write_for`](crate::code_object::write_for).
 ///
 /// ```
 /// use isa_gfx9::*;

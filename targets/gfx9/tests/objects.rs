@@ -62,6 +62,7 @@ fn gcn_kernels_agree<T: code_object::Processor>(chip: Chip, reserved: [u32; 2]) 
 fn gcn_code_objects_agree_with_llvm() {
     gcn_kernels_agree::<Gfx803>(GFX803, [0, 2]);
     gcn_kernels_agree::<Gfx900>(GFX900, [4, 4]);
+    gcn_kernels_agree::<Gfx900>(GFX900.variant("gfx90c"), [4, 4]);
 }
 
 #[test]
@@ -94,5 +95,6 @@ fn gfx942_code_objects_agree_with_llvm() {
 fn compiled_sources_give_the_objects_of_llvm() {
     sources::agree_with_llvm::<Gfx803>(GFX803, &["-O0", "-mcode-object-version=4"]);
     sources::agree_with_llvm::<Gfx900>(GFX900, &["-O2", "-g", "-mcode-object-version=5"]);
+    sources::variants_agree_with_llvm::<Gfx900>(GFX900, &["-O2"]);
     sources::agree_with_llvm::<Gfx942>(GFX942, &["-O2", "-ffunction-sections", "-fdata-sections"]);
 }

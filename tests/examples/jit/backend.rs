@@ -83,7 +83,8 @@ pub trait Backend: Sized {
     fn store(&mut self, element: Element, address: Value, value: Value) -> Outcome;
     /// A word of some constant data.
     fn look_up(&mut self, table: &[u8], index: Value) -> Outcome<Value>;
-    fn finish(self) -> Outcome<Compiled>;
+    /// The object, for the chip of this name.
+    fn finish(self, chip: &str) -> Outcome<Compiled>;
 
     /// As `compute`, into a new value.
     fn apply(&mut self, op: Op, a: Value, b: Source) -> Outcome<Value> {

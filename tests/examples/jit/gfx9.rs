@@ -182,10 +182,10 @@ impl<T: Generation> Backend for Gcn<T> {
         self.load(Element::F32, address)
     }
 
-    fn finish(mut self) -> Outcome<Compiled> {
+    fn finish(mut self, chip: &str) -> Outcome<Compiled> {
         self.f.push(s_endpgm())?;
         let program = self.f.finish()?;
-        let object = code_object::write(&[(&self.kernel, &program)])?;
+        let object = code_object::write_for(chip, &[(&self.kernel, &program)])?;
         Ok(Compiled { object, usage: Usage::of(&program).to_string() })
     }
 }

@@ -31,17 +31,19 @@ impl Job {
         }
     }
 
-    pub fn lower<B: Cooperative>(&self) -> Outcome<Compiled> {
+    pub fn lower<B: Cooperative>(&self, chip: &str) -> Outcome<Compiled> {
         match self {
-            Self::Fused(graph, element) => fused(graph, *element, sum_of_block::<B>),
-            Self::Matmul(tiles) => matmul::<B>(&B::TILING.ok_or("this chip has no matrix instructions")?, *tiles),
+            Self::Fused(graph, element) => fused(graph, *element, sum_of_block::<B>)?.finish(chip),
+            Self::Matmul(tiles) => {
+                matmul::<B>(&B::TILING.ok_or("this chip has no matrix instructions")?, *tiles)?.finish(chip)
+            }
         }
     }
 
     /// `fused` then leaves `sums` alone.
-    pub fn lower_elementwise<B: Backend>(&self) -> Outcome<Compiled> {
+    pub fn lower_elementwise<B: Backend>(&self, chip: &str) -> Outcome<Compiled> {
         match self {
-            Self::Fused(graph, element) => fused::<B>(graph, *element, |_, _, _, _| Ok(())),
+            Self::Fused(graph, element) => fused::<B>(graph, *element, |_, _, _, _| Ok(()))?.finish(chip),
             Self::Matmul(_) => Err("this back end has no matrix product".into()),
         }
     }
@@ -50,7 +52,7 @@ impl Job {
 /// Takes the thread's index in the grid, its value, and where the sums go.
 type Reduce<B> = fn(&mut B, Value, Value, Value) -> Outcome;
 
-fn fused<B: Backend>(graph: &Graph, element: Element, reduce: Reduce<B>) -> Outcome<Compiled> {
+fn fused<B: Backend>(graph: &Graph, element: Element, reduce: Reduce<B>) -> Outcome<B> {
     let (mut b, parameters) = B::start("fused", THREADS, graph.inputs + 2, 1)?;
     let [ref inputs @ .., out, sums, n] = parameters[..] else { return Err("a parameter is missing".into()) };
     let block = b.block(0)?;
@@ -68,7 +70,7 @@ fn fused<B: Backend>(graph: &Graph, element: Element, reduce: Reduce<B>) -> Outc
     b.function().end_if()?;
 
     reduce(&mut b, index, value, sums)?;
-    b.finish()
+    Ok(b)
 }
 
 fn evaluate(b: &mut impl Backend, graph: &Graph, element: Element, inputs: &[Value], index: Value) -> Outcome<Value> {
@@ -132,7 +134,7 @@ fn corner(b: &mut impl Cooperative, side: usize, tiles: [u32; 2]) -> Outcome<Val
     b.multiply(block, size)
 }
 
-fn matmul<B: Cooperative>(tiling: &Tiling, tiles: [u32; 2]) -> Outcome<Compiled> {
+fn matmul<B: Cooperative>(tiling: &Tiling, tiles: [u32; 2]) -> Outcome<B> {
     let (mut b, parameters) = B::start("matmul", tiling.lanes, 3, 2)?;
     let [ref factors @ .., c, n, k] = parameters[..] else { return Err("a parameter is missing".into()) };
     let lane = b.thread()?;
@@ -192,5 +194,5 @@ fn matmul<B: Cooperative>(tiling: &Tiling, tiles: [u32; 2]) -> Outcome<Compiled>
             b.store(Element::F32, address, quarter)?;
         }
     }
-    b.finish()
+    Ok(b)
 }

@@ -18,15 +18,15 @@ use backend::{Compiled, Outcome};
 use jobs::Job;
 
 const USAGE: &str = "usage: jit CHIP JOB OUT
-CHIP  gfx803, gfx900, gfx942, gfx1200, gfx1200-wave64, sm_90a or xe-hpg
+CHIP  one that `isa targets` lists, such as gfx942, gfx1201, gfx1201-wave64, sm_90a or xe-hpg
 JOB   fused-f16, fused-f32, or matmul-RxC as in matmul-2x2";
 
 fn compile(chip: &str, job: &Job) -> Outcome<Compiled> {
-    let amd = isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>());
-    let amd = amd.or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>()));
+    let amd = isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>(chip));
+    let amd = amd.or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>(chip)));
     amd.unwrap_or_else(|| match chip {
-        "sm_90a" => job.lower::<sm90::Hopper>(),
-        "xe-hpg" => job.lower_elementwise::<xe::Arc>(),
+        "sm_90a" => job.lower::<sm90::Hopper>(chip),
+        "xe-hpg" => job.lower_elementwise::<xe::Arc>(chip),
         _ => Err(format!("there is no chip `{chip}`\n{USAGE}").into()),
     })
 }

@@ -116,7 +116,7 @@ impl Backend for Hopper {
         Ok(value)
     }
 
-    fn finish(mut self) -> Outcome<Compiled> {
+    fn finish(mut self, _: &str) -> Outcome<Compiled> {
         self.f.push(exit())?;
         let program = self.f.finish()?;
         Ok(Compiled { object: cubin::write(&[(&self.kernel, &program)])?, usage: Usage::of(&program).to_string() })

@@ -130,7 +130,7 @@ impl Backend for Arc {
         self.load(Element::F32, address)
     }
 
-    fn finish(mut self) -> Outcome<Compiled> {
+    fn finish(mut self, _: &str) -> Outcome<Compiled> {
         let last = self.f.register::<Grf>();
         self.f.push(mov(S8, last.ty(UD), zebin::HEADER.ty(UD)).no_mask())?;
         self.f.push(send(S8, NULL, last, NULL, Message::gateway(Gateway::Open)).no_mask().eot())?;

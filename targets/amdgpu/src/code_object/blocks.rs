@@ -16,7 +16,7 @@ use super::{Processor, metadata};
 
 /// The descriptors and the notes that their directives make again, bit for bit.
 pub fn blocks<T: Processor>(module: &Module, names: &Names<'_>) -> Vec<Block> {
-    let has_xnack = TargetId::of::<T>(module).reserves_xnack::<T>();
+    let has_xnack = TargetId::of::<T>(module).reserves_xnack();
     let symbols = BTreeMap::from_iter(module.symbols.iter().map(|symbol| (symbol.label, symbol)));
     // How many symbols each place with a label has.
     let mut places = BTreeMap::new();

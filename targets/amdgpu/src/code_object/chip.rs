@@ -2,13 +2,15 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
 
 use isa_core::module::{Header, Module};
-use isa_kernel::Chip;
 use isa_kernel::elf::constants::{EM_AMDGPU, ET_DYN};
+use isa_kernel::{Chip, Variant};
 
 use super::descriptor;
-use super::processor::{Family, Processor};
+use super::processor::{Processor, Traits};
+use crate::models::{GENERIC, Model, SRAMECC, XNACK};
 
 const HSA_ABI: u8 = 64;
 /// What a target id starts with.
@@ -31,13 +33,27 @@ fn name(machine: usize) -> String {
     known.unwrap_or_else(|| format!("the AMD GPU with the machine number {machine:#x}"))
 }
 
+/// The chips that have the target's instructions.
+pub fn variants<T: Processor>() -> Vec<Variant> {
+    Model::of_target(T::NAME).map(|model| Variant { name: model.name, products: model.products }).collect()
+}
+
+/// The name of the one that a module is for.
+pub fn variant<T: Processor>(module: &Module) -> &'static str {
+    TargetId::of::<T>(module).model.name
+}
+
+fn model<T: Processor>(header: Header) -> Option<&'static Model> {
+    Model::of_target(T::NAME).find(|model| model.machine == header.flags as u8)
+}
+
 /// Which chip a module is for.
 pub fn chip<T: Processor>(module: &Module) -> Chip {
     let header = module.header.unwrap_or_default();
     if header.machine != EM_AMDGPU {
         return Chip::Foreign;
     }
-    if header.flags & 0xff != T::TRAITS.machine {
+    if model::<T>(header).is_none() {
         return Chip::Other(name(header.flags as usize & 0xff));
     }
     let all = descriptor::find(module);
@@ -48,21 +64,34 @@ pub fn chip<T: Processor>(module: &Module) -> Chip {
     }
 }
 
-/// What an object asks of the chip's settings. With `None`, it runs either way.
-#[derive(Clone, Copy, Debug, Default)]
+/// An object's chip, and what it asks of the chip's settings. With `None`, it runs either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TargetId {
+    pub model: &'static Model,
     pub xnack: Option<bool>,
     pub sramecc: Option<bool>,
 }
 
 impl TargetId {
+    /// The chip that the target is named after, with any settings.
+    pub const fn new<T: Processor>() -> Self {
+        Self { model: T::TRAITS.model, xnack: None, sramecc: None }
+    }
+
+    /// From a source's `amdgcn-amd-amdhsa--gfx942:xnack-`.
     pub fn parse<T: Processor>(text: &str) -> Result<Self, String> {
-        let rest = text.strip_prefix(TRIPLE).ok_or_else(|| format!("expected `{TRIPLE}{}`", T::NAME))?;
-        let mut words = rest.split(':');
-        if words.next() != Some(T::NAME) {
-            return Err(format!("this source is not for {}", T::NAME));
-        }
-        let mut id = Self::default();
+        Self::named::<T>(text.strip_prefix(TRIPLE).ok_or_else(|| format!("expected `{TRIPLE}{}`", T::NAME))?)
+    }
+
+    /// From `gfx942:xnack-`.
+    pub fn named<T: Processor>(text: &str) -> Result<Self, String> {
+        let mut words = text.split(':');
+        let name = words.next().unwrap_or(text);
+        let model = Model::of_target(T::NAME).find(|model| model.name == name).ok_or_else(|| {
+            let names = Vec::from_iter(Model::of_target(T::NAME).map(|model| model.name)).join(" or ");
+            format!("this code is for {names}, and not for `{:.200}`", name.escape_debug().collect::<String>())
+        })?;
+        let mut id = Self { model, ..Self::new::<T>() };
         for word in words {
             let feature = match word {
                 "xnack+" | "xnack-" => &mut id.xnack,
@@ -73,45 +102,58 @@ impl TargetId {
                 return Err("a feature is named twice".into());
             }
         }
-        id.check::<T>().map(|()| id)
+        id.check().map(|()| id)
     }
 
     /// Each feature's name, whether the chip has it, its setting, and where that lies in the header's flags.
-    fn features<T: Processor>(self) -> [(&'static str, bool, Option<bool>, u32); 2] {
-        [("sramecc", T::TRAITS.has_sramecc, self.sramecc, 10), ("xnack", T::TRAITS.has_xnack, self.xnack, 8)]
+    fn features(self) -> [(&'static str, bool, Option<bool>, u32); 2] {
+        [("sramecc", self.model.has(SRAMECC), self.sramecc, 10), ("xnack", self.model.has(XNACK), self.xnack, 8)]
     }
 
-    pub fn check<T: Processor>(self) -> Result<(), String> {
-        let missing = self.features::<T>().into_iter().find(|(_, exists, setting, _)| !exists && setting.is_some());
-        missing.map_or(Ok(()), |(name, ..)| Err(format!("{} has no `{name}`", T::NAME)))
+    pub fn check(self) -> Result<(), String> {
+        let missing = self.features().into_iter().find(|(_, exists, setting, _)| !exists && setting.is_some());
+        missing.map_or(Ok(()), |(name, ..)| Err(format!("{} has no `{name}`", self.model.name)))
     }
 
     pub fn of<T: Processor>(module: &Module) -> Self {
-        let flags = module.header.unwrap_or_default().flags;
-        let [sramecc, xnack] = Self::default()
-            .features::<T>()
-            .map(|(_, exists, _, at)| (exists && flags >> at & 2 != 0).then_some(flags >> at & 1 != 0));
-        Self { xnack, sramecc }
+        let header = module.header.unwrap_or_default();
+        let id = Self { model: model::<T>(header).unwrap_or(T::TRAITS.model), ..Self::new::<T>() };
+        let flags = header.flags;
+        let [sramecc, xnack] =
+            id.features().map(|(_, exists, _, at)| (exists && flags >> at & 2 != 0).then_some(flags >> at & 1 != 0));
+        Self { xnack, sramecc, ..id }
     }
 
-    pub fn text<T: Processor>(self) -> String {
-        let features = self.features::<T>().map(|(name, _, setting, _)| {
+    /// The target's facts, with those of this chip.
+    pub fn traits<T: Processor>(self) -> Traits {
+        Traits { model: self.model, ..T::TRAITS }
+    }
+
+    pub fn text(self) -> String {
+        let features = self.features().map(|(name, _, setting, _)| {
             setting.map_or(String::new(), |is_on| format!(":{name}{}", if is_on { '+' } else { '-' }))
         });
-        format!("{TRIPLE}{}{}", T::NAME, features.concat())
+        format!("{TRIPLE}{}{}", self.model.name, features.concat())
     }
 
     /// Whether two scalar registers are kept for replays.
-    pub fn reserves_xnack<T: Processor>(self) -> bool {
-        T::TRAITS.has_xnack && self.xnack != Some(false)
+    pub fn reserves_xnack(self) -> bool {
+        self.model.has(XNACK) && self.xnack != Some(false)
+    }
+
+    /// The first version of code objects that can name the chip.
+    pub fn least_version(self) -> u8 {
+        if self.model.has(GENERIC) { 6 } else { 4 }
     }
 
     /// `version` is that of the code object, from 4 on.
-    pub fn header<T: Processor>(self, version: u8) -> Header {
+    pub fn header(self, version: u8) -> Header {
         let bits = |(_, exists, setting, at): (&str, bool, Option<bool>, u32)| {
             setting.map_or(u32::from(exists), |is_on| 2 + u32::from(is_on)) << at
         };
-        let flags = T::TRAITS.machine + self.features::<T>().map(bits).iter().sum::<u32>();
+        // Every generic family is at its first version.
+        let family_version = u32::from(self.model.has(GENERIC)) << 24;
+        let flags = u32::from(self.model.machine) + self.features().map(bits).iter().sum::<u32>() + family_version;
         Header { kind: ET_DYN, machine: EM_AMDGPU, os_abi: HSA_ABI, abi_version: version - 2, flags }
     }
 }
@@ -120,14 +162,14 @@ impl TargetId {
 pub fn preamble<T: Processor>(module: &Module) -> String {
     let header = module.header.unwrap_or_default();
     let id = TargetId::of::<T>(module);
-    let version = header.abi_version.clamp(2, 4) + 2;
-    let mut text = format!(".amdgcn_target \"{}\"\n", id.text::<T>());
+    let version = header.abi_version.clamp(id.least_version() - 2, 4) + 2;
+    let mut text = format!(".amdgcn_target \"{}\"\n", id.text());
     let Header { kind, machine, os_abi, abi_version, flags } = header;
-    text += &match (Header { kind, ..id.header::<T>(version) }) == header {
+    text += &match (Header { kind, ..id.header(version) }) == header {
         true => format!(".amdhsa_code_object_version {version}\n"),
         false => format!(".elf_header {kind}, {machine}, {os_abi}, {abi_version}, {flags:#x}\n"),
     };
-    if T::TRAITS.family == Family::Rdna4 && T::TRAITS.lanes == 64 {
+    if T::TRAITS.is_second_wave_size() {
         text += ".wave64\n";
     }
     text

@@ -51,6 +51,8 @@ impl Seen {
 
 /// The state of a source for the target `T`.
 pub struct Hsa<T> {
+    /// The chip that the caller asks for.
+    asked: Option<TargetId>,
     id: Option<TargetId>,
     version: u8,
     kernels: Vec<Described>,
@@ -64,6 +66,7 @@ pub struct Hsa<T> {
 impl<T> Default for Hsa<T> {
     fn default() -> Self {
         Self {
+            asked: None,
             id: None,
             version: DEFAULT_VERSION,
             kernels: Vec::new(),
@@ -76,10 +79,28 @@ impl<T> Default for Hsa<T> {
 }
 
 impl<T: Processor> Hsa<T> {
+    /// For a source that must be for this chip.
+    ///
+    /// # Errors
+    /// If the chip has other instructions.
+    pub fn for_variant(name: &str) -> Result<Self, Error> {
+        Ok(Self { asked: Some(TargetId::named::<T>(name).map_err(Error::new)?), ..Self::default() })
+    }
+
+    fn id(&self) -> TargetId {
+        self.id.or(self.asked).unwrap_or(TargetId::new::<T>())
+    }
+
     fn target(&mut self, line: &mut Line<'_>) -> Result<(), Error> {
         let id = TargetId::parse::<T>(&String::from_utf8_lossy(&line.string()?)).map_err(|why| line.error(why))?;
+        let differs = |asked: Option<bool>, own: Option<bool>| asked.is_some() && asked != own;
+        if let Some(asked) = self.asked
+            && (asked.model != id.model || differs(asked.xnack, id.xnack) || differs(asked.sramecc, id.sramecc))
+        {
+            return Err(line.error(format!("this source is being assembled for `{}`", asked.text())));
+        }
         match self.id.replace(id) {
-            Some(earlier) if earlier.text::<T>() != id.text::<T>() => Err(line.error("an earlier line has another id")),
+            Some(earlier) if earlier != id => Err(line.error("an earlier line has another id")),
             _ => Ok(()),
         }
     }
@@ -142,7 +163,7 @@ impl<T: Processor> Hsa<T> {
     }
 
     fn write_descriptors(&self, module: &mut Module) -> Result<(), Error> {
-        let has_xnack = TargetId::of::<T>(module).reserves_xnack::<T>();
+        let has_xnack = TargetId::of::<T>(module).reserves_xnack();
         let mut evaluator = Evaluator::new(module);
         let mut made = Vec::new();
         for kernel in &self.kernels {
@@ -216,7 +237,7 @@ impl<T: Processor> Directives for Hsa<T> {
     }
 
     fn predefined(&self, name: &str) -> Option<i64> {
-        let [generation, minor, stepping] = T::TRAITS.version;
+        let [generation, minor, stepping] = self.id().model.version;
         Some(match name {
             NEXT_VECTOR => self.seen.borrow_mut().usage::<T>().vectors.named.into(),
             NEXT_SCALAR => self.seen.borrow_mut().usage::<T>().scalars.named.into(),
@@ -239,7 +260,12 @@ impl<T: Processor> Directives for Hsa<T> {
         if let Some((kernel, _)) = &self.open {
             return Err(Error::new("`.end_amdhsa_kernel` is missing after this").at(kernel.span.clone()));
         }
-        module.header.get_or_insert(self.id.unwrap_or_default().header::<T>(self.version));
+        let id = self.id();
+        if self.version < id.least_version() {
+            let (name, least) = (id.model.name, id.least_version());
+            return Err(Error::new(format!("{name} needs `.amdhsa_code_object_version {least}`")));
+        }
+        module.header.get_or_insert(id.header(self.version));
         self.write_descriptors(module)?;
         self.name_descriptors(module);
         if !self.notes.is_empty() {

@@ -6,10 +6,10 @@ pub use alloc::vec::Vec;
 pub use isa_core::module::{Assumption, Error, Module};
 use isa_kernel::elf::constants::ET_REL;
 pub use isa_kernel::source::{Block, Names};
-pub use isa_kernel::{Chip, Emit, Format, Hazards, Kernel};
+pub use isa_kernel::{Chip, Emit, Format, Hazards, Kernel, Variant};
 
 pub use super::blocks::blocks;
-pub use super::chip::{chip, preamble};
+pub use super::chip::{chip, preamble, variant, variants};
 pub use super::directives::Hsa;
 pub use super::follow::follow;
 pub use super::relocation::names;
@@ -48,6 +48,18 @@ macro_rules! code_object_format {
 
                 fn chip(module: &Module) -> Chip {
                     format::chip::<Self>(module)
+                }
+
+                fn variants() -> Vec<format::Variant> {
+                    format::variants::<Self>()
+                }
+
+                fn variant(module: &Module) -> &'static str {
+                    format::variant::<Self>(module)
+                }
+
+                fn directives_for(variant: &str) -> Result<Self::Directives, Error> {
+                    format::Hsa::for_variant(variant)
                 }
 
                 fn follow(module: &mut Module) -> Result<(), Error> {

@@ -27,7 +27,7 @@ mod writer;
 pub use isa_kernel::source::Assembled;
 pub use isa_kernel::{
     Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Finding, Format, Kernel as KernelInfo, Location, Object,
-    assemble, hazard,
+    Variant, assemble, hazard,
 };
 
 pub use self::hidden::Hidden;
@@ -35,7 +35,7 @@ pub use self::inputs::Input;
 pub use self::kernel::{Error, Kernel};
 pub use self::processor::Processor;
 pub use self::setting::{Denormals, Exception, Rounding, Setting};
-pub use self::writer::{Writer, write};
+pub use self::writer::{Writer, write, write_for};
 pub use crate::hazard::FLAT_IS_GLOBAL;
 
 const MAX_THREADS: u32 = 1024;

@@ -4,6 +4,7 @@ use isa_core::{BuildError, RegisterRange};
 use isa_kernel::Hazards;
 
 use crate::hazard::facts::Facts;
+use crate::models::{Model, XNACK};
 
 /// An AMD target that code objects can be written for. Only this project's crates implement it.
 pub trait Processor: Hazards {
@@ -27,17 +28,12 @@ pub enum Family {
 }
 
 /// The facts about one target.
+#[derive(Clone, Copy)]
 pub struct Traits {
     /// How it starts a kernel.
     pub family: Family,
-    /// The processor's number in the ELF header.
-    pub machine: u32,
-    /// Whether it can replay a memory access after a page fault.
-    pub has_xnack: bool,
-    /// Whether its memory can correct errors.
-    pub has_sramecc: bool,
-    /// Its generation, minor version and stepping.
-    pub version: [u8; 3],
+    /// The chip that it is named after. An object may be for another that has the same instructions.
+    pub model: &'static Model,
     /// The lanes of a wave.
     pub lanes: u32,
     /// The most private memory of one lane.
@@ -84,17 +80,14 @@ impl Traits {
 
     /// How many waves the vector registers of one SIMD hold.
     fn fitting_waves(&self, vectors: u32, lanes: u32) -> u32 {
-        let (file, granule) = match self.family {
-            Family::Gcn3 | Family::Gcn5 => (256, 4),
-            Family::Cdna3 => (512, 8),
-            Family::Rdna4 => (1536 * 32 / lanes, 24 * 32 / lanes),
-        };
-        file / vectors.max(1).next_multiple_of(granule)
+        let file = self.model.vector_file * 64 / lanes;
+        // A file is handed out in 64 equal parts.
+        file / vectors.max(1).next_multiple_of(file / 64)
     }
 
     /// How many waves one SIMD runs, by their numbered registers. They are taken to use `vcc`.
     pub(crate) fn waves(&self, scalars: u32, vectors: u32) -> u32 {
-        let by_scalars = 800 / (scalars + self.named_scalars(true, false, self.has_xnack));
+        let by_scalars = 800 / (scalars + self.named_scalars(true, false, self.model.has(XNACK)));
         let most = match self.family {
             Family::Gcn3 | Family::Gcn5 => by_scalars.min(10),
             Family::Cdna3 => by_scalars.min(8),
@@ -106,6 +99,11 @@ impl Traits {
     /// Whether its waves always have 64 lanes.
     pub(crate) fn has_one_wave_size(&self) -> bool {
         self.family != Family::Rdna4
+    }
+
+    /// Whether it is the mode with 64 lanes of a chip that has 32 otherwise.
+    pub(crate) fn is_second_wave_size(&self) -> bool {
+        !self.has_one_wave_size() && self.lanes == 64
     }
 
     /// What lies after the code: `s_code_end`, or `s_nop 0`.

@@ -90,11 +90,12 @@ pub fn kernels<T: Processor>(module: &Module) -> Result<Vec<Kernel>, Error> {
 /// Raises the counts of one kernel to its usage. Returns whether its metadata has changed.
 fn raise<T: Processor>(
     usage: &Usage,
-    has_xnack: bool,
+    id: TargetId,
     descriptor: &mut Descriptor,
     entry: &mut Node,
 ) -> Result<bool, String> {
-    let traits = &T::TRAITS;
+    let traits = &id.traits::<T>();
+    let has_xnack = id.reserves_xnack();
     let old = *descriptor;
     let has_flat_scratch = usage.flat_scratch || old.get("user_sgpr_flat_scratch_init", traits) != 0;
     let scalars = usage.scalars.named + traits.named_scalars(usage.vcc, has_flat_scratch, has_xnack);
@@ -128,7 +129,7 @@ fn raise<T: Processor>(
 
 /// Raises each kernel's counts of registers to what it and its callees now use.
 pub fn update<T: Processor>(module: &mut Module) -> Result<(), Error> {
-    let has_xnack = TargetId::of::<T>(module).reserves_xnack::<T>();
+    let id = TargetId::of::<T>(module);
     let mut documents = documents(module)?;
     let mut evaluator = Evaluator::new(module);
     let found = descriptor::find(module);
@@ -153,7 +154,7 @@ pub fn update<T: Processor>(module: &mut Module) -> Result<(), Error> {
         let mut descriptor = found.descriptor;
         let mut nothing = Node::from(Value::Nil);
         let (document, entry) = entries.remove(&found.symbol.name).unwrap_or((0, &mut nothing));
-        let has_changed = raise::<T>(&usage, has_xnack, &mut descriptor, entry)
+        let has_changed = raise::<T>(&usage, id, &mut descriptor, entry)
             .map_err(|why| Error::new(format!("the kernel `{:.200}`: {why}", found.name)))?;
         changed.extend(has_changed.then_some(document));
         descriptors.push((found.place, descriptor));

@@ -47,7 +47,7 @@ impl Starts {
         let places = module.symbols.iter().filter(|it| is_function(it)).filter_map(|it| module.place(it.label));
         let spots = places.filter(|it| module.sections[it.section].is_code()).map(|it| (it.section, it.offset));
         let functions = spots.filter(|spot| !kernels.contains_key(spot)).collect();
-        Self { kernels, functions, may_replay: TargetId::of::<T>(module).reserves_xnack::<T>() }
+        Self { kernels, functions, may_replay: TargetId::of::<T>(module).reserves_xnack() }
     }
 
     pub fn kernel(&self, section: usize, offset: usize) -> Option<Kernel> {

@@ -34,7 +34,7 @@ pub struct Writer<'a, T: Processor> {
     id: TargetId,
 }
 
-/// A code object with these kernels. Registers are counted in the code.
+/// A code object with these kernels, for the chip that the target is named after. Registers are counted in the code.
 ///
 /// # Errors
 /// If a name is invalid or comes twice, a size is out of range, some code is not an instruction or could run past
@@ -42,6 +42,14 @@ pub struct Writer<'a, T: Processor> {
 /// defined, or a [check](hazard::check) finds a missing wait, a hazard or a broken rule.
 pub fn write<T: Processor>(kernels: &[(&Kernel<T>, &Program<T>)]) -> Result<Vec<u8>, Error> {
     Writer { kernels: kernels.into(), ..Writer::new() }.write()
+}
+
+/// As [`write()`], for the [chip](Writer::chip) of this name.
+///
+/// # Errors
+/// As those two.
+pub fn write_for<T: Processor>(chip: &str, kernels: &[(&Kernel<T>, &Program<T>)]) -> Result<Vec<u8>, Error> {
+    Writer { kernels: kernels.into(), ..Writer::new() }.chip(chip)?.write()
 }
 
 impl<T: Processor> Default for Writer<'_, T> {
@@ -53,7 +61,7 @@ impl<T: Processor> Default for Writer<'_, T> {
 impl<'a, T: Processor> Writer<'a, T> {
     /// An object with nothing in it, which runs with XNACK and SRAMECC on or off.
     pub fn new() -> Self {
-        Self { kernels: Vec::new(), programs: Vec::new(), id: TargetId::default() }
+        Self { kernels: Vec::new(), programs: Vec::new(), id: TargetId::new::<T>() }
     }
 
     /// Adds a kernel, which starts with its program's first instruction.
@@ -66,6 +74,18 @@ impl<'a, T: Processor> Writer<'a, T> {
     pub fn program(&mut self, program: &'a Program<T>) -> &mut Self {
         self.programs.push(program);
         self
+    }
+
+    /// Chooses among the chips that have the target's instructions, by a name as HIP's `gcnArchName` and `with_chip!`
+    /// have it: `gfx1201`, `gfx12-generic` or `gfx90c:xnack-`. The driver loads an object only on the chip that it names.
+    ///
+    /// # Errors
+    /// If the chip has other instructions or another size of wave, or lacks a feature that follows its name.
+    pub fn chip(&mut self, name: &str) -> Result<&mut Self, Error> {
+        let name = if T::TRAITS.is_second_wave_size() { name.replacen("-wave64", "", 1) } else { name.into() };
+        let id = TargetId::named::<T>(&name).map_err(ObjectError::new)?;
+        self.id = TargetId { xnack: id.xnack.or(self.id.xnack), sramecc: id.sramecc.or(self.id.sramecc), ..id };
+        Ok(self)
     }
 
     /// Declares that it runs only with replays after page faults on, or only with them off.
@@ -85,10 +105,10 @@ impl<'a, T: Processor> Writer<'a, T> {
     /// # Errors
     /// As [`write()`], and if the target lacks XNACK or SRAMECC.
     pub fn write(&self) -> Result<Vec<u8>, Error> {
-        let traits = &T::TRAITS;
-        self.id.check::<T>().map_err(ObjectError::new)?;
+        let traits = &self.id.traits::<T>();
+        self.id.check().map_err(ObjectError::new)?;
         let mut module = Module::new();
-        module.header = Some(self.id.header::<T>(VERSION));
+        module.header = Some(self.id.header(VERSION.max(self.id.least_version())));
         let bytes = alloc::vec![0; descriptor::SIZE * self.kernels.len()];
         module.sections.push(Section { alignment: descriptor::SIZE, bytes, ..Section::new(".rodata") });
         module.sections.push(Section::new(".text"));
@@ -121,7 +141,7 @@ impl<'a, T: Processor> Writer<'a, T> {
         for (index, ((kernel, _), (entry, code))) in self.kernels.iter().zip(entries).enumerate() {
             let options = &kernel.options;
             let own = usages.range((TEXT, code.start)..(TEXT, code.end)).map(|(_, usage)| *usage);
-            let has_xnack = self.id.reserves_xnack::<T>();
+            let has_xnack = self.id.reserves_xnack();
             let registers = Registers::of(own.fold(Usage::default(), Usage::with), options, traits, has_xnack);
             let registers = registers.map_err(|why| options.error(why))?;
             let made = Descriptor::new(&fields(options, &registers, code.len(), traits), traits, has_xnack);
@@ -134,7 +154,7 @@ impl<'a, T: Processor> Writer<'a, T> {
         text.bytes.extend(traits.filler().repeat(tail / 4));
         let root = Node::map([
             ("amdhsa.kernels", Some(Node::list(described))),
-            ("amdhsa.target", Some(self.id.text::<T>().as_str().into())),
+            ("amdhsa.target", Some(self.id.text().as_str().into())),
             ("amdhsa.version", Some(Node::list([1, 2]))),
         ]);
         module.sections.push(metadata::section(root.note()));

@@ -11,6 +11,7 @@ pub use self::lanes::{Mask, MaskOpcodes, step};
 pub use self::values::{add, constant};
 use crate::address::Addressing;
 use crate::code_object::Processor;
+use crate::models::Model;
 use crate::{Unit, Vgpr, property};
 
 /// An AMD target that has the helpers of a `Function`. Only this project's crates implement it.
@@ -64,11 +65,11 @@ pub fn occupancy<T: Wave>(usage: &Usage<T>, scalars: u32, accumulators: u32) -> 
     T::TRAITS.waves(scalars, if accumulators == 0 { vectors } else { vectors.next_multiple_of(4) + accumulators })
 }
 
-/// Whether this is the target's name, as in `gfx942`, `gfx942:xnack-` or `gfx1200-wave64`.
+/// Whether this names one of the target's chips, as in `gfx942`, `gfx942:xnack-` or `gfx1201-wave64`.
 pub fn is_named<T: Wave>(name: &str) -> bool {
     let chip = name.split(':').next().unwrap_or(name);
-    let is_second_size = !T::TRAITS.has_one_wave_size() && T::LANES == 64;
-    chip.strip_prefix(T::NAME) == Some(if is_second_size { "-wave64" } else { "" })
+    let chip = chip.strip_suffix(if T::TRAITS.is_second_wave_size() { "-wave64" } else { "" });
+    Model::of_target(T::NAME).any(|model| chip == Some(model.name))
 }
 
 impl<R: Register> From<R> for Mask {

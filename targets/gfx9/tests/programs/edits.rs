@@ -120,7 +120,7 @@ fn an_address_between_two_sections_pins_them() {
 #[test]
 fn another_chip_is_named() {
     let mut file = linked(PROGRAM).unwrap();
-    for (machine, name) in [(0x3f, "gfx90a"), (0x4e, "gfx1201"), (0x5f, "gfx9-4-generic"), (0x4d, "the AMD GPU")] {
+    for (machine, name) in [(0x36, "gfx1030"), (0x4e, "gfx1201"), (0x5f, "gfx9-4-generic"), (0x4d, "the AMD GPU")] {
         file[48] = machine;
         assert_refused(Object::<Gfx942>::read(&file), &format!("is for {name}"));
     }

@@ -20,6 +20,10 @@ impl Format for Sm90a {
 
     const KEEPS_ORDER: bool = true;
 
+    fn variants() -> alloc::vec::Vec<isa_kernel::Variant> {
+        [isa_kernel::Variant { name: <Self as isa_core::Target>::NAME, products: "H100, H200, GH200" }].into()
+    }
+
     fn chip(module: &Module) -> Chip {
         let Some(header) = module.header.filter(|header| header.machine == file::MACHINE) else { return Chip::Foreign };
         // The architecture moved by a byte in version 8 of the ABI.

@@ -91,6 +91,11 @@ impl Format for XeHpg {
 
     const KEEPS_ORDER: bool = true;
 
+    fn variants() -> alloc::vec::Vec<isa_kernel::Variant> {
+        [isa_kernel::Variant { name: <Self as isa_core::Target>::NAME, products: "Arc A-series, Data Center GPU Flex" }]
+            .into()
+    }
+
     fn chip(module: &Module) -> Chip {
         product::chip(module)
     }

@@ -10,9 +10,19 @@ use crate::jobs::Job;
 
 #[test]
 fn each_chip_takes_the_jobs_that_it_has_instructions_for() {
-    for chip in ["gfx803", "gfx900", "gfx942:xnack-", "gfx1200", "gfx1200-wave64", "sm_90a", "xe-hpg"] {
+    for chip in [
+        "gfx803",
+        "gfx900",
+        "gfx942:xnack-",
+        "gfx90c",
+        "gfx1200",
+        "gfx1201-wave64",
+        "gfx12-generic",
+        "sm_90a",
+        "xe-hpg",
+    ] {
         for job in ["fused-f16", "fused-f32", "matmul-1x1", "matmul-2x3"] {
-            let is_possible = job.starts_with("fused") || !["gfx803", "gfx900", "xe-hpg"].contains(&chip);
+            let is_possible = job.starts_with("fused") || !["gfx803", "gfx900", "gfx90c", "xe-hpg"].contains(&chip);
             match compile(chip, &Job::named(job).unwrap()) {
                 Ok(compiled) => assert!(is_possible && compiled.object.starts_with(b"\x7fELF"), "{chip} {job}"),
                 Err(error) => assert!(!is_possible && error.to_string().contains("matrix"), "{chip} {job}: {error}"),

@@ -171,7 +171,7 @@ impl Case {
         let number = b.constant(NUMBER)?;
         let address = detour(&mut b, address, number, self.detours)?;
         b.store(Element::F32, address, variables[0])?;
-        Ok(b.finish()?.object)
+        Ok(b.finish(<B::Chip as isa_core::Target>::NAME)?.object)
     }
 
     /// With the least budget that is enough, and with none, and with holes in the file.

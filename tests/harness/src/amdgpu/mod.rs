@@ -26,17 +26,29 @@ pub struct Chip {
     pub names: &'static str,
     /// What LLVM takes as `--mattr`.
     pub features: &'static str,
+    /// Its name, if that is not the target's.
+    variant: Option<&'static str>,
 }
 
 impl Chip {
     /// A chip with these names, between blanks, in the mode that LLVM assumes.
     pub const fn named(names: &'static str) -> Self {
-        Self { names, features: "" }
+        Self { names, features: "", variant: None }
     }
 
     /// Chooses another mode.
     pub const fn with(self, features: &'static str) -> Self {
         Self { features, ..self }
+    }
+
+    /// Chooses another chip with the same instructions.
+    pub const fn variant(self, name: &'static str) -> Self {
+        Self { variant: Some(name), ..self }
+    }
+
+    /// What LLVM takes as `--mcpu`.
+    fn name<T: Target>(self) -> &'static str {
+        self.variant.unwrap_or(T::NAME)
     }
 
     /// Whether one of these words is a name of the chip, or `all`.
@@ -47,7 +59,7 @@ impl Chip {
     fn llvm_mc<T: Target>(self) -> Command {
         let mut command = llvm("llvm-mc");
         command.arg("--triple=amdgcn-amd-amdhsa");
-        command.args([format!("--mcpu={}", T::NAME), format!("--mattr={}", self.features)]);
+        command.args([format!("--mcpu={}", self.name::<T>()), format!("--mattr={}", self.features)]);
         command
     }
 }

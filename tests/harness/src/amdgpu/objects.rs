@@ -22,7 +22,8 @@ fn quietly(tool: &str, arguments: &[&str]) -> String {
 }
 
 fn link<T: Target>(chip: Chip, twins: &[Twin]) -> String {
-    let mut source = ".amdhsa_code_object_version 5\n".to_string();
+    let version = if chip.name::<T>().ends_with("generic") { 6 } else { 5 };
+    let mut source = format!(".amdhsa_code_object_version {version}\n");
     let mut kernels = String::new();
     for Twin { name, code, directives, metadata } in twins {
         source += ".set .amdgcn.next_free_vgpr, 0\n.set .amdgcn.next_free_sgpr, 0\n";
@@ -37,8 +38,10 @@ fn link<T: Target>(chip: Chip, twins: &[Twin]) -> String {
         source += ".end_amdhsa_kernel\n";
         kernels += &format!("  - {{ .name: {name}, .symbol: {name}.kd, {} }}\n", metadata.replace('\n', " "));
     }
-    source +=
-        &format!(".amdgpu_metadata\n---\namdhsa.kernels:\n{kernels}amdhsa.target: amdgcn-amd-amdhsa--{}\n", T::NAME);
+    source += &format!(
+        ".amdgpu_metadata\n---\namdhsa.kernels:\n{kernels}amdhsa.target: amdgcn-amd-amdhsa--{}\n",
+        chip.name::<T>()
+    );
     source += "amdhsa.version: [1, 2]\n...\n.end_amdgpu_metadata\n";
     let object = tools::file("llvm.o", "");
     let library = tools::file("llvm.co", "");
@@ -104,7 +107,11 @@ pub fn objection<T: Processor>(kernel: &Kernel<T>, lines: &[&str]) -> String {
 pub fn all_agree<T: Processor>(chip: Chip, kernels: Vec<(Kernel<T>, Twin)>) {
     let (kernels, twins): (Vec<_>, Vec<_>) = kernels.into_iter().unzip();
     let programs = Vec::from_iter(twins.iter().map(|twin| program(&Vec::from_iter(twin.code.lines()))));
-    agree::<T>(chip, &code_object::write(&kernels.iter().zip(&programs).collect::<Vec<_>>()).unwrap(), &twins);
+    agree::<T>(
+        chip,
+        &code_object::write_for(chip.name::<T>(), &kernels.iter().zip(&programs).collect::<Vec<_>>()).unwrap(),
+        &twins,
+    );
 }
 
 /// The text of a function in an object.

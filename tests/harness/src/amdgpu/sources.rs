@@ -95,7 +95,7 @@ fn facts(module: &Module, has_bytes: bool) -> Vec<String> {
 pub fn agree_with_llvm<T: Format>(chip: Chip, options: &[&str]) {
     let mut clang = Command::new(std::env::var_os("CLANG").unwrap_or("clang-22".into()));
     clang.args("-x hip --cuda-device-only --no-gpu-bundle-output -nogpulib -nogpuinc -w -S -o -".split(' '));
-    clang.arg(format!("--offload-arch={}", T::NAME)).args(options).arg(tools::file("program.hip", PROGRAM));
+    clang.arg(format!("--offload-arch={}", chip.name::<T>())).args(options).arg(tools::file("program.hip", PROGRAM));
     // The device library would define this.
     let source = tools::output(&mut clang) + ".rodata\n.p2align 2\n__oclc_ABI_version: .long 600\n";
     let [object, library] = ["llvm.o", "llvm.co"].map(|name| tools::file(name, ""));
@@ -108,4 +108,9 @@ pub fn agree_with_llvm<T: Format>(chip: Chip, options: &[&str]) {
             assert_eq!(facts(&assemble::<T>(source, emit).unwrap()), facts(&theirs), "{emit:?}");
         }
     }
+}
+
+/// As [`agree_with_llvm`], for each other chip that has the target's instructions.
+pub fn variants_agree_with_llvm<T: Format>(chip: Chip, options: &[&str]) {
+    T::variants().iter().skip(1).for_each(|variant| agree_with_llvm::<T>(chip.variant(variant.name), options));
 }

@@ -1,0 +1,73 @@
+//! The table of chips. Those that have the same instructions are one target, and differ only in their rows here.
+
+/// One chip, or a generic name for several. The driver loads an object only on the chip that it names.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Model {
+    /// As LLVM and HIP call it.
+    pub name: &'static str,
+    /// The name of the target that has its instructions.
+    pub target: &'static str,
+    /// Its number in the ELF header.
+    pub machine: u8,
+    /// Its generation, minor version and stepping.
+    pub version: [u8; 3],
+    /// The vector registers of one SIMD, for waves of 64.
+    pub vector_file: u32,
+    features: u8,
+    /// What it is sold as.
+    pub products: &'static str,
+}
+
+/// It can replay a memory access after a page fault.
+pub const XNACK: u8 = 1;
+/// Its memory can correct errors.
+pub const SRAMECC: u8 = 2;
+/// It stands for a family. Such an object has the version 6, and the version of the family in its header.
+pub const GENERIC: u8 = 4;
+
+const fn row(
+    name: &'static str,
+    target: &'static str,
+    machine: u8,
+    version: [u8; 3],
+    vector_file: u32,
+    features: u8,
+    products: &'static str,
+) -> Model {
+    Model { name, target, machine, version, vector_file, features, products }
+}
+
+#[rustfmt::skip]
+const MODELS: &[Model] = &[
+    row("gfx803",        "gfx803",  0x2a, [8, 0, 3],  256, 0,               "Radeon R9 Fury, RX 460 to RX 590"),
+    row("gfx900",        "gfx900",  0x2c, [9, 0, 0],  256, XNACK,           "Radeon RX Vega 56 and 64, Instinct MI25"),
+    row("gfx90c",        "gfx900",  0x32, [9, 0, 12], 256, XNACK,           "Ryzen 4000 and 5000 with Radeon Graphics"),
+    row("gfx942",        "gfx942",  0x4c, [9, 4, 2],  512, XNACK | SRAMECC, "Instinct MI300A, MI300X, MI325X"),
+    row("gfx1200",       "gfx1200", 0x48, [12, 0, 0], 768, 0,               "Radeon RX 9060, RX 9060 XT"),
+    row("gfx1201",       "gfx1200", 0x4e, [12, 0, 1], 768, 0,               "Radeon RX 9070, RX 9070 XT, AI PRO R9700"),
+    row("gfx12-generic", "gfx1200", 0x59, [12, 0, 0], 768, GENERIC,         "any of gfx1200 and gfx1201"),
+];
+
+impl Model {
+    /// The row of a target's own chip, for a constant.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub const fn named(name: &str) -> &'static Self {
+        let mut at = 0;
+        while !MODELS[at].name.eq_ignore_ascii_case(name) {
+            at += 1;
+        }
+        &MODELS[at]
+    }
+
+    /// The chips that have a target's instructions.
+    pub fn of_target(target: &str) -> impl Iterator<Item = &'static Self> {
+        MODELS.iter().filter(move |model| model.target == target)
+    }
+
+    /// Whether it has a feature, such as [`XNACK`].
+    pub fn has(&self, feature: u8) -> bool {
+        self.features & feature != 0
+    }
+}
