@@ -31,7 +31,7 @@ impl<'m> Bulk<'m> {
             let placements = this.placements(layout);
             let parts = if layout.moves { format!("Some(|v| {placements}.parts(v))") } else { "None".into() };
             let write = format!("|v, f| {placements}.write(v, f)");
-            let has_registers = layout.placements.iter().flat_map(|ty| cases_of(ty)).any(|case| {
+            let has_registers = layout.placements.iter().flat_map(cases_of).any(|case| {
                 let mut kinds = case.frame.own_fields().flat_map(|field| field.ty.accepts.iter());
                 kinds.any(|kind| {
                     matches!(kind, Accepted::Registers(..) | Accepted::RegisterList | Accepted::Declared(_))
