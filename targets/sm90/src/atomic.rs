@@ -163,7 +163,7 @@ isa_core::part! { atomic {
             text type = ".{atomic_type}";
         }
         syntax head ".E.{operation}" type ".STRONG.SYS {d}, " address;
-        is unit = Unit::OtherMemory;
+        is unit = Unit::StrongLoad;
     }
     family Ldgmc<Floats: bool = false> {
         LdgmcForm<Addressing::Uniform, Floats>,

@@ -104,7 +104,7 @@ isa_core::part! { float {
         use Alu<Variable>; use A<F32, Variable>; use B<F32, Variable>;
         81..84 => p: write Pred,
         syntax head " {p}, {a}, {b}";
-        is unit = Unit::Query;
+        is unit = Unit::FloatCheck;
     }
     Fchk { 0x102 => fchk = "FCHK" }
 

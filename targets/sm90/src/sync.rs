@@ -14,7 +14,7 @@ isa_core::part! { sync {
         0x9af => ldgdepbar<Unit::OtherVariable> = "LDGDEPBAR" { is closes_group = Barrier::Write; },
         0x9c7 => ucgabar_arv<Unit::ClusterBarrier, UniformVariable, WithUniform = true> = "UCGABAR_ARV",
         0xdc7 => ucgabar_wait<Unit::ClusterBarrier, Uniform, WithUniform = true> = "UCGABAR_WAIT",
-        0x9b7 => utmacmdflush<Unit::Tile, UniformVariable> = "UTMACMDFLUSH" { is closes_group = Barrier::Read; },
+        0x9b7 => utmacmdflush<Unit::Flush, UniformVariable> = "UTMACMDFLUSH" { is closes_group = Barrier::Read; },
         0x9b9 => utmacctl_ivall<Unit::Bulk, UniformVariable> = "UTMACCTL" { 83 => 1, text suffix = ".IVALL"; },
         0x9b1 => syncs_cctl_ivall<Unit::BarrierObject> = "SYNCS" { text suffix = ".CCTL.IVALL"; },
         0x9b1 => syncs_cctl_wball<Unit::BarrierObject> = "SYNCS" { 72 => 1, text suffix = ".CCTL.WBALL"; },

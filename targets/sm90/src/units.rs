@@ -77,6 +77,8 @@ isa_core::part! { units {
         Function,
         /// Conversions from or to 64 bits.
         LongFunction,
+        /// `FCHK`
+        FloatCheck,
         /// `LDC`, `S2R`, `MATCH` and the like.
         Query,
         /// `S2UR`
@@ -107,6 +109,8 @@ isa_core::part! { units {
         Surface,
         /// Loads and stores of the tensor memory accelerator.
         Tile,
+        /// `UTMACMDFLUSH`
+        Flush,
         /// Its other instructions.
         Bulk,
         /// `BAR`

@@ -39,6 +39,16 @@ impl Barriers {
         barriers
     }
 
+    /// Gives a barrier to each access of variable latency.
+    pub fn give_all<T: Scheduled>(&mut self, plan: &mut Plan<'_, '_, T>) {
+        let code = plan.code;
+        for index in plan.graph.indices() {
+            for late in code.uses(index).iter().filter(|it| it.is_late && it.unit != Unit::Gmma) {
+                self.give(plan, index, late.barrier());
+            }
+        }
+    }
+
     /// An instruction that cannot have the barrier drains instead.
     pub fn give<T: Scheduled>(&mut self, plan: &mut Plan<'_, '_, T>, index: usize, barrier: Barrier) {
         if plan.cured[index].barrier(barrier).is_some() || plan.cured[index].drains() || !plan.may_change(index) {

@@ -20,6 +20,10 @@ impl Units {
         Self(self.0 | more.0)
     }
 
+    pub fn covers(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
     pub fn has(self, unit: Unit) -> bool {
         self.0 >> unit as u32 & 1 != 0
     }
@@ -49,6 +53,8 @@ pub(super) struct Order {
 pub(super) struct Liberties {
     /// Within each set, results come in order, so a wait for one covers all before it.
     pub result_queues: &'static [Units],
+    /// Within each of these, a result may also replace one that is still under way.
+    pub overwriting_queues: &'static [Units],
     /// Within each set, sources are read in order.
     pub source_queues: &'static [Units],
     /// The second of a pair cannot write before an earlier one of the first has read, so it need not wait.

@@ -28,23 +28,23 @@ const LONG_FUNCTION: Units = units![LongFunction];
 const DOUBLE_MMA: Units = units![DoubleMma];
 const UNIFORM_QUERY: Units = units![UniformQuery];
 const GMMA: Units = units![Gmma];
-const TMA: Units = units![Tile, Bulk];
+const TMA: Units = units![Tile, Flush, Bulk];
 /// What computes an address takes its registers a cycle sooner than the rest of variable latency.
 const ADDRESSING: Units = units![Copy, Store, Atomic, OtherMemory, BlockBarrier; LOADS, SHARED];
-const UNADDRESSED: Units =
-    units![Function, LongFunction, Query, BarrierObject, Texture, Surface, WarpState, WarpgroupArrive; BRANCH];
+const UNADDRESSED: Units = units![Function, LongFunction, FloatCheck, Query, BarrierObject, Texture, Surface, WarpState, WarpgroupArrive; BRANCH];
 const MEMORY: Units = units![Copy, Store, Atomic, BarrierObject; LOADS, SHARED];
 const VARIABLE: Units = units![
-    Function, LongFunction, Query, UniformQuery, DoubleMma, WarpState, BlockBarrier, BlockMembar, Membar, Fence, CodeCache,
-    MoreRegisters, FewerRegisters, SharedSize, UniformBarrierObject, OtherMemory, Texture, Surface, Gmma,
-    OtherVariable; MEMORY, TMA
+    Function, LongFunction, FloatCheck, Query, UniformQuery, DoubleMma, WarpState, BlockBarrier, BlockMembar, Membar,
+    Fence, CodeCache, MoreRegisters, FewerRegisters, SharedSize, UniformBarrierObject, OtherMemory, Texture, Surface,
+    Gmma, OtherVariable; MEMORY, TMA
 ];
 
 pub(super) const HOPPER: Chip = Chip {
     variable: VARIABLE,
     late_uniform_readers: units![UniformBarrierObject, SharedSize, OtherVariable; TMA],
     trusted: Liberties {
-        result_queues: &[SHARED, FUNCTION, LONG_FUNCTION, DOUBLE_MMA, UNIFORM_QUERY, units![Tile], GMMA],
+        result_queues: &[SHARED, FUNCTION, LONG_FUNCTION, DOUBLE_MMA, UNIFORM_QUERY, units![Tile, Flush], GMMA],
+        overwriting_queues: &[],
         source_queues: &[MEMORY],
         slow_writers: &[(MEMORY, SHARED), (LOADS, LOADS)],
         early_predicates: units![],
@@ -52,12 +52,22 @@ pub(super) const HOPPER: Chip = Chip {
         shortcuts: &[],
     },
     tolerated: Liberties {
-        result_queues: &[SHARED, FUNCTION, LONG_FUNCTION, DOUBLE_MMA, UNIFORM_QUERY, TMA, GMMA, units![Texture]],
+        result_queues: &[
+            SHARED,
+            units![FloatCheck; FUNCTION],
+            LONG_FUNCTION,
+            DOUBLE_MMA,
+            UNIFORM_QUERY,
+            TMA,
+            GMMA,
+            units![Texture],
+        ],
+        overwriting_queues: &[SHARED],
         source_queues: &[units![OtherMemory; MEMORY]],
         slow_writers: &[(MEMORY, SHARED), (units![Copy; LOADS], LOADS)],
         early_predicates: units![Atomic],
-        // A volatile load looks like one that acquires.
-        unordered: units![WholeCache],
+        // A volatile load looks like one that acquires, and a flush touches no memory itself.
+        unordered: units![WholeCache, Flush],
         shortcuts: &[
             (HALF, UNADDRESSED, 4),
             (STATE, UNADDRESSED, 4),
@@ -165,6 +175,7 @@ pub(super) const HOPPER: Chip = Chip {
             (SHORT, units![; SHORT, DOUBLE], 1),
             (SHORT, ANY, 6),
             (DOUBLE, DOUBLE, 1),
+            (DOUBLE, units![State], 4),
             (DOUBLE, HALF, 5),
             (DOUBLE, SHORT, 6),
             (DOUBLE, ANY, 10),
@@ -193,7 +204,7 @@ pub(super) const HOPPER: Chip = Chip {
             (units![Uniform], units![UniformMove], 7),
             (
                 units![Uniform],
-                units![Function, LongFunction, Query, OtherMemory, Texture, Surface, Gmma; MEMORY, TMA],
+                units![Function, LongFunction, FloatCheck, Query, OtherMemory, Texture, Surface, Gmma; MEMORY, TMA],
                 9,
             ),
             (units![Uniform], BRANCH, 10),

@@ -77,17 +77,7 @@ impl Backlog {
         &self.0[self.positions(span)]
     }
 
-    /// Says whether that is news.
-    pub fn insert(&mut self, new: Pending) -> bool {
-        let same = self.positions(Span::one(new.slot));
-        if self.0[same.clone()].iter().any(|known| known.outlasts(&new)) {
-            return false;
-        }
-        self.put(same, new);
-        true
-    }
-
-    /// As [`insert`](Self::insert), but of two that are alike, the new one stays.
+    /// Of two that are alike, the new one stays.
     pub fn start(&mut self, new: Pending) {
         self.put(self.positions(Span::one(new.slot)), new);
     }
@@ -122,6 +112,16 @@ impl Backlog {
 
 impl Join for Backlog {
     fn join(&mut self, other: &Self) -> bool {
-        other.0.iter().fold(false, |has_grown, &pending| self.insert(pending) | has_grown)
+        let mut has_grown = false;
+        let mut start = 0;
+        for new in &other.0 {
+            start += self.0[start..].iter().take_while(|known| known.slot < new.slot).count();
+            let same = || self.0[start..].iter().take_while(|known| known.slot == new.slot);
+            if !same().any(|known| known.outlasts(new)) {
+                self.put(start..start + same().count(), *new);
+                has_grown = true;
+            }
+        }
+        has_grown
     }
 }

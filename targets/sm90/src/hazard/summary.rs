@@ -7,7 +7,7 @@ use isa_core::{Access, Instruction, Register, RegisterRange, Role};
 use isa_kernel::graph::Graph;
 
 use super::Scheduled;
-use super::chip::Chip;
+use super::chip::{Chip, Order};
 use super::schedule::ALL_SCOREBOARDS;
 use crate::{Barrier, ConvergenceBarrier, Field, GroupScoreboard, PT, RZ, UPT, URZ, Unit, property};
 
@@ -222,6 +222,11 @@ impl Summaries {
     pub fn uses(&self, index: usize) -> &[Use] {
         let Range { start, end } = self.all[index].uses;
         &self.uses[start as usize..end as usize]
+    }
+
+    /// The order that a slot stands for.
+    pub fn order(&self, slot: u16) -> Option<&'static Order> {
+        self.chip.orders.get(usize::from(slot.checked_sub(File::Orders.start())?))
     }
 
     fn add<T: Scheduled>(&mut self, graph: &Graph<'_, T>, index: usize) {

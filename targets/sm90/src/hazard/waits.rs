@@ -20,17 +20,29 @@ use crate::{Barrier, Unit};
 /// lack a barrier. After so many, all that use the same register get one.
 const EXACT_ROUNDS: usize = 2;
 
+/// Accesses without a barrier outlive every wait, so in tangled loops they take long to settle. After so many hazards
+/// of theirs, a check makes do with the findings that it has, and a fix gives every access a barrier.
+const PATIENCE: usize = 1 << 16;
+
 /// No wait can be placed for an access until its instruction has a barrier. So a fix first finds out which lack one,
 /// and starts again when they have it.
 pub(super) fn review<T: Scheduled>(plan: &mut Plan<'_, '_, T>, report: &mut Report<T>) {
     let mut barriers = Barriers::new(plan, report);
     let limits = limits(plan);
     let graph = plan.graph;
+    let mut patience = PATIENCE;
     for round in 0.. {
         plan.adopt();
-        let mut waits = Waits { plan, barriers: &mut barriers, limits, lacks: Lacks::default() };
+        let mut waits = Waits { plan, barriers: &mut barriers, limits, patience, lacks: Lacks::default() };
         report.flow(graph, &mut waits);
-        let lacks = waits.lacks;
+        let Waits { lacks, patience: left, .. } = waits;
+        if left == 0 && plan.goal != Goal::Check {
+            plan.cured.clone_from(&plan.given);
+            plan.liberties = &plan.code.chip.trusted;
+            barriers.give_all(plan);
+            patience = usize::MAX;
+            continue;
+        }
         if plan.goal == Goal::Check || (lacks.accesses.is_empty() && lacks.waits == 0) {
             break;
         }
@@ -115,6 +127,8 @@ struct Waits<'p, 'a, 'm, T: Scheduled> {
     plan: &'p mut Plan<'a, 'm, T>,
     barriers: &'p mut Barriers,
     limits: Counts,
+    /// What is left of [`PATIENCE`].
+    patience: usize,
     lacks: Lacks,
 }
 
@@ -122,8 +136,9 @@ impl<T: Scheduled> Waits<'_, '_, '_, T> {
     fn conflicts(&self, pending: &Pending, index: usize, used: &Use) -> bool {
         let liberties = self.plan.liberties;
         let file = used.span.file();
+        let units = [pending.unit, used.unit];
         let is_slower = || {
-            share_one(liberties.result_queues, [pending.unit, used.unit])
+            share_one(liberties.result_queues, units)
                 || liberties
                     .slow_writers
                     .iter()
@@ -134,6 +149,7 @@ impl<T: Scheduled> Waits<'_, '_, '_, T> {
             _ if Guard::exclude(file, [pending.guard, self.plan.code.of(index).guard]) => false,
             // The tensor cores keep the products on one accumulator in order.
             _ if pending.unit == Unit::Gmma && used.unit == Unit::WarpgroupArrive => false,
+            Barrier::Write if used.is_write && share_one(liberties.overwriting_queues, units) => false,
             Barrier::Write => !(pending.accumulates && used.accumulates),
             Barrier::Read => used.is_write && !is_slower(),
         }
@@ -167,6 +183,7 @@ impl<T: Scheduled> Waits<'_, '_, '_, T> {
             }),
         }
         if !report.is_live() {
+            self.patience = self.patience.saturating_sub((scoreboard.is_none() && !is_product).into());
             return;
         }
         let mut changed = Vec::new();
@@ -224,10 +241,10 @@ impl<T: Scheduled> Waits<'_, '_, '_, T> {
             (Some(register), None) => {
                 say(&format_args!("leaves for code that we do not see before `{register}` has been {done}{hint}"));
             }
-            (None, Some(_)) => {
-                say(&self.plan.code.chip.orders[usize::from(pending.slot - File::Orders.start())].problem);
-            }
-            (None, None) => say(&"leaves for code that we do not see before an earlier instruction is done"),
+            (None, _) => match self.plan.code.order(pending.slot).filter(|_| used.is_some()) {
+                Some(order) => say(&order.problem),
+                None => say(&"leaves for code that we do not see before an earlier instruction is done"),
+            },
         }
     }
 
@@ -253,8 +270,9 @@ impl<T: Scheduled> Waits<'_, '_, '_, T> {
                 }
             }
         }
+        let is_moot = |used: &Use| code.order(used.span.first).is_some_and(|it| liberties.unordered.covers(it.later));
         let is_done = schedule.drains() && summary.unit != Unit::Gmma;
-        for used in code.uses(index).iter().filter(|used| used.is_late && !is_done) {
+        for used in code.uses(index).iter().filter(|used| used.is_late && !is_done && !is_moot(used)) {
             let barrier = used.barrier();
             let Use { unit, accumulates, .. } = *used;
             let guard = summary.guard;
@@ -280,6 +298,9 @@ impl<T: Scheduled> Transfer<T> for Waits<'_, '_, '_, T> {
 
     fn step(&mut self, state: &mut Backlog, index: usize, exit: Option<Exit>, report: &mut Report<T>) {
         let code = self.plan.code;
+        if self.patience == 0 && !report.is_live() {
+            return state.forget(|_| true);
+        }
         state.wait(self.plan.given[index].wait);
         for used in code.uses(index).iter().filter(|used| used.part != Part::Leads) {
             while let Some(&pending) = state.on(used.span).iter().find(|it| self.conflicts(it, index, used)) {

@@ -241,3 +241,24 @@ fn registers_past_the_last_belong_to_no_other_file() {
     assert_clean(&["S6: WARPGROUP.ARRIVE", product, "S1: UMOV UR4, URZ", EXIT]);
     assert_broken(&["S6: WARPGROUP.ARRIVE", product, "S1: MOV R0, R254", EXIT], "reads `R254`");
 }
+
+/// Each is from one of NVIDIA's libraries.
+#[test]
+fn what_ptxas_rarely_counts_on_is_accepted() {
+    let [fence, flush] = ["S2 W1: FENCE.VIEW.ASYNC.S", "S1 R0: UTMACMDFLUSH"];
+    assert_clean(&[fence, flush, EXIT]);
+    assert_cured(
+        &[fence, flush, "S1: UTMASTG.1D [UR8], [UR4]", EXIT],
+        "fence",
+        &[(2, "S1 B1: UTMASTG.1D [UR8], [UR4]")],
+    );
+    let overwritten = ["S4 W1: LDS.128 R0, [R4]", "S2 W0: LDS R0, [R4+0x18]"];
+    assert_clean(&[overwritten[0], overwritten[1], WAITING_USE, EXIT]);
+    assert_eq!(findings(&[overwritten[0], overwritten[1], "S1 B1: MOV R8, R0", EXIT]).len(), 1);
+    assert_eq!(findings(&[overwritten[0], "S1: LDS R8, [R0]", EXIT]).len(), 1);
+    assert_eq!(findings(&[overwritten[0], "S1: LDS R0, [R0]", EXIT]).len(), 1);
+    assert_clean(&["S1: F2I.FLOOR.NTZ R0, R2", "S2 W0: FCHK P0, R3, 6", WAITING_USE, EXIT]);
+    assert_clean(&["S1: FCHK P0, R3, 6", "S2 W0: MUFU.RCP R0, R2", "S1 B0: @P0 MOV R1, R0", EXIT]);
+    assert_clean(&["S2 R1: ATOM.E.MAX.STRONG.GPU P2, RZ, desc[UR4][R2.64], R4", "S5 B1: CALL.ABS.NOINC R14", EXIT]);
+    assert_clean(&["S4: DMUL R0, R2, R4", "S1: @!P0 CS2R R0, SRZ", EXIT]);
+}

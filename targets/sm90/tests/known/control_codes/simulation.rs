@@ -2,7 +2,7 @@
 //! that it is done.
 
 use isa_core::Instruction;
-use isa_harness::{check, sample_count};
+use isa_harness::{Random, check, sample_count};
 use isa_sm90::Sm90a;
 use isa_sm90::cubin::hazard;
 use proptest::collection::vec;
@@ -125,8 +125,9 @@ fn races(lines: &[Line], code: &[Instruction<Sm90a>], mut choices: u64) -> bool 
         let is_in_order = |it: &Open| it.kind == line.kind && line.kind != Load;
         let is_slower = |it: &Open| it.kind == line.kind || (is_memory(it.kind) && line.kind == SharedLoad);
         let is_early = |it: &Open| {
+            let may_overwrite = if it.is_write { [it.kind, line.kind] == [SharedLoad; 2] } else { is_slower(it) };
             (it.is_write && line.reads().contains(&it.register))
-                || (line.writes() == Some(it.register) && (it.is_write || !is_slower(it)))
+                || (line.writes() == Some(it.register) && !may_overwrite)
         };
         let is_unready = |&register: &u8| {
             written[usize::from(register)].is_some_and(|(kind, then)| now - then < latency(kind, line.kind))
@@ -189,6 +190,25 @@ fn a_race_is_found_and_a_fix_only_strengthens() {
         prop_assert_eq!(instructions(&module), after);
         Ok(())
     });
+}
+
+#[test]
+fn tangled_loops_without_any_barrier_are_found_and_fixed() {
+    let mut random = Random::seeded();
+    let mut below = |limit: usize| random.bits() as usize % limit;
+    let line = |at: usize| {
+        let kind = if at % 5 == 4 { Branch } else { [Load, SharedLoad, Store, Reciprocal][below(4)] };
+        let [d, a] = [(); 2].map(|()| 2 * below(48) as u8);
+        Line { kind, d, a, target: (at + below(140)).saturating_sub(100), control: Some([1, 7, 7, 0]) }
+    };
+    let lines = Vec::from_iter((0..6000).map(line));
+    let mut module = assembled(&lines);
+    assert!(!hazard::check::<Sm90a>(&module).is_empty());
+    hazard::fix::<Sm90a>(&mut module, None).unwrap();
+    let code = instructions(&module);
+    assert!(!(0..50_u64).any(|path| races(&lines, &code, path.wrapping_mul(0x9e37_79b9_7f4a_7c15))));
+    // Only a fix that has lost its patience gives a read barrier to all.
+    assert!(lines.iter().zip(&code).all(|(line, it)| !line.is_late() || control(it)[2] != 7));
 }
 
 #[test]
