@@ -7,9 +7,9 @@
 //!
 //! let mut kernel = Kernel::new("first");
 //! let count = kernel.parameter(4, 4)?;
-//! let mut code: Code<Sm90a> = Code::new();
-//! code.push(uldc(ur![4], count).control(Control::new(1)))?;
-//! code.push(exit().control(Control::new(5)))?;
+//! let mut code = Function::<Sm90a>::new();
+//! code.push(uldc(ur![4], count))?;
+//! code.push(exit())?;
 //! let image = cubin::write(&[(&kernel, &code.finish()?)])?;
 //! assert!(image.starts_with(b"\x7fELF"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())

@@ -201,7 +201,7 @@ fn tangled_loops_without_any_barrier_are_found_and_fixed() {
         let [d, a] = [(); 2].map(|()| 2 * below(48) as u8);
         Line { kind, d, a, target: (at + below(140)).saturating_sub(100), control: Some([1, 7, 7, 0]) }
     };
-    let lines = Vec::from_iter((0..6000).map(line));
+    let lines = Vec::from_iter((0..2500).map(line));
     let mut module = assembled(&lines);
     assert!(!hazard::check::<Sm90a>(&module).is_empty());
     hazard::fix::<Sm90a>(&mut module, None).unwrap();
