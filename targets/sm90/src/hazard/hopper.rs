@@ -135,7 +135,7 @@ pub(super) const HOPPER: Chip = Chip {
         (units![WarpgroupArrive], units![Gmma], 6),
         (units![Gmma], units![Gmma], 4),
         (units![Gmma], units![WarpgroupArrive, WarpgroupWait], 3),
-        (units![BlockBarrier], units![; VARIABLE, BRANCH], 6),
+        (units![BlockBarrier], units![WarpgroupArrive; VARIABLE, BRANCH], 6),
     ],
     registers: Latencies {
         write_to_read: &[

@@ -156,7 +156,9 @@ fn some_instructions_have_a_least_stall() {
     {
         assert_cured(&[line, EXIT], "stalls for less", &[(0, cured)]);
     }
-    assert_cured(&["S1: BAR.SYNC 0x0", "S1: LDS R0, [R2]", EXIT], "6 cycles", &[(0, "S6: BAR.SYNC 0x0")]);
+    for next in ["S1: LDS R0, [R2]", "S1: WARPGROUP.ARRIVE"] {
+        assert_cured(&["S1: BAR.SYNC 0x0", next, EXIT], "6 cycles", &[(0, "S6: BAR.SYNC 0x0")]);
+    }
 }
 
 #[test]
