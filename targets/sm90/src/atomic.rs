@@ -170,8 +170,8 @@ isa_core::part! { atomic {
             text type = ".{atomic_type}";
         }
         syntax head ".E.{operation}" type ".STRONG.SYS {d}, " address;
-        is unit = Unit::OtherMemory;
         is loads;
+        is unit = Unit::StrongLoad;
     }
     family Ldgmc<Floats: bool = false> {
         LdgmcForm<Addressing::Uniform, Floats>,
