@@ -9,7 +9,11 @@ fn main() -> ExitCode {
     #[cfg(feature = "sm90")]
     let command = command.gpu::<isa_sm90::Sm90a>();
     #[cfg(feature = "gfx9")]
-    let command = command.gpu::<isa_gfx9::Gfx942>().gpu::<isa_gfx9::Gfx900>().gpu::<isa_gfx9::Gfx803>();
+    let command = {
+        use isa_gfx9::*;
+        let cdna = command.gpu::<Gfx950>().gpu::<Gfx942>().gpu::<Gfx90a>().gpu::<Gfx908>();
+        cdna.gpu::<Gfx906>().gpu::<Gfx900>().gpu::<Gfx803>()
+    };
     #[cfg(feature = "xe")]
     let command = command.gpu::<isa_xe::XeHpg>();
     command.run()

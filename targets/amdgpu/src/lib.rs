@@ -162,9 +162,13 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
         WriteLane,
         /// `v_permlane` and its like.
         Permute,
-        /// CDNA's product of matrices whose elements have less than a float's precision.
+        /// A move to or from an accumulator.
+        AccumulatorMove,
+        /// A conversion that writes a part of its result before it has read all its sources.
+        LongConversion,
+        /// CDNA's product of matrices in the matrix core. From gfx942 on, that has less than a float's precision.
         NarrowMfma,
-        /// CDNA's product of matrices of floats.
+        /// From gfx942 on, a product of matrices of floats.
         FloatMfma,
         /// CDNA's product of matrices of doubles.
         DoubleMfma,
@@ -188,6 +192,8 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     property moves_result: bool;
     /// Before RDNA: whether `m0` says where an operand of an ALU or of the data share is.
     property addresses_by_m0: bool;
+    /// On gfx90a: whether it fails if its first source is the last vector register that the wave has.
+    property reads_past_first: bool;
     /// Before RDNA: the most registers of an image's address, which the bits do not hold.
     property longest_address: u8;
 } }

@@ -24,6 +24,8 @@ pub const XNACK: u8 = 1;
 pub const SRAMECC: u8 = 2;
 /// It stands for a family. Such an object has the version 6, and the version of the family in its header.
 pub const GENERIC: u8 = 4;
+/// A block can have 160 KiB of shared memory, and not 64.
+pub const LARGE_LDS: u8 = 128;
 
 const fn row(
     name: &'static str,
@@ -42,7 +44,11 @@ const MODELS: &[Model] = &[
     row("gfx803",        "gfx803",  0x2a, [8, 0, 3],  256, 0,               "Radeon R9 Fury, RX 460 to RX 590"),
     row("gfx900",        "gfx900",  0x2c, [9, 0, 0],  256, XNACK,           "Radeon RX Vega 56 and 64, Instinct MI25"),
     row("gfx90c",        "gfx900",  0x32, [9, 0, 12], 256, XNACK,           "Ryzen 4000 and 5000 with Radeon Graphics"),
+    row("gfx906",        "gfx906",  0x2f, [9, 0, 6],  256, XNACK | SRAMECC, "Radeon VII, Instinct MI50, MI60"),
+    row("gfx908",        "gfx908",  0x30, [9, 0, 8],  256, XNACK | SRAMECC, "Instinct MI100"),
+    row("gfx90a",        "gfx90a",  0x3f, [9, 0, 10], 512, XNACK | SRAMECC, "Instinct MI210, MI250, MI250X"),
     row("gfx942",        "gfx942",  0x4c, [9, 4, 2],  512, XNACK | SRAMECC, "Instinct MI300A, MI300X, MI325X"),
+    row("gfx950",        "gfx950",  0x4f, [9, 5, 0],  512, XNACK | SRAMECC | LARGE_LDS, "Instinct MI350X, MI355X"),
     row("gfx1200",       "gfx1200", 0x48, [12, 0, 0], 768, 0,               "Radeon RX 9060, RX 9060 XT"),
     row("gfx1201",       "gfx1200", 0x4e, [12, 0, 1], 768, 0,               "Radeon RX 9070, RX 9070 XT, AI PRO R9700"),
     row("gfx12-generic", "gfx1200", 0x59, [12, 0, 0], 768, GENERIC,         "any of gfx1200 and gfx1201"),

@@ -3,7 +3,7 @@
 use isa_amdgpu::address::Steps;
 pub use isa_amdgpu::address::{Addressing, address_of, call, far_jump};
 
-use crate::{Gfx803, Gfx900, Gfx942, Opcode, Sgpr};
+use crate::{Opcode, Sgpr};
 
 const STEPS: Steps<Opcode> = Steps {
     scalars: Sgpr::span,
@@ -19,14 +19,12 @@ const STEPS: Steps<Opcode> = Steps {
     wait: None,
 };
 
-impl Addressing for Gfx803 {
-    const STEPS: Steps<Opcode> = STEPS;
+macro_rules! addressing {
+    ($($target:ident),*) => {$(
+        impl Addressing for crate::$target {
+            const STEPS: Steps<Opcode> = STEPS;
+        }
+    )*};
 }
 
-impl Addressing for Gfx900 {
-    const STEPS: Steps<Opcode> = STEPS;
-}
-
-impl Addressing for Gfx942 {
-    const STEPS: Steps<Opcode> = STEPS;
-}
+addressing!(Gfx803, Gfx900, Gfx906, Gfx908, Gfx90a, Gfx942, Gfx950);

@@ -133,6 +133,13 @@ isa_core::part! { buffer {
         0x14 => buffer_load_dword,
     }
 
+    family WideBufferLoad<Values> { Buffer<Load, Values>, #[on(Gfx950)] BufferToLds }
+
+    WideBufferLoad {
+        0x16 => buffer_load_dwordx3<B96>,
+        0x17 => buffer_load_dwordx4<B128>,
+    }
+
     Buffer {
         0x08 => buffer_load_format_d16_x<Load, B32> { #[on(gfx9)] keeps vdata; },
         0x09 => buffer_load_format_d16_xy<Load, D16<2>>,
@@ -143,8 +150,6 @@ isa_core::part! { buffer {
         0x0e => buffer_store_format_d16_xyz<Store, D16<3>>,
         0x0f => buffer_store_format_d16_xyzw<Store, D16<4>>,
         0x15 => buffer_load_dwordx2<Load, B64>,
-        0x16 => buffer_load_dwordx3<Load, B96>,
-        0x17 => buffer_load_dwordx4<Load, B128>,
         0x18 => buffer_store_byte<Store, B32>,
         0x1a => buffer_store_short<Store, B32>,
         0x1c => buffer_store_dword<Store, B32>,
@@ -165,20 +170,19 @@ isa_core::part! { buffer {
         }
     }
 
-    #[on(gcn)]
+    #[not(cdna3)]
     BufferFromLds {
         0x3d => buffer_store_lds_dword,
     }
 
     BufferControl {
-        #[on(gcn)] {
+        #[not(cdna3)] {
             0x3e => buffer_wbinvl1,
             0x3f => buffer_wbinvl1_vol,
         }
-        #[on(cdna)] {
-            0x28 => buffer_wbl2<Scoped = true>,
-            0x29 => buffer_inv<Scoped = true>,
-        }
+        #[on(cdna2)] 0x28 => buffer_wbl2<Scoped = on(cdna3: true, _: false)>,
+        #[on(Gfx90a)] 0x29 => buffer_invl2,
+        #[on(cdna3)] 0x29 => buffer_inv<Scoped = true>,
     }
 
     BufferAtomic {
@@ -208,10 +212,11 @@ isa_core::part! { buffer {
         0x6a => buffer_atomic_xor_x2<B64>,
         0x6b => buffer_atomic_inc_x2<B64>,
         0x6c => buffer_atomic_dec_x2<B64>,
-        #[on(cdna)] {
-            0x4f => buffer_atomic_add_f64<B64>,
-            0x50 => buffer_atomic_min_f64<B64>,
-            0x51 => buffer_atomic_max_f64<B64>,
+        #[on(Gfx950)] 0x52 => buffer_atomic_pk_add_bf16<B32>,
+        #[on(cdna2)] {
+            0x4f => buffer_atomic_add_f64<B64> { use OnFloats; },
+            0x50 => buffer_atomic_min_f64<B64> { use OnFloats; },
+            0x51 => buffer_atomic_max_f64<B64> { use OnFloats; },
         }
     }
 

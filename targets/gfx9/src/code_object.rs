@@ -21,7 +21,7 @@ pub use isa_amdgpu::code_object::*;
 use isa_core::Target;
 
 use crate::facts::facts;
-use crate::{Gfx803, Gfx900, Gfx942, Sgpr, Ttmp, Vgpr};
+use crate::{Gfx90a, Gfx803, Gfx900, Gfx906, Gfx908, Gfx942, Gfx950, Sgpr, Ttmp, Vgpr};
 
 /// A wave's private memory is a 13-bit count of KiB.
 const MAX_WAVE_STACK: u32 = ((1 << 13) - 1) * 1024;
@@ -46,5 +46,9 @@ macro_rules! processors {
 processors! {
     Gfx803: Gcn3, GCN3;
     Gfx900: Gcn5, GCN5;
+    Gfx906: Gcn5, GCN5;
+    Gfx908: Cdna1, CDNA1;
+    Gfx90a: Cdna2, CDNA2;
     Gfx942: Cdna3, CDNA3;
+    Gfx950: Cdna3, CDNA4;
 }

@@ -38,10 +38,14 @@ isa_core::part! { ds {
         use DsWord<Offsets::One>;
         use AlwaysGlobal;
         32..40 ++ 25..(25 + AccBits) => data0: read Data<1>,
-        #[on(cdna)] rule (data0 & 1 == 0) "the register's number must be even";
+        #[on(cdna2)] rule (data0 & 1 == 0) "the register's number must be even";
         syntax "{mnemonic} {data0}" any(offsets " gds");
         use Touches<Atomic>;
     }
+
+    /// Three registers from any number on, so that two such results fill the six of a matrix.
+    #[on(Gfx950)]
+    layout UnalignedTriple: 9 { case { 0..8 => value: Vgpr<3>, 8 => 0 } case { 0..8 => value: Agpr<3>, 8 => 1 } }
 
     DataShare {
         0x0d => ds_write_b32<none, B32, Access = Store>,
@@ -140,9 +144,16 @@ isa_core::part! { ds {
             0xd3 => ds_max_src2_f64,
             0xbf => ds_ordered_count<B32, Gds = Gds::Always, Access = Atomic> { reads M0; },
         }
-        #[on(cdna)] {
+        #[on(cdna2)] {
             0x5c => ds_add_f64<none, B64>,
             0x7c => ds_add_rtn_f64<B64, B64>,
+        }
+        // These transpose a matrix of elements of so many bits.
+        #[on(Gfx950)] {
+            0xe0 => ds_read_b64_tr_b4<B64>,
+            0xe1 => ds_read_b96_tr_b6<B96> { 56..64 ++ 25 => vdst: write UnalignedTriple },
+            0xe2 => ds_read_b64_tr_b8<B64>,
+            0xe3 => ds_read_b64_tr_b16<B64>,
         }
     }
 

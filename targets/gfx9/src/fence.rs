@@ -28,8 +28,10 @@ pub fn release<T: Processor<Opcode = Opcode, Field = Field>>(
     code: &mut Code<T>,
     scope: Scope,
 ) -> Result<(), BuildError> {
-    if scope != Scope::Group && T::TRAITS.family == Family::Cdna3 {
-        code.push(scoped(Opcode::BufferWbl2, scope))?;
+    match (scope, T::TRAITS.family) {
+        (Scope::Device | Scope::System, Family::Cdna3) => _ = code.push(scoped(Opcode::BufferWbl2, scope))?,
+        (Scope::System, Family::Cdna2) => _ = code.push(Dynamic::new(Opcode::BufferWbl2, []))?,
+        _ => {}
     }
     wait(code, scope)
 }
@@ -43,6 +45,9 @@ pub fn acquire<T: Processor<Opcode = Opcode, Field = Field>>(
     scope: Scope,
 ) -> Result<(), BuildError> {
     wait(code, scope)?;
+    if scope == Scope::System && T::TRAITS.family == Family::Cdna2 {
+        code.push(Dynamic::new(Opcode::BufferInvl2, []))?;
+    }
     match (scope, T::TRAITS.family) {
         (Scope::Group, _) => Ok(()),
         (_, Family::Cdna3) => code.push(scoped(Opcode::BufferInv, scope)).map(drop),
@@ -56,7 +61,7 @@ pub fn acquire<T: Processor<Opcode = Opcode, Field = Field>>(
 /// None on this crate's targets.
 pub fn barrier<T: Processor<Opcode = Opcode, Field = Field>>(code: &mut Code<T>) -> Result<(), BuildError> {
     // A wave of GCN cannot leave the barrier to deal with a fault of an access that is still under way.
-    wait(code, if T::TRAITS.family == Family::Cdna3 { Scope::Group } else { Scope::Device })?;
+    wait(code, if matches!(T::TRAITS.family, Family::Cdna2 | Family::Cdna3) { Scope::Group } else { Scope::Device })?;
     code.push(Dynamic::new(Opcode::SBarrier, []))?;
     acquire(code, Scope::Group)
 }

@@ -9,7 +9,7 @@ isa_core::part! { flat {
         use Policy<Access, Glc = 16, Slc = 17, Sc1 = 25>;
         use ReadsExec;
         use OneFile<55>;
-        #[on(gcn)] 13 => Lds,
+        #[not(cdna3)] 13 => Lds,
         14..16 => Segment,
         18..25 => opcode,
         26..32 => 0b110111,
@@ -28,7 +28,7 @@ isa_core::part! { flat {
         0..12 => offset: on(gfx8: u12 only(0), _: u12) = 0,
         32..40 => vaddr: read Vector<2>,
         absent saddr;
-        #[on(gcn)] reads FLAT_SCRATCH;
+        #[not(cdna3)] reads FLAT_SCRATCH;
     }
 
     /// An access to global memory, at a 64-bit address or at an offset from a scalar one.
@@ -44,14 +44,14 @@ isa_core::part! { flat {
     format Scratch<Access, Result, Values = none, Lds: bool = false>: 64 {
         use FlatWord<ScratchSegment, Access, Result, Values, Lds>;
         0..13 => offset: i13 = 0,
-        #[on(gcn)] 32..40 => vaddr: read VectorOrOff given(saddr == NoBase),
-        #[on(cdna)] 32..40 ++ 13 => vaddr: read Optional,
+        #[not(cdna3)] 32..40 => vaddr: read VectorOrOff given(saddr == NoBase),
+        #[on(cdna3)] 32..40 ++ 13 => vaddr: read Optional,
         48..55 => saddr: read Base<Sdst<1>>,
-        #[on(gcn)] reads FLAT_SCRATCH;
+        #[not(cdna3)] reads FLAT_SCRATCH;
     }
 
-    family GlobalLoad { Global<Load, B32>, #[on(gcn)] Global<Load, none, Lds = true> }
-    family ScratchLoad { Scratch<Load, B32>, #[on(gcn)] Scratch<Load, none, Lds = true> }
+    family GlobalLoad { Global<Load, B32>, #[not(cdna3)] Global<Load, none, Lds = true> }
+    family ScratchLoad { Scratch<Load, B32>, #[not(cdna3)] Scratch<Load, none, Lds = true> }
 
     Flat {
         0x10 => flat_load_ubyte<Load, B32>,
@@ -107,10 +107,10 @@ isa_core::part! { flat {
         0x6a => flat_atomic_xor_x2<B64>,
         0x6b => flat_atomic_inc_x2<B64>,
         0x6c => flat_atomic_dec_x2<B64>,
-        #[on(cdna)] {
-            0x4f => flat_atomic_add_f64<B64>,
-            0x50 => flat_atomic_min_f64<B64>,
-            0x51 => flat_atomic_max_f64<B64>,
+        #[on(cdna2)] {
+            0x4f => flat_atomic_add_f64<B64> { use OnFloats; },
+            0x50 => flat_atomic_min_f64<B64> { use OnFloats; },
+            0x51 => flat_atomic_max_f64<B64> { use OnFloats; },
         }
     }
 
@@ -143,12 +143,16 @@ isa_core::part! { flat {
             0x24 => global_load_short_d16<LoadPart, B32>,
             0x25 => global_load_short_d16_hi<LoadPart, B32>,
         }
-        #[on(cdna)] {
+        #[on(cdna3)] {
             0x26 => global_load_lds_ubyte<Load, none> { reads M0; },
             0x27 => global_load_lds_sbyte<Load, none> { reads M0; },
             0x28 => global_load_lds_ushort<Load, none> { reads M0; },
             0x29 => global_load_lds_sshort<Load, none> { reads M0; },
             0x2a => global_load_lds_dword<Load, none> { reads M0; },
+        }
+        #[on(Gfx950)] {
+            0x7d => global_load_lds_dwordx4<Load, none> { reads M0; },
+            0x7e => global_load_lds_dwordx3<Load, none> { reads M0; },
         }
     }
 
@@ -181,10 +185,10 @@ isa_core::part! { flat {
             0x6b => global_atomic_inc_x2<B64>,
             0x6c => global_atomic_dec_x2<B64>,
         }
-        #[on(cdna)] {
-            0x4f => global_atomic_add_f64<B64>,
-            0x50 => global_atomic_min_f64<B64>,
-            0x51 => global_atomic_max_f64<B64>,
+        #[on(cdna2)] {
+            0x4f => global_atomic_add_f64<B64> { use OnFloats; },
+            0x50 => global_atomic_min_f64<B64> { use OnFloats; },
+            0x51 => global_atomic_max_f64<B64> { use OnFloats; },
         }
     }
 
@@ -217,7 +221,7 @@ isa_core::part! { flat {
             0x24 => scratch_load_short_d16<LoadPart, B32>,
             0x25 => scratch_load_short_d16_hi<LoadPart, B32>,
         }
-        #[on(cdna)] {
+        #[on(cdna3)] {
             0x26 => scratch_load_lds_ubyte<Load, none> { reads M0; },
             0x27 => scratch_load_lds_sbyte<Load, none> { reads M0; },
             0x28 => scratch_load_lds_ushort<Load, none> { reads M0; },

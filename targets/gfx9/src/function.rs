@@ -7,7 +7,7 @@ use isa_core::{Instruction, Register, RegisterRange, RegisterType};
 #[cfg(doc)]
 use crate::Function;
 use crate::Opcode::{self, *};
-use crate::{Agpr, EXEC, Gfx803, Gfx900, Gfx942, Sgpr, Usage, Vgpr, target};
+use crate::{Agpr, EXEC, Gfx90a, Gfx803, Gfx900, Gfx906, Gfx908, Gfx942, Gfx950, Sgpr, Usage, Vgpr, target};
 
 /// Any target of this crate. As a bound, it allows the builders that all of them have, a [`Function`] with its helpers,
 /// code objects and fences. Add a trait of [`target`] for what only some have.
@@ -30,7 +30,11 @@ impl<T: target::Any + Wave> Chip for T {}
 #[macro_export]
 macro_rules! with_chip {
     ($name:expr, $chip:ident => $body:expr) => {
-        $crate::__with_one_of!([$crate::Gfx803, $crate::Gfx900, $crate::Gfx942], $name, $chip => $body)
+        $crate::__with_one_of!(
+            [$crate::Gfx803, $crate::Gfx900, $crate::Gfx906, $crate::Gfx908,
+             $crate::Gfx90a, $crate::Gfx942, $crate::Gfx950],
+            $name, $chip => $body
+        )
     };
 }
 
@@ -84,5 +88,9 @@ macro_rules! machines {
 machines! {
     Gfx803: GCN;
     Gfx900: GCN;
+    Gfx906: GCN;
+    Gfx908: CDNA;
+    Gfx90a: CDNA;
     Gfx942: CDNA;
+    Gfx950: CDNA;
 }

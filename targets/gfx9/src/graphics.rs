@@ -1,4 +1,4 @@
-//! Interpolation and exports, which gfx942 does not have.
+//! Interpolation and exports, which end with gfx908.
 
 isa_core::part! { graphics {
     /// Which of a triangle's values `v_interp_mov_f32` reads.

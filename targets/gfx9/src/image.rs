@@ -1,4 +1,4 @@
-//! Images and samplers, which gfx942 does not have.
+//! Images and samplers, which end with gfx90a.
 
 use isa_amdgpu::__private::image_data;
 
@@ -19,8 +19,8 @@ pub(crate) fn printed(first: i64, is_atomic: i64, data @ [.., usual]: [i64; 4]) 
 isa_core::part! { image {
     // The bits do not say how many registers an address has. It prints as the fewest, and any up to `Most` is taken.
     // Old listings round five to seven up to eight.
-    let Longer<N, Least, Most> = if(N > Least && (N <= Most || N == 8 && Most > 4): Vgpr<N>);
-    let Address<Least, Most> = Vgpr<Least> | same(
+    let Longer<N, Least, Most> = if(N > Least && (N <= Most || N == 8 && Most > 4): Vector<N>);
+    let Address<Least, Most> = Vector<Least> | same(
         Longer<2, Least, Most> | Longer<3, Least, Most> | Longer<4, Least, Most> | Longer<5, Least, Most>
         | Longer<6, Least, Most> | Longer<7, Least, Most> | Longer<8, Least, Most> | Longer<9, Least, Most>
         | Longer<10, Least, Most> | Longer<11, Least, Most> | Longer<12, Least, Most> | Longer<16, Least, Most>
@@ -37,7 +37,7 @@ isa_core::part! { image {
         use VectorAccess<Access>;
         if (Samples) { is queue = Queue::Sample; }
         is longest_address = Most;
-        use Policy<Access, Glc = 13, Slc = 25>;
+        use Policy<Access, Glc = 13, Slc = 25, Sc1 = 7>;
         use ReadsExec;
         /// The channels that are read or written.
         8..12 => dmask: u4 = 0,
@@ -55,7 +55,7 @@ isa_core::part! { image {
             15 => a16: bool,
             text narrow = a16(" a16");
         }
-        16 => tfe: bool,
+        #[on(gcn)] 16 => tfe: bool,
         /// Warns of a level of detail that is not resident.
         17 => lwe: bool,
         18..25 => opcode,
@@ -63,16 +63,16 @@ isa_core::part! { image {
         32..40 => vaddr: read Address<Least, Most> loose,
         // `lwe` reports in the register that `tfe` adds, but LLVM's text does not show it.
         if (!Access.Reads) {
-            40..48 => vdata: write Vgpr<_>
-                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+            40..48 ++ 16..(16 + AccBits) => vdata: write Data<_>
+                given(crate::image::printed(vdata & 255, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
                 covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
         } else if (Access.Writes) {
-            40..48 => vdata: update Vgpr<_>
-                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+            40..48 ++ 16..(16 + AccBits) => vdata: update Data<_>
+                given(crate::image::printed(vdata & 255, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
                 covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
         } else {
-            40..48 => vdata: read Vgpr<_>
-                given(crate::image::printed(vdata, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
+            40..48 ++ 16..(16 + AccBits) => vdata: read Data<_>
+                given(crate::image::printed(vdata & 255, Access.Atomic, [dmask, d16 * PacksD16, tfe, Usual]))
                 covers(crate::image::needed([dmask, d16 * PacksD16, tfe | lwe, Usual])),
         }
         // A compare-and-swap returns one of its two values.
@@ -85,7 +85,7 @@ isa_core::part! { image {
             63 => d16: bool,
         }
         .. => ignored,
-        rule (vdata + crate::image::needed([dmask, d16 * PacksD16, tfe, Usual]) <= 256)
+        rule ((vdata & 255) + crate::image::needed([dmask, d16 * PacksD16, tfe, Usual]) <= 256)
             "the data runs past the last register";
         if (Gathers) {
             rule (dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
@@ -113,7 +113,7 @@ isa_core::part! { image {
             Gathers = Gathers>,
     }
 
-    #[on(gcn)]
+    #[not(cdna3)]
     ImageAtomic {
         0x12 => image_atomic_add,
         0x13 => image_atomic_sub,
@@ -123,6 +123,11 @@ isa_core::part! { image {
         0x17 => image_atomic_umax,
         0x1b => image_atomic_inc,
         0x1c => image_atomic_dec,
+    }
+
+    #[on(Gfx90a)]
+    Sampling {
+        0x20 => image_sample,
     }
 
     #[on(gcn)]

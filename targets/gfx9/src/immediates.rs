@@ -9,7 +9,7 @@ isa_core::part! { immediates {
             ShMemBases = 15 "HW_REG_SH_MEM_BASES", TbaLo "HW_REG_TBA_LO", TbaHi "HW_REG_TBA_HI",
             TmaLo "HW_REG_TMA_LO", TmaHi "HW_REG_TMA_HI",
         }
-        #[on(cdna)] {
+        #[on(cdna3)] {
             XccId "HW_REG_XCC_ID",
             SqPerfSnapshotData "HW_REG_SQ_PERF_SNAPSHOT_DATA", SqPerfSnapshotData1 "HW_REG_SQ_PERF_SNAPSHOT_DATA1",
             SqPerfSnapshotPcLo "HW_REG_SQ_PERF_SNAPSHOT_PC_LO", SqPerfSnapshotPcHi "HW_REG_SQ_PERF_SNAPSHOT_PC_HI",

@@ -1,6 +1,6 @@
-//! AMD's GCN 3, GCN 5 and CDNA 3 instruction sets, gfx803, gfx900 and gfx942, in LLVM's syntax.
+//! AMD's GCN 3, GCN 5 and CDNA instruction sets, from gfx803 to gfx950, in LLVM's syntax.
 //!
-//! The builders are the same for all three. One that a generation lacks does not compile for it.
+//! The builders are the same for all of them. One that a generation lacks does not compile for it.
 //!
 //! ```
 //! use isa_gfx9::*;
@@ -37,6 +37,8 @@ mod function;
 mod graphics;
 mod image;
 mod immediates;
+mod matrix;
+mod narrow;
 mod operands;
 mod packed;
 mod salu;
@@ -62,14 +64,23 @@ isa_core::isa! {
     include isa_amdgpu::amdgpu;
     include operands::operands, immediates::immediates, salu::salu, smem::smem;
     include valu::valu, sdwa::sdwa, vop1::vop1, vop2::vop2, vopc::vopc, vop3::vop3, packed::packed;
+    include matrix::matrix, narrow::narrow;
     include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
 
     /// GCN 3: Fiji and Polaris.
     target Gfx803 = "gfx803" tags(gfx8, gcn) padding(0x00, 0x00, 0x80, 0xbf);
     /// GCN 5: Vega.
     target Gfx900 = "gfx900" tags(gfx9, gcn) padding(0x00, 0x00, 0x80, 0xbf);
+    /// GCN 5 with dot products: Radeon VII, MI50 and MI60.
+    target Gfx906 = "gfx906" tags(gfx9, gcn, dot) padding(0x00, 0x00, 0x80, 0xbf);
+    /// CDNA 1: MI100.
+    target Gfx908 = "gfx908" tags(gfx9, gcn, dot, cdna) padding(0x00, 0x00, 0x80, 0xbf);
+    /// CDNA 2: MI200.
+    target Gfx90a = "gfx90a" tags(gfx9, dot, cdna, cdna2) padding(0x00, 0x00, 0x80, 0xbf);
     /// CDNA 3: MI300.
-    target Gfx942 = "gfx942" tags(gfx9, cdna) padding(0x00, 0x00, 0x80, 0xbf);
+    target Gfx942 = "gfx942" tags(gfx9, dot, cdna, cdna2, cdna3) padding(0x00, 0x00, 0x80, 0xbf);
+    /// CDNA 4: MI350.
+    target Gfx950 = "gfx950" tags(gfx9, dot, cdna, cdna2, cdna3) padding(0x00, 0x00, 0x80, 0xbf);
 }
 
 #[cfg(doctest)]

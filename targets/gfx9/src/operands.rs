@@ -30,14 +30,22 @@ isa_core::part! { operands {
     }
 
     /// `N` accumulator registers.
-    #[on(cdna)] register Agpr "a" 0..256 align(2) range("[", ":", "]") macro a;
+    #[on(cdna)] register Agpr "a" 0..256 range("[", ":", "]") macro a;
 
     let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | on(gfx8: Ttmp<N> only(0..(13 - N)) + 112, _: Ttmp<N> + 108);
 
-    // What memory instructions move. Where there are accumulators, one more bit says which file it is in.
-    let AccBits = on(cdna: 1, _: 0);
-    #[on(gcn)] let Data<N> = Vgpr<N>;
-    #[on(cdna)] layout Data<N>: 9 { case { 0..8 => value: Vector<N>, 8 => 0 } case { 0..8 => value: Agpr<N>, 8 => 1 } }
+    #[on(cdna)] {
+        let Accumulators<N> = on(cdna2: Agpr<N> align(2), _: Agpr<N>);
+        /// Vector registers or accumulators. One more bit says which.
+        layout Either<N>: 9 {
+            case { 0..8 => value: Vector<N>, 8 => 0 }
+            case { 0..8 => value: Accumulators<N>, 8 => 1 }
+        }
+    }
+
+    // What memory instructions move.
+    let AccBits = on(cdna2: 1, _: 0);
+    let Data<N> = on(cdna2: Either<N>, _: Vgpr<N>);
     format OneFile<At> { shared At "the registers must all be `v` or all be `a`"; }
 
     // On an atomic, the bit of `glc` says whether it returns the old value.
@@ -52,16 +60,20 @@ isa_core::part! { operands {
         }
     }
 
-    // The parameters are the places of the bits. CDNA calls GLC and SLC `sc0` and `nt`, and has a third.
-    #[on(gcn)]
-    format Policy<Access, Glc, Slc, Sc1 = none> {
+    // The parameters are the places of the bits. gfx90a has a third, and from gfx942 on all have new meanings.
+    #[not(cdna3)]
+    format Policy<Access, Glc, Slc, Sc1> {
         use Coherence<Access, Glc>;
         /// Marks the data as streaming.
         Slc => slc: bool,
-        text policy = any(glc slc(" slc"));
+        #[on(Gfx90a)] {
+            /// Keeps the access coherent across the system.
+            Sc1 => scc: bool,
+        }
+        text policy = any(glc slc(" slc") scc(" scc"));
     }
 
-    #[on(cdna)]
+    #[on(cdna3)]
     format Policy<Access, Glc, Slc, Sc1> {
         if (Access.Atomic) {
             Glc => Access.Writes,

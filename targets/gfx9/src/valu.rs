@@ -62,7 +62,7 @@ isa_core::part! { valu {
     // From gfx9 on, instructions that have no 32-bit encoding can have `op_sel`.
     let OpSelLength<D, A, B, C, With> = on(gfx8: 0, _: if(
         With.OpSel == OpSel::ResultByte: 4,
-        With.OpSel == OpSel::Halves && AnyHalf<D, A, B, C>: if(C: 4, _: 3),
+        With.OpSel == OpSel::SourceByte || With.OpSel == OpSel::Halves && AnyHalf<D, A, B, C>: if(C: 4, _: 3),
         _: 0,
     ));
 

@@ -34,12 +34,15 @@ isa_core::part! { vop2 {
             0x35 => v_sub_u32<B32, B32, B32, With = Clamps>,
             0x36 => v_subrev_u32<B32, B32, B32, With = Clamps<LdsDirect = false>>,
         }
-        #[on(gcn)] {
-            0x04 => v_mul_legacy_f32<F32, F32, F32, With = Scales>,
-            0x16 => v_mac_f32<F32, F32, F32, With = Accumulating>,
-        }
+        #[on(gcn)] 0x04 => v_mul_legacy_f32<F32, F32, F32, With = Scales>,
+        #[on(cdna2)]
+        0x04 => v_fmac_f64<F64, F64, F64, With = Scales<Writes = Write::Update>> { is class = Class::DoubleFma; },
+        #[not(cdna3)] 0x16 => v_mac_f32<F32, F32, F32, With = Accumulating>,
+        #[on(Gfx950)]
+        0x16 => v_dot2c_f32_bf16<F32, Signs<PackedBf16>, Signs<PackedBf16>, With = Accumulating> {
+            is class = Class::Dot;
+        },
         #[on(cdna)] {
-            0x04 => v_fmac_f64<F64, F64, F64, With = Scales<Writes = Write::Update>> { is class = Class::DoubleFma; },
             0x37 => v_dot2c_f32_f16<F32, Signs<PackedF16>, Signs<PackedF16>, With = Accumulating> {
                 is class = Class::Dot;
             },
@@ -60,7 +63,7 @@ isa_core::part! { vop2 {
     Vop2Literal {
         0x24 => v_madmk_f16<F16, ConstantAs::Factor> { #[on(gfx9)] keeps vdst; },
         0x25 => v_madak_f16<F16, ConstantAs::Addend> { #[on(gfx9)] keeps vdst; },
-        #[on(gcn)] {
+        #[not(cdna3)] {
             0x17 => v_madmk_f32<F32, ConstantAs::Factor>,
             0x18 => v_madak_f32<F32, ConstantAs::Addend>,
         }

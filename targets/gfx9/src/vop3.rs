@@ -13,7 +13,7 @@ isa_core::part! { vop3 {
         0x281 => v_mul_f64<F64, F64, F64, With = Scales>,
         0x282 => v_min_f64<F64, F64, F64, With = Scales>,
         0x283 => v_max_f64<F64, F64, F64, With = Scales>,
-        0x28f => v_lshlrev_b64<B64, B32, B64, With = Reversed>,
+        0x28f => v_lshlrev_b64<B64, B32, B64, With = Reversed> { use WideShift; },
         0x294 => v_cvt_pknorm_i16_f32<B32, F32, F32, With = Clamps>,
         0x295 => v_cvt_pknorm_u16_f32<B32, F32, F32, With = Clamps>,
         0x296 => v_cvt_pkrtz_f16_f32<B32, F32, F32, With = Scales>,
@@ -33,13 +33,36 @@ isa_core::part! { vop3 {
             0x29e => v_add_i16<B16, I16, I16, With = Clamps>,
             0x29f => v_sub_i16<B16, I16, I16, With = Clamps>,
         }
-        #[on(gcn)] {
+        #[not(cdna3)] {
             0x1c0 => v_mad_legacy_f32<F32, F32, F32, F32, With = Scales>,
             0x1c1 => v_mad_f32<F32, F32, F32, F32, With = Scales>,
         }
-        #[on(cdna)] {
-            0x208 => v_lshl_add_u64<B64, B64, B32, B64>,
-            0x2a1 => v_mul_legacy_f32<F32, F32, F32, With = Scales>,
+        #[on(cdna2)] 0x2a1 => v_mul_legacy_f32<F32, F32, F32, With = Scales>,
+        #[on(cdna3)] 0x208 => v_lshl_add_u64<B64, B64, B32, B64>,
+        #[on(Gfx950)] {
+            0x2a8 => v_minimum3_f32<F32, F32, F32, F32, With = Scales>,
+            0x2a9 => v_maximum3_f32<F32, F32, F32, F32, With = Scales>,
+        }
+    }
+
+    #[on(Gfx950)] {
+        /// Any function of three bits, whose table lies where other instructions have their signs and `omod`.
+        format Vop3Logic<T>: 64 {
+            use Vop3Word<T, Plain, OpSelLength<T, T, T, T, Plain>>;
+            use Bus<T, T, T, Plain>;
+            32..41 ++ 0b0 => src0: read Source<T>,
+            41..50 ++ 0b0 => src1: read Source<T>,
+            50..59 ++ 0b0 => src2: read Source<T>,
+            /// The function of 0xf0, 0xcc and 0xaa.
+            61..64 ++ 8..11 ++ 59..61 => bitop3: u8 = 0,
+            syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}"
+                any([" bitop3:" (output if (bitop3 <= 10) => "{bitop3}" | "{bitop3:#x}")] [" op_sel:{op_sel}"]);
+        }
+        family Logic<T> { Vop3Logic<T> | "_e64" }
+
+        Logic {
+            0x233 => v_bitop3_b16<B16>,
+            0x234 => v_bitop3_b32<B32>,
         }
     }
 

@@ -122,6 +122,16 @@ pub trait Cooperative: Backend {
     fn load_tile(&mut self, is_first_factor: bool, addresses: &[Value]) -> Outcome<Value>;
     /// Adds `a * transpose(b)` to a tile of floats.
     fn multiply_tiles(&mut self, sum: Value, a: Value, b: Value) -> Outcome;
+
+    /// New registers for such a tile.
+    fn sums(&mut self, words: u32) -> Outcome<Value> {
+        self.value(words)
+    }
+
+    /// One word of those, where other operations can take it.
+    fn read_sum(&mut self, sum: Value) -> Outcome<Value> {
+        Ok(sum)
+    }
 }
 
 /// Some bits of a lane's number, moved to another place: `(lane >> from) % (1 << count) << to`.

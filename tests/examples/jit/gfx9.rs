@@ -15,6 +15,14 @@ pub trait Generation: Chip {
     fn load(f: &mut Function<Self>, bytes: u32, value: Value, address: Value) -> Pushed;
     fn store(f: &mut Function<Self>, bytes: u32, address: Value, value: Value) -> Pushed;
 
+    fn sums(f: &mut Function<Self>, words: u32) -> Result<Value, BuildError> {
+        f.span::<Vgpr>(words)
+    }
+
+    fn read_sum(_: &mut Function<Self>, sum: Value) -> Result<Value, BuildError> {
+        Ok(sum)
+    }
+
     fn multiply_tiles(_: &mut Function<Self>, _sum: Value, _a: Value, _b: Value) -> Pushed {
         Err(BuildError::message("this chip has no matrix instructions"))
     }
@@ -54,24 +62,48 @@ fn store_global<T: Chip + target::Gfx9>(f: &mut Function<T>, bytes: u32, address
     }
 }
 
-impl Generation for Gfx900 {
-    fn load(f: &mut Function<Self>, bytes: u32, value: Value, address: Value) -> Pushed {
-        load_global(f, bytes, value, address)
-    }
+const MFMA: Tiling = Tiling {
+    lanes: 64,
+    rows: 16,
+    factor: [&[Bits { from: 0, count: 4, to: 0 }], &[Bits { from: 4, count: 2, to: 2 }]],
+    result: [&[Bits { from: 4, count: 2, to: 2 }], &[Bits { from: 0, count: 4, to: 0 }]],
+    step: |register| [register, 0],
+};
 
-    fn store(f: &mut Function<Self>, bytes: u32, address: Value, value: Value) -> Pushed {
-        store_global(f, bytes, address, value)
-    }
+/// The chips with global addresses, each with its product if it has one.
+macro_rules! generations {
+    ($($chip:ty $(: $product:ident)?;)*) => {$(
+        impl Generation for $chip {
+            fn load(f: &mut Function<Self>, bytes: u32, value: Value, address: Value) -> Pushed {
+                load_global(f, bytes, value, address)
+            }
+
+            fn store(f: &mut Function<Self>, bytes: u32, address: Value, value: Value) -> Pushed {
+                store_global(f, bytes, address, value)
+            }
+
+            $(
+                const TILING: Option<Tiling> = Some(MFMA);
+
+                fn multiply_tiles(f: &mut Function<Self>, sum: Value, a: Value, b: Value) -> Pushed {
+                    f.push($product(sum, a, b, sum))
+                }
+            )?
+        }
+    )*};
 }
 
-impl Generation for Gfx942 {
-    const TILING: Option<Tiling> = Some(Tiling {
-        lanes: 64,
-        rows: 16,
-        factor: [&[Bits { from: 0, count: 4, to: 0 }], &[Bits { from: 4, count: 2, to: 2 }]],
-        result: [&[Bits { from: 4, count: 2, to: 2 }], &[Bits { from: 0, count: 4, to: 0 }]],
-        step: |register| [register, 0],
-    });
+generations! {
+    Gfx900;
+    Gfx906;
+    Gfx90a: v_mfma_f32_16x16x16f16;
+    Gfx942: v_mfma_f32_16x16x16_f16;
+    Gfx950: v_mfma_f32_16x16x16_f16;
+}
+
+/// Its products add only to accumulators.
+impl Generation for Gfx908 {
+    const TILING: Option<Tiling> = Some(MFMA);
 
     fn load(f: &mut Function<Self>, bytes: u32, value: Value, address: Value) -> Pushed {
         load_global(f, bytes, value, address)
@@ -79,10 +111,19 @@ impl Generation for Gfx942 {
 
     fn store(f: &mut Function<Self>, bytes: u32, address: Value, value: Value) -> Pushed {
         store_global(f, bytes, address, value)
+    }
+
+    fn sums(f: &mut Function<Self>, words: u32) -> Result<Value, BuildError> {
+        f.span::<Agpr>(words)
+    }
+
+    fn read_sum(f: &mut Function<Self>, sum: Value) -> Result<Value, BuildError> {
+        let value = f.span::<Vgpr>(1)?;
+        f.push(v_accvgpr_read_b32(value, sum)).map(|_| value)
     }
 
     fn multiply_tiles(f: &mut Function<Self>, sum: Value, a: Value, b: Value) -> Pushed {
-        f.push(v_mfma_f32_16x16x16_f16(sum, a, b, sum))
+        f.push(v_mfma_f32_16x16x16f16(sum, a, b, sum))
     }
 }
 
@@ -224,6 +265,14 @@ impl<T: Generation> Cooperative for Gcn<T> {
         let tile = self.value(2)?;
         T::load(&mut self.f, 8, tile, addresses[0])?;
         Ok(tile)
+    }
+
+    fn sums(&mut self, words: u32) -> Outcome<Value> {
+        Ok(T::sums(&mut self.f, words)?)
+    }
+
+    fn read_sum(&mut self, sum: Value) -> Outcome<Value> {
+        Ok(T::read_sum(&mut self.f, sum)?)
     }
 
     fn multiply_tiles(&mut self, sum: Value, a: Value, b: Value) -> Outcome {

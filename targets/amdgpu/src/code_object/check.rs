@@ -33,10 +33,11 @@ fn reached<T: Processor>(code: &[u8], entry: usize, seen: &mut [bool]) -> Usage 
 fn shortage(usage: &Usage, descriptor: &Descriptor, traits: &Traits) -> Option<String> {
     let all = descriptor.vectors(traits);
     let first = descriptor.first_accumulator(traits).map_or(all, |first| first.min(all));
+    let accumulators = if traits.has_one_vector_file() { all - first } else { all };
     let scalars = usage.scalars.named + traits.named_scalars(usage.vcc, usage.flat_scratch, false);
     let files = [
         ("vector", usage.vectors.named, first),
-        ("accumulator", usage.accumulators.named, all - first),
+        ("accumulator", usage.accumulators.named, accumulators),
         ("scalar", scalars, descriptor.scalars(traits).unwrap_or(u32::MAX)),
     ];
     let (file, needed, given) = files.into_iter().find(|(_, needed, given)| needed > given)?;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use isa_core::module::{Evaluator, Expression, Module, Place, Slot, Symbol};
 
-use super::processor::Family::{self, Cdna3, Gcn3, Gcn5, Rdna4};
+use super::processor::Family::{self, Cdna1, Cdna2, Cdna3, Gcn3, Gcn5, Rdna4};
 use super::processor::Traits;
 
 pub(super) const SIZE: usize = 64;
@@ -21,9 +21,10 @@ const RESOURCES1: u32 = 48 * 8;
 const RESOURCES2: u32 = 52 * 8;
 const PROPERTIES: u32 = 56 * 8;
 
-const ALL: &[Family] = &[Gcn3, Gcn5, Cdna3, Rdna4];
-const GCN: &[Family] = &[Gcn3, Gcn5];
-const BEFORE_RDNA: &[Family] = &[Gcn3, Gcn5, Cdna3];
+const ALL: &[Family] = &[Gcn3, Gcn5, Cdna1, Cdna2, Cdna3, Rdna4];
+const GCN: &[Family] = &[Gcn3, Gcn5, Cdna1, Cdna2];
+const FROM_CDNA2: &[Family] = &[Cdna2, Cdna3];
+const BEFORE_RDNA: &[Family] = &[Gcn3, Gcn5, Cdna1, Cdna2, Cdna3];
 
 /// One `.amdhsa_` directive. A name has several rows if its bits differ between families.
 pub(super) struct Field {
@@ -57,8 +58,8 @@ static FIELDS: &[Field] = &[
     user("user_sgpr_kernarg_segment_ptr", ALL, 3, 1, 2),
     user("user_sgpr_dispatch_id", ALL, 4, 1, 2),
     user("user_sgpr_flat_scratch_init", GCN, 5, 1, 2),
-    user("user_sgpr_kernarg_preload_length", &[Cdna3], 16, 7, 1),
-    user("user_sgpr_kernarg_preload_offset", &[Cdna3], 23, 9, 0),
+    user("user_sgpr_kernarg_preload_length", FROM_CDNA2, 16, 7, 1),
+    user("user_sgpr_kernarg_preload_offset", FROM_CDNA2, 23, 9, 0),
     user("user_sgpr_private_segment_size", ALL, 6, 1, 1),
     field("wavefront_size32", &[Rdna4], PROPERTIES + 10, 1, 0),
     field("uses_dynamic_stack", ALL, PROPERTIES + 11, 1, 0),
@@ -72,7 +73,7 @@ static FIELDS: &[Field] = &[
     field("next_free_vgpr", ALL, RESOURCES1, 6, 0),
     field("next_free_sgpr", BEFORE_RDNA, RESOURCES1 + 6, 4, 0),
     field("next_free_sgpr", &[Rdna4], 0, 0, 0),
-    field("accum_offset", &[Cdna3], RESOURCES3, 6, 0),
+    field("accum_offset", FROM_CDNA2, RESOURCES3, 6, 0),
     field("reserve_vcc", ALL, 0, 0, 1),
     field("reserve_flat_scratch", GCN, 0, 0, 1),
     field("reserve_xnack_mask", ALL, 0, 0, 0),
@@ -82,8 +83,8 @@ static FIELDS: &[Field] = &[
     field("float_denorm_mode_16_64", ALL, RESOURCES1 + 18, 2, 3),
     field("dx10_clamp", BEFORE_RDNA, RESOURCES1 + 21, 1, 1),
     field("ieee_mode", BEFORE_RDNA, RESOURCES1 + 23, 1, 1),
-    field("fp16_overflow", &[Gcn5, Cdna3, Rdna4], RESOURCES1 + 26, 1, 0),
-    field("tg_split", &[Cdna3], RESOURCES3 + 16, 1, 0),
+    field("fp16_overflow", &[Gcn5, Cdna1, Cdna2, Cdna3, Rdna4], RESOURCES1 + 26, 1, 0),
+    field("tg_split", FROM_CDNA2, RESOURCES3 + 16, 1, 0),
     field("workgroup_processor_mode", &[Rdna4], RESOURCES1 + 29, 1, 1),
     field("memory_ordered", &[Rdna4], RESOURCES1 + 30, 1, 1),
     field("forward_progress", &[Rdna4], RESOURCES1 + 31, 1, 1),
@@ -161,7 +162,7 @@ impl Descriptor {
 
         let vectors = value("next_free_vgpr") as u32;
         let first = value("accum_offset") as u32;
-        if traits.family == Cdna3 {
+        if traits.has_one_vector_file() {
             require(first >= 4 && first.is_multiple_of(4), "accum_offset", "expected a multiple of 4 from 4 to 256")?;
             let why = "this lies past `.amdhsa_next_free_vgpr`";
             require(first <= vectors.max(1).next_multiple_of(4), "accum_offset", why)?;

@@ -2,7 +2,7 @@
 
 use isa_core::module::Function;
 
-use super::processor::{Family, Processor};
+use super::processor::Processor;
 
 pub(super) fn named<T: Processor>(name: &str) -> Option<&'static Function> {
     let all: &'static [Function] = const {
@@ -29,7 +29,7 @@ fn align_to(values: &[i64]) -> Option<i64> {
 
 fn all_vectors<T: Processor>(values: &[i64]) -> Option<i64> {
     let [accumulators, vectors] = unsigned(values)?;
-    Some(match T::TRAITS.family == Family::Cdna3 && accumulators != 0 {
+    Some(match T::TRAITS.has_one_vector_file() && accumulators != 0 {
         true => vectors.checked_next_multiple_of(4)?.checked_add(accumulators)?,
         false => vectors.max(accumulators),
     } as i64)

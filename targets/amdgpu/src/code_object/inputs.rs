@@ -11,7 +11,7 @@ use super::processor::{Family, Traits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Input {
-    /// The buffer descriptor of private memory, in four scalar registers. Only gfx803 and gfx900 have it.
+    /// The buffer descriptor of private memory, in four scalar registers. Only the chips before gfx942 have it.
     StackBuffer,
     /// The address of the dispatch packet, which has the sizes of the grid and of a block.
     DispatchPacket,
@@ -21,7 +21,7 @@ pub enum Input {
     Parameters,
     /// The 64-bit number of the dispatch.
     DispatchId,
-    /// The pair that `flat_scratch` is computed from. Only gfx803 and gfx900 have it.
+    /// The pair that `flat_scratch` is computed from. Only the chips before gfx942 have it.
     FlatScratchInit,
     /// The block's (workgroup's) first coordinate.
     BlockX,
@@ -29,13 +29,13 @@ pub enum Input {
     BlockY,
     /// Its third. On gfx1200 it is the high half of its register.
     BlockZ,
-    /// The wave's offset in private memory. Only gfx803 and gfx900 have it.
+    /// The wave's offset in private memory. Only the chips before gfx942 have it.
     StackOffset,
-    /// The thread's first coordinate in its block. On gfx942 and gfx1200 it is bits 0 to 9 of its register.
+    /// The thread's first coordinate in its block. From gfx90a on it is bits 0 to 9 of its register.
     ThreadX,
-    /// Its second. On gfx942 and gfx1200 it is bits 10 to 19 of its register.
+    /// Its second. From gfx90a on it is bits 10 to 19 of its register.
     ThreadY,
-    /// Its third. On gfx942 and gfx1200 it is bits 20 to 29 of its register.
+    /// Its third. From gfx90a on it is bits 20 to 29 of its register.
     ThreadZ,
 }
 
@@ -92,8 +92,8 @@ impl Inputs {
             }
             (Input::BlockX, Family::Rdna4) => trap(9, 1),
             (Input::BlockY | Input::BlockZ, Family::Rdna4) => trap(7, 1),
-            (Input::ThreadY, Family::Gcn3 | Family::Gcn5) => vector(1, 1),
-            (Input::ThreadZ, Family::Gcn3 | Family::Gcn5) => vector(2, 1),
+            (Input::ThreadY, _) if !traits.packs_thread() => vector(1, 1),
+            (Input::ThreadZ, _) if !traits.packs_thread() => vector(2, 1),
             (Input::ThreadX | Input::ThreadY | Input::ThreadZ, _) => vector(0, 1),
             _ => scalar(self.scalars_before(input), SCALARS[input as usize]),
         }

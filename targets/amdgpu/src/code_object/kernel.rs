@@ -15,7 +15,6 @@ use super::{Hidden, MAX_THREADS, Processor, Setting};
 
 /// What a scalar load's offset reaches on every target.
 const MAX_PARAMETER_BYTES: u32 = 1 << 20;
-const MAX_SHARED: u32 = 64 * 1024;
 
 /// Why a code object cannot be written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -190,20 +189,21 @@ impl<T: Processor> Kernel<T> {
     /// memory starts, if nothing is added later.
     ///
     /// # Errors
-    /// If the alignment is not a power of two up to 1,024, or the memory passes 64 KiB.
+    /// If the alignment is not a power of two up to 1,024, or the memory passes 64 KiB (160 on gfx950).
     pub fn shared_memory(&mut self, size: u32, alignment: u32) -> Result<u32, Error> {
         if !alignment.is_power_of_two() || alignment > 1024 {
             return Err(self.options.error("shared memory has an alignment that is a power of two up to 1,024"));
         }
         let address = self.options.shared.next_multiple_of(alignment);
-        if address.saturating_add(size) > MAX_SHARED {
-            return Err(self.options.error("the shared memory is more than 64 KiB"));
+        let most = T::TRAITS.most_shared();
+        if address.saturating_add(size) > most * 1024 {
+            return Err(self.options.error(format!("the shared memory is more than {most} KiB")));
         }
         self.options.shared = address + size;
         Ok(address)
     }
 
-    /// Sets the bytes of private (scratch) memory that each thread needs. On gfx803 and gfx900 the kernel must ask
+    /// Sets the bytes of private (scratch) memory that each thread needs. Before gfx942 the kernel must ask
     /// for [`Input::StackOffset`].
     pub fn stack(&mut self, bytes: u32) -> &mut Self {
         self.options.stack = bytes;
@@ -222,7 +222,7 @@ impl<T: Processor> Kernel<T> {
         self
     }
 
-    /// Sets how many registers from `a0` the kernel uses on gfx942, for code that does not show it.
+    /// Sets how many registers from `a0` the kernel uses on CDNA, for code that does not show it.
     pub fn accumulator_registers(&mut self, count: u32) -> &mut Self {
         self.options.accumulators = Some(count);
         self

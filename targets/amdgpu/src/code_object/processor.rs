@@ -4,7 +4,7 @@ use isa_core::{BuildError, RegisterRange};
 use isa_kernel::Hazards;
 
 use crate::hazard::facts::Facts;
-use crate::models::{Model, XNACK};
+use crate::models::{LARGE_LDS, Model, XNACK};
 
 /// An AMD target that code objects can be written for. Only this project's crates implement it.
 pub trait Processor: Hazards {
@@ -21,7 +21,11 @@ pub enum Family {
     Gcn3,
     /// gfx9 graphics processors.
     Gcn5,
-    /// gfx94x.
+    /// gfx908.
+    Cdna1,
+    /// gfx90a.
+    Cdna2,
+    /// gfx942 and gfx950.
     Cdna3,
     /// gfx12.
     Rdna4,
@@ -48,7 +52,34 @@ type Span = fn(u32, u32) -> Result<RegisterRange, BuildError>;
 impl Traits {
     /// Whether a kernel sets up its private memory by itself.
     pub(super) fn is_gcn(&self) -> bool {
-        matches!(self.family, Family::Gcn3 | Family::Gcn5)
+        matches!(self.family, Family::Gcn3 | Family::Gcn5 | Family::Cdna1 | Family::Cdna2)
+    }
+
+    /// Whether a thread's three coordinates come in one register.
+    pub(super) fn packs_thread(&self) -> bool {
+        !matches!(self.family, Family::Gcn3 | Family::Gcn5 | Family::Cdna1)
+    }
+
+    pub(super) fn has_accumulators(&self) -> bool {
+        self.family == Family::Cdna1 || self.has_one_vector_file()
+    }
+
+    /// Whether the accumulators follow the vector registers in one file. On gfx908 they have their own.
+    pub(super) fn has_one_vector_file(&self) -> bool {
+        matches!(self.family, Family::Cdna2 | Family::Cdna3)
+    }
+
+    /// The one count that a descriptor has for both.
+    pub(crate) fn all_vectors(&self, vectors: u32, accumulators: u32) -> u32 {
+        match self.has_one_vector_file() && accumulators != 0 {
+            true => vectors.next_multiple_of(4) + accumulators,
+            false => vectors.max(accumulators),
+        }
+    }
+
+    /// The most shared memory of one block, in KiB.
+    pub(super) fn most_shared(&self) -> u32 {
+        if self.model.has(LARGE_LDS) { 160 } else { 64 }
     }
 
     /// How many numbered scalar registers there are.
@@ -60,15 +91,15 @@ impl Traits {
     pub(super) fn named_scalars(&self, vcc: bool, flat_scratch: bool, xnack: bool) -> u32 {
         match self.family {
             Family::Cdna3 => 6,
-            Family::Gcn3 | Family::Gcn5 if flat_scratch => 6,
-            Family::Gcn3 | Family::Gcn5 if xnack => 4,
+            _ if self.is_gcn() && flat_scratch => 6,
+            _ if self.is_gcn() && xnack => 4,
             _ => 2 * u32::from(vcc),
         }
     }
 
     /// The unit in which a descriptor counts vector registers.
     pub(super) fn vector_granule(&self, lanes: u32) -> u32 {
-        if self.family == Family::Cdna3 || lanes == 32 { 8 } else { 4 }
+        if self.has_one_vector_file() || lanes == 32 { 8 } else { 4 }
     }
 
     /// The largest block whose waves fit in the register files that they share: those of four SIMDs, or of two where
@@ -89,8 +120,8 @@ impl Traits {
     pub(crate) fn waves(&self, scalars: u32, vectors: u32) -> u32 {
         let by_scalars = 800 / (scalars + self.named_scalars(true, false, self.model.has(XNACK)));
         let most = match self.family {
-            Family::Gcn3 | Family::Gcn5 => by_scalars.min(10),
-            Family::Cdna3 => by_scalars.min(8),
+            Family::Gcn3 | Family::Gcn5 | Family::Cdna1 => by_scalars.min(10),
+            Family::Cdna2 | Family::Cdna3 => by_scalars.min(8),
             Family::Rdna4 => 16,
         };
         most.min(self.fitting_waves(vectors, self.lanes))
@@ -115,8 +146,8 @@ impl Traits {
     /// the last line of code.
     pub(super) fn tail(&self) -> (usize, usize) {
         match self.family {
-            Family::Gcn3 | Family::Gcn5 => (4, 0),
-            Family::Cdna3 => (64, 1024),
+            Family::Gcn3 | Family::Gcn5 | Family::Cdna1 => (4, 0),
+            Family::Cdna2 | Family::Cdna3 => (64, 1024),
             Family::Rdna4 => (128, 384),
         }
     }

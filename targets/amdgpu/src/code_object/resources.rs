@@ -103,7 +103,7 @@ fn raise<T: Processor>(
     // Indexing may reach accumulators that no instruction names.
     let accumulators = usage.accumulators.named.max(number(entry, ".agpr_count").unwrap_or(0).min(256));
     let has_accumulators = accumulators != 0 && old.first_accumulator(traits).is_some();
-    let vectors = if has_accumulators { first + accumulators } else { usage.vectors.named };
+    let vectors = if has_accumulators { first + accumulators } else { usage.vectors.named.max(accumulators) };
     descriptor.set_registers(
         scalars.max(old.scalars(traits).unwrap_or(0)),
         vectors.max(old.vectors(traits)),

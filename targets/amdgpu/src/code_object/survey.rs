@@ -7,11 +7,11 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use isa_core::module::{Evaluator, Fixup, Module, Symbol};
-use isa_core::{Flow, Instruction};
+use isa_core::{Access, Flow, Instruction};
 use isa_kernel::follow::{data_ranges, instructions};
 
 use super::getpc::{self, Addend};
-use super::processor::{Family, Processor};
+use super::processor::Processor;
 use crate::{Class, property};
 
 const FLAT_SCRATCH: u32 = 102;
@@ -34,6 +34,7 @@ impl Use {
     pub fn count(&self, file: &str, given: Option<u32>, most: u32) -> Result<u32, String> {
         match (given, self.unsure) {
             (Some(given), _) if given > most => Err(format!("the target has {most} {file} registers, not {given}")),
+            _ if self.named > most => Err(format!("the code needs {} {file} registers, of {most}", self.named)),
             (Some(given), _) if given < self.named => {
                 Err(format!("the code needs {} {file} registers, not {given}", self.named))
             }
@@ -88,6 +89,12 @@ impl Usage {
                 self.may_use_flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
         }
+        if instruction.is(property::READS_PAST_FIRST) {
+            let is_first = |it: &&Access| it.is_of(T::FACTS.fields.sources[0]) && it.registers.file() == "Vgpr";
+            let first = instruction.accesses().iter().find(is_first).map(|it| it.registers.index());
+            // A wave gets its registers in eights.
+            self.vectors.named = self.vectors.named.max(first.filter(|index| index % 8 == 7).map_or(0, |it| it + 2));
+        }
         if instruction.property(property::CLASS) == Some(Class::StartIndexing) {
             self.doubt_vectors::<T>(here);
         }
@@ -95,7 +102,7 @@ impl Usage {
 
     fn doubt_vectors<T: Processor>(&mut self, here: (&'static str, usize)) {
         self.vectors.unsure.get_or_insert(here);
-        if T::TRAITS.family == Family::Cdna3 {
+        if T::TRAITS.has_accumulators() {
             self.accumulators.unsure.get_or_insert(here);
         }
     }

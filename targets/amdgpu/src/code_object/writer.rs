@@ -247,14 +247,14 @@ impl Registers {
     fn of(mut usage: Usage, options: &Options, traits: &Traits, has_xnack: bool) -> Result<Self, String> {
         let inputs = options.inputs();
         usage.scalars.named = usage.scalars.named.max(inputs.scalars_before(Input::ThreadX));
-        usage.vectors.named = usage.vectors.named.max(1 + if traits.is_gcn() { inputs.last_axis() } else { 0 });
+        usage.vectors.named = usage.vectors.named.max(1 + if traits.packs_thread() { 0 } else { inputs.last_axis() });
         let flat_scratch = usage.may_use_flat_scratch || inputs.has(Input::FlatScratchInit);
         let scalars = usage.scalars.count("scalar", options.scalars, traits.most_scalars())?;
         let vectors = usage.vectors.count("vector", options.vectors, 256)?;
-        let most_accumulators = if traits.family == Family::Cdna3 { 256 } else { 0 };
+        let most_accumulators = if traits.has_accumulators() { 256 } else { 0 };
         let accumulators = usage.accumulators.count("accumulator", options.accumulators, most_accumulators)?;
         let first_accumulator = vectors.next_multiple_of(4);
-        let all_vectors = if accumulators == 0 { vectors } else { first_accumulator + accumulators };
+        let all_vectors = traits.all_vectors(vectors, accumulators);
         let fitting = traits.fitting_threads(all_vectors, traits.lanes, has_whole_processor(options));
         if options.block_size.is_some() && options.threads() > fitting {
             return Err(format!("with its vector registers, a block has at most {fitting} threads"));
@@ -316,7 +316,7 @@ fn describe(options: &Options, registers: &Registers, traits: &Traits) -> Node {
     let alignment = options.parameters.iter().map(|it| it.alignment).fold(least_alignment, u32::max);
     let dynamic_stack = options.settings.get("uses_dynamic_stack").map(|&is_on| Value::Boolean(is_on != 0).into());
     Node::map([
-        (".agpr_count", (traits.family == Family::Cdna3).then(|| registers.accumulators.into())),
+        (".agpr_count", traits.has_accumulators().then(|| registers.accumulators.into())),
         (".args", Some(Node::list(own.chain(hidden)))),
         (".group_segment_fixed_size", Some(options.shared.into())),
         (".kernarg_segment_align", Some(alignment.into())),

@@ -4,6 +4,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_buffer {
     // A load of one register, which GCN and CDNA can send to the data share instead.
     family BufferLoad { Buffer<Load, B32>, #[not(rdna)] BufferToLds }
     family BufferAtomic<Values> { Buffer<Atomic, Values>, Buffer<Returning, Values> }
+    // On gfx908 these cannot return.
+    family BufferSum<Values> { Buffer<Atomic, Values>, #[not(gcn)] Buffer<Returning, Values> }
 
     BufferLoad by(gfx8, gfx9, gfx12) {
         [0x00, 0x00, 0x00] => buffer_load_format_x,
@@ -19,9 +21,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_buffer {
         [0x07, 0x07, 0x07] => buffer_store_format_xyzw<Store, B128>,
     }
 
-    BufferAtomic by(gfx8, gfx9, gfx12) {
-        [   _, on(cdna: 0x4d), 0x56] => buffer_atomic_add_f32<B32>,
-        [   _, on(cdna: 0x4e), 0x59] => buffer_atomic_pk_add_f16<B32>,
+    BufferSum by(gfx8, gfx9, gfx12) {
+        [   _, on(cdna: 0x4d), 0x56] => buffer_atomic_add_f32<B32> { use OnFloats; },
+        [   _, on(cdna: 0x4e), 0x59] => buffer_atomic_pk_add_f16<B32> { use OnFloats; },
     }
 
     Tbuffer by(gfx8, gfx9, gfx12) {

@@ -25,8 +25,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_dpp {
             case row_bcast15 { 0..9 => 0x142, syntax "row_bcast:15"; }
             case row_bcast31 { 0..9 => 0x143, syntax "row_bcast:31"; }
         }
-        /// One lane of each row, on gfx942.
-        #[on(cdna)] case row_newbcast { 0..4 => lane: u4, 4..9 => 0x15, syntax "row_newbcast:{lane}"; }
+        /// One lane of each row, from gfx90a on.
+        #[on(cdna2)] case row_newbcast { 0..4 => lane: u4, 4..9 => 0x15, syntax "row_newbcast:{lane}"; }
         #[on(rdna)] {
             case row_share { 0..4 => lane: u4, 4..9 => 0x15, syntax "row_share:{lane}"; }
             case row_xmask { 0..4 => mask: u4, 4..9 => 0x16, syntax "row_xmask:{mask}"; }
@@ -67,7 +67,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_dpp {
         use Dpp16<D, Src0 = 0, At = 32>;
         32..40 ++ 52..54 => src0: read Signed<A, ShortVector<A>, Bits = 8>,
         if (B) { 9..17 ++ 54..56 => src1: read Signed<B, ShortVector<B>, Bits = 8> }
-        #[on(cdna)] if (IsWide<D> || IsWide<A>) {
+        #[on(cdna2)] if (IsWide<D> || IsWide<A>) {
             rule (dpp >> 4 == 0x15) "a 64-bit operation has only `row_newbcast`";
         }
     }

@@ -19,7 +19,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
         Sample<(Offset + Bias + Compare), Lod, Gradients, Gathers, D16>,
     }
 
-    #[not(cdna)]
+    #[not(cdna3)]
     Texels by(gfx8, gfx9, gfx12) {
         [0x00, 0x00, 0x00] => image_load<Load>,
         [0x01, 0x01, 0x01] => image_load_mip<Load, Lod = true>,
@@ -36,7 +36,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
         },
     }
 
-    #[not(cdna)]
+    #[not(cdna3)]
     ImageAtomic by(gfx8, gfx9, gfx12) {
         [0x10, 0x10, 0x0a] => image_atomic_swap,
         [0x11, 0x11, 0x0b] => image_atomic_cmpswap<Compares = true>,
@@ -45,7 +45,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
         [0x1a, 0x1a, 0x14] => image_atomic_xor,
     }
 
-    #[not(cdna)]
+    #[not(cdna2)]
     Sampling by(gfx8, gfx9, gfx12) {
         [0x20, 0x20, 0x1b] => image_sample,
         [0x22, 0x22, 0x1c] => image_sample_d<Gradients = Gradients::F32>,

@@ -8,6 +8,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_memory {
     let Atomic = { Writes = false, Reads = true, Atomic = true };
     let Returning = { Writes = true, Reads = true, Atomic = true };
 
+    // On gfx90a, LLVM gives an atomic on floats no bit for `scc`.
+    format OnFloats { #[on(cdna2)] { #[not(cdna3)] fix scc = 0; } }
+
     format Touches<Access> {
         if (Access.Writes || Access.Atomic) { is loads; }
         if (Access == Store || Access.Atomic) { is stores; }

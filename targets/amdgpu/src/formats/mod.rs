@@ -6,7 +6,8 @@
 //! | Tag | Targets |
 //! |---|---|
 //! | `gfx8`, `gfx9`, `gfx12` | The columns. Each target has one of them. |
-//! | `gcn`, `cdna`, `rdna` | The line of chips. Each target has one of them. |
+//! | `gcn`, `cdna`, `rdna` | The line of chips. gfx908 is GCN with CDNA's accumulators, and has both tags. |
+//! | `dot`, `cdna2`, `cdna3` | In `gfx9`: from gfx906, from gfx90a and from gfx942 on |
 //! | `wave32`, `wave64` | The wave size, where there is a choice |
 
 mod buffer;
@@ -41,7 +42,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu {
     include isa_amdgpu::amdgpu_memory, isa_amdgpu::amdgpu_smem, isa_amdgpu::amdgpu_ds, isa_amdgpu::amdgpu_buffer;
     include isa_amdgpu::amdgpu_flat, isa_amdgpu::amdgpu_image;
 
-    tags gfx8, gfx9, gfx12, gcn, cdna, rdna, wave32, wave64;
+    tags gfx8, gfx9, gfx12, gcn, cdna, rdna, dot, cdna2, cdna3, wave32, wave64;
 
     syntax Llvm = "llvm" comments("//", ";") optional_commas expressions negation("no") checked
         dialect(isa_amdgpu::__private::Llvm);

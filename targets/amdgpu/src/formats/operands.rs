@@ -8,7 +8,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
     format ReadsVcc { #[on(wave32)] reads VCC_LO; #[not(wave32)] reads VCC; }
     format ByM0 { reads M0; #[not(rdna)] is addresses_by_m0; }
 
-    let Vector<N> = on(cdna: Vgpr<N> align(2), _: Vgpr<N>);
+    let Vector<N> = on(cdna2: Vgpr<N> align(2), _: Vgpr<N>);
     let Sdst<N> = Scalar<N> only(0..128);
     let NotExec<N> = Sdst<N> except(EXEC_LO, EXEC_HI);
     let Loadable<N> = NotExec<N> except(M0);

@@ -17,7 +17,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_valu {
         WithAddend,
         /// They choose the halves of the third source and of the destination only.
         AddendAndResult,
-        /// They choose the byte that is converted.
+        /// They choose the bytes that are converted.
         SourceByte,
         /// They choose the byte that is written.
         ResultByte,
@@ -115,6 +115,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_valu {
     }
 
     format QuadSad { is class = Class::QuadSad; is clobbers_early; }
+    format WideShift { #[on(cdna2)] { #[not(cdna3)] is reads_past_first; } }
     format Transcendental { is class = Class::Transcendental; }
 
     let Vop3Encoding = on(rdna: 0b110101, _: 0b110100);

@@ -136,10 +136,10 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         [   _, 0x4f, 0x62] => v_sat_pk_u8_i16<B16, B32>,
         [   _, 0x4d, 0x63] => v_cvt_norm_i16_f16<B16, F16, With = Scales>,
         [   _, 0x4e, 0x64] => v_cvt_norm_u16_f16<B16, F16, With = Scales>,
-        [   _, on(cdna: 0x54), 0x6c] => v_cvt_f32_fp8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
-        [   _, on(cdna: 0x55), 0x6d] => v_cvt_f32_bf8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
-        [   _, on(cdna: 0x56), 0x6e] => v_cvt_pk_f32_fp8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
-        [   _, on(cdna: 0x57), 0x6f] => v_cvt_pk_f32_bf8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
+        [   _, on(cdna3: 0x54), 0x6c] => v_cvt_f32_fp8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
+        [   _, on(cdna3: 0x55), 0x6d] => v_cvt_f32_bf8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
+        [   _, on(cdna3: 0x56), 0x6e] => v_cvt_pk_f32_fp8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
+        [   _, on(cdna3: 0x57), 0x6f] => v_cvt_pk_f32_bf8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
     }
 
     ShortOnly by(gfx8, gfx9, gfx12) {

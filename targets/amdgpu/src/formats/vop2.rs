@@ -61,8 +61,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
         [0x13, 0x13, 0x1b] => v_and_b32<B32, B32, B32>,
         [0x14, 0x14, 0x1c] => v_or_b32<B32, B32, B32>,
         [0x15, 0x15, 0x1d] => v_xor_b32<B32, B32, B32>,
-        [   _, on(cdna: 0x3d), 0x1e] => v_xnor_b32<B32, B32, B32>,
-        [   _, on(cdna: 0x3b), 0x2b] => v_fmac_f32<F32, F32, F32, With = Accumulating>,
+        [   _, on(dot: 0x3d), 0x1e] => v_xnor_b32<B32, B32, B32>,
+        [   _, on(dot: 0x3b), 0x2b] => v_fmac_f32<F32, F32, F32, With = Accumulating>,
         [0x1f, 0x1f, 0x32] => v_add_f16<F16, F16, F16, With = Scales>,
         [0x20, 0x20, 0x33] => v_sub_f16<F16, F16, F16, With = Scales>,
         [0x21, 0x21, 0x34] => v_subrev_f16<F16, F16, F16, With = Scales<LdsDirect = false>>,
@@ -71,7 +71,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
     }
 
     Vop2Literal by(gfx8, gfx9, gfx12) {
-        [   _, on(cdna: 0x17), 0x2c] => v_fmamk_f32<F32, ConstantAs::Factor>,
-        [   _, on(cdna: 0x18), 0x2d] => v_fmaak_f32<F32, ConstantAs::Addend>,
+        [   _, on(cdna3: 0x17), 0x2c] => v_fmamk_f32<F32, ConstantAs::Factor>,
+        [   _, on(cdna3: 0x18), 0x2d] => v_fmaak_f32<F32, ConstantAs::Addend>,
     }
 } }

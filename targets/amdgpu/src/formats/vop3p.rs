@@ -34,13 +34,13 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3p {
         [   _, 0x0e, 0x0e] => v_pk_fma_f16<PackedF16, PackedF16, PackedF16>,
         [   _, 0x0f, 0x0f] => v_pk_add_f16<PackedF16, PackedF16>,
         [   _, 0x10, 0x10] => v_pk_mul_f16<PackedF16, PackedF16>,
-        [   _, on(cdna: 0x29), 0x17] => v_dot4_u32_u8<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
-        [   _, on(cdna: 0x2b), 0x19] => v_dot8_u32_u4<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
+        [   _, on(dot: 0x29), 0x17] => v_dot4_u32_u8<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
+        [   _, on(dot: 0x2b), 0x19] => v_dot8_u32_u4<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
     }
 
     Mixed by(gfx8, gfx9, gfx12) {
-        [   _, on(cdna: 0x20), 0x20] => v_fma_mix_f32,
-        [   _, on(cdna: 0x21), 0x21] => v_fma_mixlo_f16<Writes = Write::Part>,
-        [   _, on(cdna: 0x22), 0x22] => v_fma_mixhi_f16<Writes = Write::Part>,
+        [   _, on(dot: 0x20), 0x20] => v_fma_mix_f32,
+        [   _, on(dot: 0x21), 0x21] => v_fma_mixlo_f16<Writes = Write::Part>,
+        [   _, on(dot: 0x22), 0x22] => v_fma_mixhi_f16<Writes = Write::Part>,
     }
 } }

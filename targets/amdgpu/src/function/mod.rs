@@ -61,8 +61,7 @@ pub fn widens_lanes<T: Wave>(instruction: Instruction<T>) -> bool {
 
 /// `scalars` and `accumulators` are the counts of the files that a target's own crate declares.
 pub fn occupancy<T: Wave>(usage: &Usage<T>, scalars: u32, accumulators: u32) -> u32 {
-    let vectors = usage.count::<Vgpr>();
-    T::TRAITS.waves(scalars, if accumulators == 0 { vectors } else { vectors.next_multiple_of(4) + accumulators })
+    T::TRAITS.waves(scalars, T::TRAITS.all_vectors(usage.count::<Vgpr>(), accumulators))
 }
 
 /// Whether this names one of the target's chips, as in `gfx942`, `gfx942:xnack-` or `gfx1201-wave64`.

@@ -2,6 +2,7 @@
 
 use super::facts::Counter::{self, Bvh, Ds, Exp, Km, Load, Sample, Store};
 use super::facts::{Chip, Counts, Filler, Link, Order, Rule};
+use super::products::{self, PRODUCT};
 use super::tags::*;
 use crate::{Class, Queue};
 
@@ -18,7 +19,7 @@ pub const GCN3: Chip = Chip {
     scheduling_mode: None,
 };
 
-/// gfx900.
+/// gfx900 and gfx906.
 pub const GCN5: Chip = Chip {
     most: Counts::of(&[(Load, 63), (Ds, 15), (Exp, 7)]),
     longest_nop: 16,
@@ -26,11 +27,32 @@ pub const GCN5: Chip = Chip {
     ..GCN3
 };
 
-/// gfx942.
-pub const CDNA3: Chip = Chip {
+/// gfx908.
+pub const CDNA1: Chip = Chip { rules: &[GCN_RULES, GFX9_RULES, &[wide_store(1)], products::CDNA1], ..GCN5 };
+
+/// gfx90a.
+pub const CDNA2: Chip = Chip {
     barrier_backs_off: true,
-    rules: &[GCN_RULES, GFX9_RULES, CDNA3_RULES, DOT_RULES, MFMA_RULES, DOUBLE_MFMA_RULES],
+    rules: &[GCN_RULES, GFX9_RULES, &[wide_store(1)], products::FROM_CDNA2, products::CDNA2],
     ..GCN5
+};
+
+/// gfx942.
+pub const CDNA3: Chip =
+    Chip { rules: &[GCN_RULES, GFX9_RULES, CDNA3_RULES, products::FROM_CDNA2, products::FROM_CDNA3], ..CDNA2 };
+
+/// gfx950.
+pub const CDNA4: Chip = Chip {
+    rules: &[
+        GCN_RULES,
+        GFX9_RULES,
+        CDNA3_RULES,
+        SWAP_RULES,
+        products::FROM_CDNA2,
+        products::FROM_CDNA3,
+        products::CDNA4,
+    ],
+    ..CDNA2
 };
 
 /// gfx1200.
@@ -89,20 +111,15 @@ const GCN_QUEUES: &[(Queue, &[(Counter, Order)])] = &[
     (Queue::ParameterExport, &[(Exp, Order::Own)]),
 ];
 
-const VALU_RESULT: &str = "the vector ALU has written it";
-const VALU_EXEC: &str = "the vector ALU has written `exec`";
+pub(super) const VALU_RESULT: &str = "the vector ALU has written it";
+pub(super) const VALU_EXEC: &str = "the vector ALU has written `exec`";
 const SALU_RESULT: &str = "the scalar ALU has written it";
 const NEW_SETTING: &str = "a hardware register has been set";
 const STORE_DATA: &str = "a wide store has started to read it";
-const PRODUCT: &str = "a product has started to write it";
 
 const ONE_LANE: Tags = class(Class::ReadLane) | class(Class::WriteLane);
 const TRANSCENDENTAL: Tags = class(Class::Transcendental);
-const DOT: Tags = class(Class::Dot);
-const NARROW: Tags = MFMA | class(Class::NarrowMfma);
-const FLOAT: Tags = MFMA | class(Class::FloatMfma);
-const DOUBLE: Tags = MFMA | class(Class::DoubleMfma);
-const MEMORY: Tags = VMEM | DS | EXPORT;
+pub(super) const MEMORY: Tags = VMEM | DS | EXPORT;
 
 /// The store reads its data over several cycles. With a scalar offset it starts a cycle late.
 const fn wide_store(states: i8) -> Rule {
@@ -141,43 +158,10 @@ const CDNA3_RULES: &[Rule] = &[
     Rule::new(WIDE_DATA | SCALAR_OFFSET, all(VALU | WRITES), 1, STORE_DATA).advice(),
 ];
 
-/// Only the addend of the same operation gets a dot product's result forwarded.
-const DOT_RULES: &[Rule] = &[
-    Rule::new(DOT | WRITES, all(VGPR), 3, PRODUCT).link(Link::OtherOpcode),
-    Rule::new(DOT | WRITES, all(DOT | READS).none(ADDEND | KEPT), 3, PRODUCT),
-];
-
-/// A product reads its addend and writes its result over all of its passes. The next product can follow it pass by
-/// pass if its addend is the same registers, and it goes through them in the same way.
-const MFMA_RULES: &[Rule] = &[
-    Rule::new(VALU | WRITES | VGPR, all(MFMA | READS), 2, VALU_RESULT).first_is_not(MFMA),
-    Rule::new(VALU | WRITES | EXEC, all(MFMA | READS), 4, VALU_RESULT),
-    Rule::new(NARROW | WRITES, all(VGPR).none(MFMA), 3, PRODUCT).plus_passes(),
-    Rule::new(NARROW | WRITES, all(MFMA | READS).none(ADDEND), 3, PRODUCT).plus_passes(),
-    Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::Shifted),
-    Rule::new(NARROW | WRITES, all(MFMA | ADDEND), 1, PRODUCT).plus_passes().link(Link::OtherPasses),
-    Rule::new(NARROW | WRITES, WIDE_ADDEND, 1, PRODUCT).plus_passes().advice(),
-    Rule::new(NARROW | ADDEND, all(WRITES).none(MFMA), -1, "a product has started to read it").plus_passes(),
-    Rule::new(FLOAT | WRITES, all(VGPR).none(MFMA), 2, PRODUCT).plus_passes(),
-    Rule::new(FLOAT | WRITES, all(MFMA | READS).none(ADDEND), 2, PRODUCT).plus_passes(),
-    Rule::new(FLOAT | WRITES, all(MFMA | ADDEND), 0, PRODUCT).plus_passes().link(Link::Shifted),
-    Rule::new(FLOAT | WRITES, all(MFMA | ADDEND), 0, PRODUCT).plus_passes().link(Link::OtherPasses),
-    Rule::new(MFMA | WRITES, all(MFMA | ADDEND), 2, PRODUCT).of_passes(2..=2).link(Link::Same),
-];
-
-const WIDE_ADDEND: Pattern = all(MFMA | ADDEND).none(class(Class::NarrowMfma));
-
-const DOUBLE_MFMA_RULES: &[Rule] = &[
-    Rule::new(DOUBLE | WRITES, all(VGPR).none(MFMA), 6, PRODUCT).of_passes(4..=4),
-    Rule::new(DOUBLE | WRITES, all(MFMA | READS).none(ADDEND), 6, PRODUCT).of_passes(4..=4),
-    Rule::new(DOUBLE | WRITES, all(READS).any(MEMORY), 9, PRODUCT).of_passes(4..=4),
-    Rule::new(DOUBLE | WRITES, WIDE_ADDEND, 4, PRODUCT).of_passes(4..=4),
-    Rule::new(DOUBLE | WRITES, all(VGPR).none(MFMA), 11, PRODUCT).of_passes(8..=8),
-    Rule::new(DOUBLE | WRITES, all(MFMA | READS).none(ADDEND), 11, PRODUCT).of_passes(8..=8),
-    Rule::new(DOUBLE | WRITES, all(READS).any(MEMORY), 18, PRODUCT).of_passes(8..=8),
-    Rule::new(DOUBLE | WRITES, WIDE_ADDEND, 9, PRODUCT).of_passes(8..=8).link(Link::Shifted),
-    // The two share their multipliers.
-    Rule::new(DOUBLE | WRITES, all(class(Class::DoubleFma)), 2, "a product of doubles").link(Link::None),
+/// An exchange between lanes takes its operands as early as DPP does.
+const SWAP_RULES: &[Rule] = &[
+    Rule::new(VALU | WRITES | VGPR, all(class(Class::Permute) | READS), 2, VALU_RESULT),
+    Rule::new(VALU | WRITES | EXEC, all(class(Class::Permute) | READS), 4, VALU_RESULT),
 ];
 
 const RDNA_RULES: &[Rule] = &[

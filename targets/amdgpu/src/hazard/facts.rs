@@ -207,6 +207,8 @@ pub(super) enum Link {
     OtherOpcode,
     /// They overlap, and the two products take different numbers of passes.
     OtherPasses,
+    /// They overlap, and all that lies between the two is one instruction with one of these tags.
+    Across(Tags),
     None,
 }
 

@@ -10,6 +10,7 @@ pub mod facts;
 mod groups;
 mod indexing;
 mod operands;
+mod products;
 mod replays;
 mod scalars;
 mod spacing;

@@ -5,8 +5,8 @@ use isa_kernel::graph::{Change, Graph};
 use isa_kernel::hazard::{Hazard, Report};
 
 use super::summary::Summary;
-use super::tags::{ADDEND, READS, SMEM, VGPR, VMEM, WRITES, class};
-use super::uses::hardware_register;
+use super::tags::{ADDEND, KEPT, READS, SMEM, VGPR, VMEM, WRITES, class};
+use super::uses::{Use, hardware_register};
 use super::words::words;
 use crate::code_object::Processor;
 use crate::{Class, property};
@@ -17,7 +17,10 @@ pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
         let step = &summary.steps[index];
         let instruction = || graph.instruction(index);
         match step.class {
-            Some(Class::Wmma | Class::QuadSad) => overlaps(graph, summary, index, report),
+            Some(Class::Wmma | Class::QuadSad | Class::LongConversion) => overlaps(graph, summary, index, report),
+            Some(Class::NarrowMfma) if has_shifted_addend(summary.uses(index)) => {
+                report.broken_rule(index, &"has an addend that overlaps its result, and is not the same registers");
+            }
             Some(Class::DivisionScale) if !scales_a_source(&instruction()) => {
                 report.broken_rule(index, &"has a first source that is neither its denominator nor its numerator");
             }
@@ -36,12 +39,19 @@ pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
 fn overlaps<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, index: usize, report: &mut Report<T>) {
     let uses = summary.uses(index);
     let Some(result) = uses.iter().find(|it| it.has(WRITES) && it.has(VGPR)) else { return };
-    let mut sources = uses.iter().filter(|it| it.has(READS) && it.overlaps(&result.registers));
+    let mut sources = uses.iter().filter(|it| it.has(READS) && !it.has(KEPT) && it.overlaps(&result.registers));
     if let Some(source) = sources.find(|it| !it.has(ADDEND) || it.registers != result.registers) {
         let problem = words(|f| write!(f, "{}, which overlaps its result", source.describe(graph, index)));
         let hazard = Hazard { at: index, cause: None, register: source.named(graph, index), problem: &problem };
         report.hazard(hazard, || None);
     }
+}
+
+/// llvm-mc refuses this but for a product with scales.
+fn has_shifted_addend(uses: &[Use]) -> bool {
+    uses.iter().find(|it| it.has(WRITES) && it.registers.len() > 4).is_some_and(|result| {
+        uses.iter().any(|it| it.has(ADDEND) && it.overlaps(&result.registers) && it.registers != result.registers)
+    })
 }
 
 fn scales_a_source<T: Processor>(instruction: &Instruction<T>) -> bool {

@@ -20,7 +20,8 @@ struct Trap {
     rule: u8,
     start: u16,
     end: u16,
-    /// The first instruction's opcode or passes, where the rule compares them.
+    /// The first instruction's opcode or passes, where the rule compares them. For `Link::Across`, 1 once
+    /// the instruction in the middle has come.
     kind: u16,
 }
 
@@ -67,6 +68,7 @@ pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
     let applies = |rule: &&Rule| {
         rule.first.may_match(summary.tags)
             && (leaves || rule.second.may_match(summary.tags))
+            && !matches!(rule.link, Link::Across(tags) if !summary.has(tags))
             && (goal == Goal::Fix || !rule.is_advice)
     };
     let rules = Vec::from_iter(T::FACTS.chip.rules.iter().copied().flatten().filter(applies));
@@ -92,6 +94,7 @@ impl<'a, T: Processor> Spacing<'a, '_, T> {
             Link::Same => it.registers == registers,
             Link::Shifted => it.overlaps(&registers) && it.registers != registers,
             Link::OtherOpcode | Link::OtherPasses => it.overlaps(&registers) && self.kind(index, rule) != trap.kind,
+            Link::Across(_) => it.overlaps(&registers) && trap.kind == 1,
             Link::None => true,
         })
     }
@@ -173,6 +176,17 @@ impl<'a, T: Processor> Spacing<'a, '_, T> {
         });
     }
 
+    /// The traps that an instruction arms by standing right after their first.
+    fn crossed(&self, traps: &Traps, step: &Step) -> Vec<(Trap, Left)> {
+        let arms = |trap: &Trap| matches!(self.rules[usize::from(trap.rule)].link, Link::Across(tags) if trap.kind == 0 && step.has(tags));
+        traps
+            .entries()
+            .iter()
+            .filter(|(trap, _)| arms(trap))
+            .map(|&(trap, left)| (Trap { kind: 1, ..trap }, left))
+            .collect()
+    }
+
     fn set(&self, traps: &mut Traps, index: usize, step: &Step) {
         let uses = self.summary.uses(index);
         // Products end in order, so of two that write a register only the later matters.
@@ -224,12 +238,14 @@ impl<T: Processor> Transfer<T> for Spacing<'_, '_, T> {
                     self.pass(traps, filler, need.left.states);
                 }
             }
+            let crossed = self.crossed(traps, step);
             match step.class {
                 _ if step.leaves == Some(Leaves::Call) => *traps = Traps::default(),
                 Some(Class::Nop) => self.pass(traps, Filler::Nop, nop_states(&self.graph.instruction(index))),
                 Some(Class::VectorNop) => self.pass(traps, Filler::VectorNop, 1),
                 _ => self.pass(traps, if step.has(VALU) { Filler::Move } else { Filler::Nop }, 1),
             }
+            crossed.into_iter().for_each(|(trap, left)| _ = traps.insert(trap, left));
         }
         self.set(traps, index, step);
     }

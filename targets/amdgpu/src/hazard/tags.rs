@@ -46,6 +46,9 @@ pub const GDS: Tags = 1 << 21;
 pub const SCALAR_OFFSET: Tags = 1 << 22;
 pub const MFMA: Tags = 1 << 23;
 
+/// Accumulators alone.
+pub const AGPR: Tags = 1 << 31;
+
 pub const fn unit(unit: Unit) -> Tags {
     1 << (24 + unit as u32)
 }

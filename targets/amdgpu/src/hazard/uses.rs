@@ -101,7 +101,7 @@ fn use_of<T: Processor>(instruction: &Instruction<T>, own: Tags, access: &Access
     let (first, end, file) = match access.registers.file() {
         "Vgpr" => (VGPRS + index, AGPRS, VGPR),
         "Sgpr" if index < TTMPS => (index, TTMPS, SGPR),
-        "Agpr" => (AGPRS + index, REGISTERS, VGPR),
+        "Agpr" => (AGPRS + index, REGISTERS, VGPR | AGPR),
         "Ttmp" => (TTMPS + index, SCC, SGPR),
         "Status" => (SCC, SCC + 1, 0),
         _ => return None,

@@ -89,3 +89,21 @@ fn settings_reach_the_descriptor_and_the_header() {
     assert_eq!(stored(&file).header.unwrap().flags, 0xe4c);
     assert_refused(Writer::<Gfx803>::new().xnack(true).write(), "gfx803 has no `xnack`");
 }
+
+#[test]
+fn gfx90a_gets_a_register_after_the_amount_of_a_wide_shift() {
+    fn count<T: isa_gfx9::code_object::Processor + isa_gfx9::code_object::Format>(amount: u32) -> Result<u32, String> {
+        let program = isa_harness::program::<T>(&[&format!("v_lshrrev_b64 v[0:1], v{amount}, v[2:3]"), "s_endpgm"]);
+        let file = isa_gfx9::code_object::write(&[(&Kernel::new("k"), &program)]).map_err(|error| error.to_string())?;
+        Ok(Object::<T>::read(&file).unwrap().kernels().unwrap()[0].vector_registers)
+    }
+    assert_eq!([count::<isa_gfx9::Gfx90a>(6), count::<isa_gfx9::Gfx90a>(7), count::<Gfx942>(7)], [Ok(7), Ok(9), Ok(8)]);
+    assert!(count::<isa_gfx9::Gfx90a>(255).unwrap_err().contains("257 vector registers"));
+}
+
+#[test]
+fn gfx950_has_more_shared_memory() {
+    assert_eq!(Kernel::<isa_gfx9::Gfx950>::new("k").shared_memory(160 << 10, 4), Ok(0));
+    assert!(Kernel::<isa_gfx9::Gfx950>::new("k").shared_memory((160 << 10) + 1, 4).is_err());
+    assert!(Kernel::<Gfx942>::new("k").shared_memory((64 << 10) + 1, 4).is_err());
+}
