@@ -1,7 +1,7 @@
 //! What AMD's GPU generations share.
 //!
-//! Programs use `isa-gfx9` or `isa-gfx12`, which include these declarations and re-export the types and the code
-//! objects. [`Vgpr`] and the others here are the same types in both.
+//! Programs use `isa-gfx9`, `isa-gfx11` or `isa-gfx12`, which include these declarations and re-export the types and
+//! the code objects. [`Vgpr`] and the others here are the same types in all of them.
 
 #![no_std]
 
@@ -184,6 +184,10 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
     property scratch: bool;
     /// Whether a DPP word takes its first source from another lane.
     property dpp: bool;
+    /// Whether a vector instruction computes with the old value of its destination.
+    property reads_result: bool;
+    /// On RDNA: whether a vector instruction's third source has a bit for each lane.
+    property reads_mask: bool;
     /// Before RDNA: whether a selection of bytes or halves may move its result within the register.
     property moves_result: bool;
     /// Before RDNA: whether `m0` says where an operand of an ALU or of the data share is.
@@ -200,6 +204,9 @@ pub mod __private {
     pub use crate::code_object::processor::{Family, Traits};
     pub use crate::constant::{Constant, Folded, Forced, Inline, Literal, needs_mark};
     pub use crate::dialect::Llvm;
+    pub use crate::formats::rdna::dual::collide;
+    pub use crate::formats::rdna::image::image_address;
+    pub use crate::formats::rdna::split_format::SplitFormat;
     #[cfg(feature = "object")]
     pub use crate::hazard::{Hardware, chips, facts};
     pub use crate::models::{GENERIC, Model, SRAMECC, XNACK};

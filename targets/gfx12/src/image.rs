@@ -1,28 +1,6 @@
 //! Images, samplers and ray tracing.
 
-/// The registers of an image's address, for a `Dim`'s code. `gradients` is their width in bits, or zero.
-pub(crate) fn address_registers(dim: i64, a16: i64, [coordinates, lod, extra, gradients]: [i64; 4]) -> i64 {
-    const COORDINATES: [i64; 8] = [1, 2, 3, 3, 2, 3, 3, 4];
-    const AXES: [i64; 8] = [1, 2, 3, 2, 1, 2, 2, 2];
-    let position = coordinates * COORDINATES[dim as usize & 7] + lod;
-    let axes = AXES[dim as usize & 7];
-    let slopes = match gradients {
-        32 => 2 * axes,
-        16 => 2 * ((axes + 1) / 2),
-        _ => 0,
-    };
-    extra + slopes + ((position + a16) >> a16)
-}
-
 isa_core::part! { image {
-    /// The shape of an image.
-    modifier Dim: 3 {
-        D1 "SQ_RSRC_IMG_1D" | "1D", D2 "SQ_RSRC_IMG_2D" | "2D", D3 "SQ_RSRC_IMG_3D" | "3D",
-        Cube "SQ_RSRC_IMG_CUBE" | "CUBE",
-        D1Array "SQ_RSRC_IMG_1D_ARRAY" | "1D_ARRAY", D2Array "SQ_RSRC_IMG_2D_ARRAY" | "2D_ARRAY",
-        D2Msaa "SQ_RSRC_IMG_2D_MSAA" | "2D_MSAA", D2MsaaArray "SQ_RSRC_IMG_2D_MSAA_ARRAY" | "2D_MSAA_ARRAY",
-    }
-
     format Three { 0..8 => vaddr0: Vgpr, 8..16 => vaddr1: Vgpr, 16..24 => vaddr2: Vgpr }
     format Four<Last> { use Three; 24..32 => vaddr3: Vgpr<Last>, syntax "[{vaddr0}, {vaddr1}, {vaddr2}, {vaddr3}]"; }
 
@@ -82,7 +60,7 @@ isa_core::part! { image {
         55 => tfe: bool,
         rule (!(Lod && Coordinates) || dim != Dim::D2MsaaArray || a16 == 1) "an address has at most four parts";
         64..96 ++ 56..64 => vaddr: read Address<Samples = false>
-            given(crate::image::address_registers(dim, a16, [Coordinates, Lod, 0, 0])),
+            given(crate::image_address(dim, a16, [Coordinates, Lod, 0, 0])),
         syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}"
             any([" dmask:{dmask:#x}"] " dim:{dim}" policy r128(" r128") a16(" a16") tfe(" tfe") d16(" d16"));
     }
@@ -115,7 +93,7 @@ isa_core::part! { image {
         40 => lwe: bool,
         if (Sampler) { 55..62 => samp: read Loadable<4> except(NULL) }
         64..96 => vaddr: read Address<Samples = true>
-            given(crate::image::address_registers(dim, a16, [1, Lod, Extra, GradientBits])),
+            given(crate::image_address(dim, a16, [1, Lod, Extra, GradientBits])),
         rule (!Gathers || dmask.count_ones() == 1) "a gather reads one channel, so `dmask` has one bit";
         rule (!(Gathers && Sampler) || d16 * tfe == 0) "a gather cannot have both `d16` and `tfe`";
         rule (!Sampler || dim != Dim::D2MsaaArray || a16 == 1 || Gradients != Gradients::None)
@@ -129,11 +107,8 @@ isa_core::part! { image {
 
     /// A node, an extent, an origin, a direction and its inverse. With `a16` the last two share three registers.
     layout RayAddress<Node>: 40 {
-        0..8 => node: Vgpr<Node.count>, 8..16 => extent: Vgpr, 16..24 => origin: Vgpr<3>, 24..32 => direction: Vgpr<3>,
-        #[list] case given 0 {
-            32..40 => inverse: Vgpr<3>, syntax "[{node}, {extent}, {origin}, {direction}, {inverse}]";
-        }
-        #[list] case given 1 { 32..40 => ignored, syntax "[{node}, {extent}, {origin}, {direction}]"; }
+        #[list] case given 0 { use RayParts<Node, Inverse = true>; }
+        #[list] case given 1 { use RayParts<Node, Inverse = false>; }
     }
 
     /// A tree, an extent with a mask, an origin, a direction and the nodes' offsets.
@@ -179,25 +154,14 @@ isa_core::part! { image {
         0x87 => image_atomic_pk_add_bf16,
     }
 
+    Sample {
+        0x18 => image_msaa_load<Gathers = true, Sampler = false>,
+    }
+
     Ray {
         0x19 => image_bvh_intersect_ray<B128, RayAddress<B32>, A16 = true>,
         0x1a => image_bvh64_intersect_ray<B128, RayAddress<B64>, A16 = true>,
         0x80 => image_bvh_dual_intersect_ray<Words<10>, NodeAddress<B64>>,
         0x81 => image_bvh8_intersect_ray<Words<10>, NodeAddress<B32>>,
-    }
-
-    Sample {
-        0x18 => image_msaa_load<Gathers = true, Sampler = false>,
-    }
-
-    Sampling {
-        0x39 => image_sample_d_g16<Gradients = Gradients::F16>,
-        0x3a => image_sample_c_d_g16<Compare = true, Gradients = Gradients::F16>,
-        0x3b => image_sample_d_o_g16<Offset = true, Gradients = Gradients::F16>,
-        0x3c => image_sample_c_d_o_g16<Offset = true, Compare = true, Gradients = Gradients::F16>,
-        0x54 => image_sample_c_d_cl_g16<Compare = true, Gradients = Gradients::F16, Lod = true>,
-        0x55 => image_sample_d_cl_o_g16<Offset = true, Gradients = Gradients::F16, Lod = true>,
-        0x56 => image_sample_c_d_cl_o_g16<Offset = true, Compare = true, Gradients = Gradients::F16, Lod = true>,
-        0x5f => image_sample_d_cl_g16<Gradients = Gradients::F16, Lod = true>,
     }
 } }

@@ -25,7 +25,6 @@ mod buffer;
 #[cfg(feature = "object")]
 pub mod code_object;
 mod ds;
-mod dual;
 #[cfg(feature = "object")]
 mod facts;
 #[cfg(feature = "object")]
@@ -40,13 +39,10 @@ mod operands;
 mod packed;
 mod salu;
 mod smem;
-mod split_format;
-mod valu;
-mod vop1;
 mod vop2;
 mod vop3;
 
-use isa_amdgpu::__private::image_data;
+use isa_amdgpu::__private::{image_address, image_data};
 
 #[cfg(feature = "object")]
 #[doc(hidden)]
@@ -59,9 +55,9 @@ pub use self::function::Chip;
 
 isa_core::isa! {
     // It has the formats and instructions that other generations have too. The other parts are only this crate's.
-    include isa_amdgpu::amdgpu;
+    include isa_amdgpu::rdna;
     include operands::operands, immediates::immediates, salu::salu, smem::smem;
-    include valu::valu, vop1::vop1, vop2::vop2, vop3::vop3, packed::packed, dual::dual;
+    include vop2::vop2, vop3::vop3, packed::packed;
     include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
 
     /// gfx1200 with 32 lanes in a wave.

@@ -18,15 +18,15 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_flat {
     family FlatAtomic<Result, Values = Result> { Flat<Atomic, none, Values>, Flat<Returning, Result, Values> }
     family GlobalAtomic<Result, Values = Result> { Global<Atomic, none, Values>, Global<Returning, Result, Values> }
 
-    FlatAtomic by(gfx8, gfx9, gfx12) {
+    FlatAtomic by(gfx8, gfx9, rdna) {
         [   _, on(cdna: 0x4d), 0x56] => flat_atomic_add_f32<B32>,
-        [   _, on(cdna: 0x4e), 0x59] => flat_atomic_pk_add_f16<B32>,
-        [   _, on(cdna: 0x52), 0x5a] => flat_atomic_pk_add_bf16<B32>,
+        [   _, on(cdna: 0x4e), on(gfx12: 0x59)] => flat_atomic_pk_add_f16<B32>,
+        [   _, on(cdna: 0x52), on(gfx12: 0x5a)] => flat_atomic_pk_add_bf16<B32>,
     }
 
-    GlobalAtomic by(gfx8, gfx9, gfx12) {
+    GlobalAtomic by(gfx8, gfx9, rdna) {
         [   _, on(cdna: 0x4d), 0x56] => global_atomic_add_f32<B32>,
-        [   _, on(cdna: 0x4e), 0x59] => global_atomic_pk_add_f16<B32>,
-        [   _, on(cdna: 0x52), 0x5a] => global_atomic_pk_add_bf16<B32>,
+        [   _, on(cdna: 0x4e), on(gfx12: 0x59)] => global_atomic_pk_add_f16<B32>,
+        [   _, on(cdna: 0x52), on(gfx12: 0x5a)] => global_atomic_pk_add_bf16<B32>,
     }
 } }

@@ -20,7 +20,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
     }
 
     #[not(cdna)]
-    Texels by(gfx8, gfx9, gfx12) {
+    Texels by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => image_load<Load>,
         [0x01, 0x01, 0x01] => image_load_mip<Load, Lod = true>,
         [0x02, 0x02, 0x02] => image_load_pck<Load, D16 = false>,
@@ -37,7 +37,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
     }
 
     #[not(cdna)]
-    ImageAtomic by(gfx8, gfx9, gfx12) {
+    ImageAtomic by(gfx8, gfx9, rdna) {
         [0x10, 0x10, 0x0a] => image_atomic_swap,
         [0x11, 0x11, 0x0b] => image_atomic_cmpswap<Compares = true>,
         [0x18, 0x18, 0x12] => image_atomic_and,
@@ -46,7 +46,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_image {
     }
 
     #[not(cdna)]
-    Sampling by(gfx8, gfx9, gfx12) {
+    Sampling by(gfx8, gfx9, rdna) {
         [0x20, 0x20, 0x1b] => image_sample,
         [0x22, 0x22, 0x1c] => image_sample_d<Gradients = Gradients::F32>,
         [0x24, 0x24, 0x1d] => image_sample_l<Lod = true>,

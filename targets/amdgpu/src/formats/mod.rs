@@ -5,7 +5,8 @@
 //!
 //! | Tag | Targets |
 //! |---|---|
-//! | `gfx8`, `gfx9`, `gfx12` | The columns. Each target has one of them. |
+//! | `gfx8`, `gfx9`, `gfx11`, `gfx12` | The generation. Each target has one of them. The last two share the column `rdna`. |
+//! | `gfx110` | RDNA 3, which lacks what RDNA 3.5 added |
 //! | `gcn`, `cdna`, `rdna` | The line of chips. Each target has one of them. |
 //! | `wave32`, `wave64` | The wave size, where there is a choice |
 
@@ -17,6 +18,7 @@ mod image;
 mod immediates;
 mod memory;
 mod operands;
+pub mod rdna;
 mod salu;
 mod smem;
 mod sop1;
@@ -41,7 +43,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu {
     include isa_amdgpu::amdgpu_memory, isa_amdgpu::amdgpu_smem, isa_amdgpu::amdgpu_ds, isa_amdgpu::amdgpu_buffer;
     include isa_amdgpu::amdgpu_flat, isa_amdgpu::amdgpu_image;
 
-    tags gfx8, gfx9, gfx12, gcn, cdna, rdna, wave32, wave64;
+    tags gfx8, gfx9, gfx11, gfx12, gcn, cdna, rdna, wave32, wave64;
 
     syntax Llvm = "llvm" comments("//", ";") optional_commas expressions negation("no") checked
         dialect(isa_amdgpu::__private::Llvm);

@@ -163,7 +163,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_operands {
         /// A part of it stays.
         Part,
     }
-    format KeepsPart<Writes: Write> { if (Writes == Write::Part) { keeps vdst; } }
+    format KeepsPart<Writes: Write> {
+        if (Writes == Write::Part) { keeps vdst; } else if (Writes == Write::Update) { is reads_result; }
+    }
 
     /// A register and the bit that enables it, or `off`.
     layout Optional: 9 {

@@ -14,12 +14,12 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_smem {
 
     family Probe<Base: SmemBase> { #[on(rdna)] SmemProbe<Base>, #[not(rdna)] ScalarAccess<Load, u7, Base> }
 
-    Probe by(gfx8, gfx9, gfx12) {
+    Probe by(gfx8, gfx9, rdna) {
         [0x26, 0x26, 0x22] => s_atc_probe<SmemBase::Address>,
         [0x27, 0x27, 0x23] => s_atc_probe_buffer<SmemBase::Buffer>,
     }
 
-    SmemBare by(gfx8, gfx9, gfx12) {
+    SmemBare by(gfx8, gfx9, rdna) {
         [0x20, 0x20, 0x21] => s_dcache_inv,
     }
 } }

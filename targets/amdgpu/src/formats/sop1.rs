@@ -15,7 +15,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop1 {
     // LLVM lets any 32-bit encoding be asked for by its suffix.
     family ScalarUnary<D, A, Writes: Write = Write::Whole> { Sop1<D, A, Writes> | "_e32" }
 
-    ScalarUnary by(gfx8, gfx9, gfx12) {
+    ScalarUnary by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => s_mov_b32<B32, B32>,
         [0x01, 0x01, 0x01] => s_mov_b64<B64, B64>,
         [0x02, 0x02, 0x02] => s_cmov_b32<B32, B32> { reads SCC; predicated; },

@@ -15,7 +15,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop2 {
 
     family ScalarBinary<D, A, B, Writes: Write = Write::Whole> { Sop2<D, A, B, Writes> | "_e32" }
 
-    ScalarBinary by(gfx8, gfx9, gfx12) {
+    ScalarBinary by(gfx8, gfx9, rdna) {
         [0x2a, 0x2a, 0x06] => s_absdiff_i32<B32, I32, I32> { writes SCC; },
         [0x1c, 0x1c, 0x08] => s_lshl_b32<B32, B32, B32> { writes SCC; },
         [0x1d, 0x1d, 0x09] => s_lshl_b64<B64, B64, B32> { writes SCC; },

@@ -13,7 +13,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopc {
         syntax "{mnemonic} {ssrc0}, {ssrc1}";
     }
 
-    Sopc by(gfx8, gfx9, gfx12) {
+    Sopc by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => s_cmp_eq_i32<I32, I32>,
         [0x01, 0x01, 0x01] => s_cmp_lg_i32<I32, I32>,
         [0x02, 0x02, 0x02] => s_cmp_gt_i32<I32, I32>,

@@ -35,7 +35,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
         is has_side_effect;
     }
 
-    Sopk by(gfx8, gfx9, gfx12) {
+    Sopk by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => s_movk_i32<B32, SignedHex>,
         [0x01, 0x01, 0x02] => s_cmovk_i32<B32, SignedHex> { reads SCC; predicated; },
         [0x0f, 0x0f, 0x10] => s_mulk_i32<B32, SignedHex, Writes = Write::Update>,
@@ -43,11 +43,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopk {
         [   _, 0x15, 0x14] => s_call_b64<B64, BranchTarget> { flow Call; },
     }
 
-    SopkSet by(gfx8, gfx9, gfx12) {
+    SopkSet by(gfx8, gfx9, rdna) {
         [0x12, 0x12, 0x12] => s_setreg_b32,
     }
 
-    SopkLiteral by(gfx8, gfx9, gfx12) {
+    SopkLiteral by(gfx8, gfx9, rdna) {
         [0x14, 0x14, 0x13] => s_setreg_imm32_b32,
     }
 } }

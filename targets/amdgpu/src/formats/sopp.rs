@@ -25,7 +25,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
         #[on(rdna)] is class = Class::Deallocation if (simm16 == Message::DeallocVgprs);
     }
 
-    Sopp by(gfx8, gfx9, gfx12) {
+    Sopp by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => s_nop<Small> { is class = Class::Nop; },
         [0x0b, 0x0b, 0x01] => s_setkill<Small>,
         [0x0d, 0x0d, 0x02] => s_sethalt<Small>,
@@ -49,11 +49,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sopp {
         [0x13, 0x13, 0x3c] => s_icache_inv,
     }
 
-    SoppEnd by(gfx8, gfx9, gfx12) {
+    SoppEnd by(gfx8, gfx9, rdna) {
         [0x01, 0x01, 0x30] => s_endpgm,
     }
 
-    SoppWait by(gfx8, gfx9, gfx12) {
+    SoppWait by(gfx8, gfx9, rdna) {
         [0x0c, 0x0c, 0x09] => s_waitcnt,
     }
 } }

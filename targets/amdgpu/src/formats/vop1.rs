@@ -58,11 +58,11 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
     let FromFp8<Chooses: OpSel> = on(rdna: Has<OpSel = Chooses>, _: Scales<Sdwa = Sdwa::SourceOnly>);
     let TwoFp8 = on(rdna: NoSigns<F16>, _: B32);
 
-    Idle by(gfx8, gfx9, gfx12) {
+    Idle by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x00] => v_nop { is class = Class::VectorNop; is has_side_effect; },
     }
 
-    Unary by(gfx8, gfx9, gfx12) {
+    Unary by(gfx8, gfx9, rdna) {
         [0x01, 0x01, 0x01] => v_mov_b32<B32, B32>,
         [0x03, 0x03, 0x03] => v_cvt_i32_f64<B32, F64, With = Scales>,
         [0x04, 0x04, 0x04] => v_cvt_f64_i32<F64, I32, With = Scales>,
@@ -136,13 +136,13 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop1 {
         [   _, 0x4f, 0x62] => v_sat_pk_u8_i16<B16, B32>,
         [   _, 0x4d, 0x63] => v_cvt_norm_i16_f16<B16, F16, With = Scales>,
         [   _, 0x4e, 0x64] => v_cvt_norm_u16_f16<B16, F16, With = Scales>,
-        [   _, on(cdna: 0x54), 0x6c] => v_cvt_f32_fp8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
-        [   _, on(cdna: 0x55), 0x6d] => v_cvt_f32_bf8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
-        [   _, on(cdna: 0x56), 0x6e] => v_cvt_pk_f32_fp8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
-        [   _, on(cdna: 0x57), 0x6f] => v_cvt_pk_f32_bf8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
+        [   _, on(cdna: 0x54), on(gfx12: 0x6c)] => v_cvt_f32_fp8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
+        [   _, on(cdna: 0x55), on(gfx12: 0x6d)] => v_cvt_f32_bf8<F32, B32, With = FromFp8<OpSel::SourceByte>>,
+        [   _, on(cdna: 0x56), on(gfx12: 0x6e)] => v_cvt_pk_f32_fp8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
+        [   _, on(cdna: 0x57), on(gfx12: 0x6f)] => v_cvt_pk_f32_bf8<B64, TwoFp8, With = FromFp8<OpSel::Halves>>,
     }
 
-    ShortOnly by(gfx8, gfx9, gfx12) {
+    ShortOnly by(gfx8, gfx9, rdna) {
         [0x02, 0x02, 0x02] => v_readfirstlane_b32<LaneValue, Registers<1>> { is class = Class::ReadLane; },
         [   _, 0x51, 0x65] => v_swap_b32<B32, Registers<1>, With = Has<Writes = Write::Update>> {
             0..9 ++ 0b0 => src0: update Source<Registers<1>>

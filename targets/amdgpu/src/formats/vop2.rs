@@ -12,6 +12,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
             #[not(gfx8)] text carry = (", {sdst}" | input "");
         } else { text carry = ""; }
         if (C) { 0b1101010 => src2: read Vcc, text mask = (", {src2}" | input ""); } else { text mask = ""; }
+        #[on(rdna)] if (C) { is reads_mask; }
         syntax "{mnemonic} {vdst}" carry ", {src0}, {src1}" mask tail;
     }
 
@@ -41,7 +42,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
         #[on(rdna)] { Vop2Dpp8<D, A, B, C, With> "_dpp", LongDpp<D, A, B, C, With> + Vop2InVop3 }
     }
 
-    Binary by(gfx8, gfx9, gfx12) {
+    Binary by(gfx8, gfx9, rdna) {
         [0x00, 0x00, 0x01] => v_cndmask_b32<B32, Signs<B32>, Signs<B32>, Mask>,
         [0x01, 0x01, 0x03] => v_add_f32<F32, F32, F32, With = Scales>,
         [0x02, 0x02, 0x04] => v_sub_f32<F32, F32, F32, With = Scales>,
@@ -70,7 +71,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
         [0x33, 0x33, 0x3b] => v_ldexp_f16<F16, F16, NoSigns<F16>, With = Scales>,
     }
 
-    Vop2Literal by(gfx8, gfx9, gfx12) {
+    Vop2Literal by(gfx8, gfx9, rdna) {
         [   _, on(cdna: 0x17), 0x2c] => v_fmamk_f32<F32, ConstantAs::Factor>,
         [   _, on(cdna: 0x18), 0x2d] => v_fmaak_f32<F32, ConstantAs::Addend>,
     }

@@ -7,7 +7,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
     let ScalesByVcc = Has<Clamp = true, Omod = true, Dpp = false, Implicit = VCC>;
     let ToFp8Byte = Has<Writes = Write::Part, OpSel = OpSel::ResultByte>;
 
-    LongOnly by(gfx8, gfx9, gfx12) {
+    LongOnly by(gfx8, gfx9, rdna) {
         [0x1c2, 0x1c2, 0x20a] => v_mad_i32_i24<B32, I24, I24, I32, With = Clamps>,
         [0x1c3, 0x1c3, 0x20b] => v_mad_u32_u24<B32, U24, U24, B32, With = Clamps>,
         [0x1c4, 0x1c4, 0x20c] => v_cubeid_f32<F32, F32, F32, F32, With = Scales>,
@@ -91,9 +91,9 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane> {
             is class = Class::ReadLane;
         },
-        [    _, on(cdna: 0x2a2), 0x369] => v_cvt_pk_fp8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
-        [    _, on(cdna: 0x2a3), 0x36a] => v_cvt_pk_bf8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
-        [    _, on(cdna: 0x2a4), 0x36b] => v_cvt_sr_fp8_f32<F32, F32, B32, With = ToFp8Byte>,
-        [    _, on(cdna: 0x2a5), 0x36c] => v_cvt_sr_bf8_f32<B32, F32, B32, With = ToFp8Byte>,
+        [    _, on(cdna: 0x2a2), on(gfx12: 0x369)] => v_cvt_pk_fp8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
+        [    _, on(cdna: 0x2a3), on(gfx12: 0x36a)] => v_cvt_pk_bf8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
+        [    _, on(cdna: 0x2a4), on(gfx12: 0x36b)] => v_cvt_sr_fp8_f32<F32, F32, B32, With = ToFp8Byte>,
+        [    _, on(cdna: 0x2a5), on(gfx12: 0x36c)] => v_cvt_sr_bf8_f32<B32, F32, B32, With = ToFp8Byte>,
     }
 } }

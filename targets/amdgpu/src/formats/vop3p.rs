@@ -16,7 +16,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3p {
     }
     format NoHalves { 14 ++ 59..61 => unused_op_sel_hi: u3 unused = 0b111 }
 
-    Packed by(gfx8, gfx9, gfx12) {
+    Packed by(gfx8, gfx9, rdna) {
         [   _, 0x00, 0x00] => v_pk_mad_i16<B32, B32, B32>,
         [   _, 0x01, 0x01] => v_pk_mul_lo_u16<B32, B32>,
         [   _, 0x02, 0x02] => v_pk_add_i16<B32, B32>,
@@ -38,7 +38,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3p {
         [   _, on(cdna: 0x2b), 0x19] => v_dot8_u32_u4<B32, B32, B32, OpSel = false> { is class = Class::Dot; },
     }
 
-    Mixed by(gfx8, gfx9, gfx12) {
+    Mixed by(gfx8, gfx9, rdna) {
         [   _, on(cdna: 0x20), 0x20] => v_fma_mix_f32,
         [   _, on(cdna: 0x21), 0x21] => v_fma_mixlo_f16<Writes = Write::Part>,
         [   _, on(cdna: 0x22), 0x22] => v_fma_mixhi_f16<Writes = Write::Part>,

@@ -39,7 +39,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vopc {
     // The classes that a 16-bit float is tested for.
     let HalfClasses = on(rdna: F16, _: B32);
 
-    Compare by(gfx8, gfx9, gfx12) {
+    Compare by(gfx8, gfx9, rdna) {
         [0x21, 0x21, 0x01] => v_cmp_lt_f16<F16>,
         [0x22, 0x22, 0x02] => v_cmp_eq_f16<F16>,
         [0x23, 0x23, 0x03] => v_cmp_le_f16<F16>,
@@ -123,7 +123,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vopc {
         [0x12, 0x12, 0x7f] => v_cmp_class_f64<F64, B32, Clamp = false>,
     }
 
-    CompareExec by(gfx8, gfx9, gfx12) {
+    CompareExec by(gfx8, gfx9, rdna) {
         [0x31, 0x31, 0x81] => v_cmpx_lt_f16<F16>,
         [0x32, 0x32, 0x82] => v_cmpx_eq_f16<F16>,
         [0x33, 0x33, 0x83] => v_cmpx_le_f16<F16>,

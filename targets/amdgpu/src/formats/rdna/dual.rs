@@ -1,11 +1,11 @@
 //! Two vector operations in one instruction, for waves of 32.
 
 /// Whether two sources are vector registers that `mask` puts in the same bank.
-pub(crate) fn collide(x: i64, y: i64, mask: i64) -> bool {
+pub fn collide(x: i64, y: i64, mask: i64) -> bool {
     x & y & 256 != 0 && (x ^ y) & mask == 0
 }
 
-isa_core::part! { dual {
+isa_core::part! { #[doc(hidden)] pub rdna_dual {
     let Operation<
         T = B32, Second = Vgpr, Accumulates: bool = false, Constant: ConstantAs = ConstantAs::Nothing,
         Vcc: bool = false,
@@ -55,14 +55,23 @@ isa_core::part! { dual {
         case mul_dx9_zero_f32 { use Second<7, Combines>; text name = "v_dual_mul_dx9_zero_f32"; }
         case mov_b32 { use Second<8, Moves>; text name = "v_dual_mov_b32"; }
         case cndmask_b32 { use Second<9, Chooses>; text name = "v_dual_cndmask_b32"; }
-        case max_num_f32 { use Second<10, Combines>; text name = "v_dual_max_num_f32"; }
-        case min_num_f32 { use Second<11, Combines>; text name = "v_dual_min_num_f32"; }
+        #[on(gfx11)] {
+            case max_f32 { use Second<10, Combines>; text name = "v_dual_max_f32"; }
+            case min_f32 { use Second<11, Combines>; text name = "v_dual_min_f32"; }
+        }
+        #[on(gfx12)] {
+            case max_num_f32 { use Second<10, Combines>; text name = "v_dual_max_num_f32"; }
+            case min_num_f32 { use Second<11, Combines>; text name = "v_dual_min_num_f32"; }
+        }
         case dot2acc_f32_f16 { use Second<12, Accumulates<PackedF16>>; text name = "v_dual_dot2acc_f32_f16"; }
         case dot2acc_f32_bf16 { use Second<13, Accumulates<PackedBf16>>; text name = "v_dual_dot2acc_f32_bf16"; }
         case add_nc_u32 { use Second<16, Combines>; text name = "v_dual_add_nc_u32"; }
         case lshlrev_b32 { use Second<17, Combines>; text name = "v_dual_lshlrev_b32"; }
         case and_b32 { use Second<18, Combines>; text name = "v_dual_and_b32"; }
     }
+
+    // Whether two moves read through different ports.
+    let MovesApart = on(gfx11: false, _: true);
 
     /// Two operations at once.
     format Vopd<Kind>: 64 {
@@ -77,8 +86,8 @@ isa_core::part! { dual {
         if (Kind.Accumulates) { 56..64 => vdst: update Vgpr } else { 56..64 => vdst: write Vgpr }
         17..22 ++ !56 ++ 49..56 ++ 32..49 ++ 64..96 => second: Dual,
         .. => ignored,
-        // Two moves read through different ports.
-        rule (src1.present == 0 && second.op == Op.mov || !crate::dual::collide(src0, second.src0, 3))
+        rule (MovesApart && src1.present == 0 && second.op == Op.mov
+            || !isa_amdgpu::__private::collide(src0, second.src0, 3))
             "the first sources must be in different banks: their numbers differ modulo 4";
         rule (src1.present == 0 || Kind.Constant == ConstantAs::Factor || second.op == Op.fmamk || second.op == Op.mov
             || (src1 ^ second.src1) & 3 != 0)
@@ -88,7 +97,7 @@ isa_core::part! { dual {
                 else if Kind.Constant == ConstantAs::Factor { src1 | 256 } else { 0 };
             let accumulates = second.op == Op.fmac || second.op == Op.dot2acc_f16 || second.op == Op.dot2acc_bf16;
             let y = if accumulates { second.vdst | 256 } else if second.op == Op.fmamk { second.src1 | 256 } else { 0 };
-            !crate::dual::collide(x, y, 1)
+            !isa_amdgpu::__private::collide(x, y, 1)
         ) "one addend must be even and the other odd";
         rule (
             let constant = Kind.Constant != ConstantAs::Nothing || second.op == Op.fmaak || second.op == Op.fmamk;
@@ -111,8 +120,8 @@ isa_core::part! { dual {
         7 => v_dual_mul_dx9_zero_f32<Combines>,
         8 => v_dual_mov_b32<Moves>,
         9 => v_dual_cndmask_b32<Chooses>,
-        10 => v_dual_max_num_f32<Combines>,
-        11 => v_dual_min_num_f32<Combines>,
+        #[on(gfx11)] { 10 => v_dual_max_f32<Combines>, 11 => v_dual_min_f32<Combines> }
+        #[on(gfx12)] { 10 => v_dual_max_num_f32<Combines>, 11 => v_dual_min_num_f32<Combines> }
         12 => v_dual_dot2acc_f32_f16<Accumulates<PackedF16>>,
         13 => v_dual_dot2acc_f32_bf16<Accumulates<PackedBf16>>,
     }

@@ -3,7 +3,7 @@
 use isa_core::{Cursor, Custom, IntoOperand, Operand, Text};
 
 /// `BUF_DATA_FORMAT_32, BUF_NUM_FORMAT_FLOAT`, in either order, of which one may be left out. It is only read.
-pub(crate) struct SplitFormat;
+pub struct SplitFormat;
 
 const NUMBERS: [&str; 7] = ["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "FLOAT"];
 

@@ -1,7 +1,6 @@
-//! The VOP3 format, in which every vector ALU instruction can be written. The 32-bit formats, and what `D`, `A`, `B`,
-//! `C` and `With` mean, are in `isa-amdgpu`.
+//! The VOP3 format, in which every vector ALU instruction can be written.
 
-isa_core::part! { valu {
+isa_core::part! { #[doc(hidden)] pub rdna_valu {
     // Everything but the sources. `Dpp` says whether a DPP word follows.
     format Vop3Word<D, A, B, C, With, Dpp: bool> {
         is unit = Unit::Vector;
@@ -14,11 +13,13 @@ isa_core::part! { valu {
         } else if (D.Half) {
             0..8 ++ 14 => vdst: write Register<D, HalfBit::Own>,
             keeps vdst;
+            use KeepsPart<With.Writes>;
         } else {
             if (With.Writes == Write::Whole) { 0..8 => vdst: write D.Target } else { 0..8 => vdst: update D.Target }
             use KeepsPart<With.Writes>;
             use ScalarResultOf<D>;
         }
+        if (C == Mask) { is reads_mask; }
         if (With.Carry) { 8..15 => sdst: write Sdst<LaneMask> }
         if (With.Clamp) {
             /// Keeps the result between 0 and 1, or in the integer's range.
@@ -90,6 +91,9 @@ isa_core::part! { valu {
         text tail = "";
     }
 
+    // RDNA 3 reads the second source of a DPP instruction only from a vector register.
+    let BesideDpp<T> = on(gfx110: if(T: VectorOnly<T>, _: none), _: T);
+
     // With a DPP word, which holds the first source and leaves no room for a literal.
     format Vop3WithDpp<D, A, B, C, With> {
         require (HasDpp<D, A, B, C, With>);
@@ -97,11 +101,11 @@ isa_core::part! { valu {
         use Bus<none, B, C, With>;
         if (With.Carry) {
             64..72 ++ 0b000 => src0: read FromLane<A>,
-            41..50 ++ 0b000 => src1: read SignedSource<B>,
+            41..50 ++ 0b000 => src1: read SignedSource<BesideDpp<B>>,
             50..59 ++ 0b000 => src2: read SignedSource<C>,
         } else {
             64..72 ++ 11 ++ 61 ++ 8 => src0: read FromLane<A>,
-            41..50 ++ 12 ++ 62 ++ 9 => src1: read SignedSource<B>,
+            41..50 ++ 12 ++ 62 ++ 9 => src1: read SignedSource<BesideDpp<B>>,
             50..59 ++ 13 ++ 63 ++ 10 => src2: read SignedSource<C>,
         }
     }

@@ -1,6 +1,6 @@
 //! Vector instructions with one source.
 
-isa_core::part! { vop1 {
+isa_core::part! { #[doc(hidden)] pub rdna_vop1 {
     Bare {
         0x1b => v_pipeflush { is has_side_effect; },
     }
