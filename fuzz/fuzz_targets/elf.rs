@@ -22,6 +22,7 @@ fn check<T: Format>(file: &[u8]) {
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     check::<isa_gfx12::Gfx1200>(file);
+    check::<isa_gfx11::Gfx1100>(file);
     check::<isa_gfx9::Gfx942>(file);
     check::<isa_gfx9::Gfx803>(file);
     check::<isa_sm90::Sm90a>(file);

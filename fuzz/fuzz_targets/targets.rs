@@ -10,6 +10,10 @@ macro_rules! fuzz_every_target {
         const TARGETS: &[fn(usize, &[u8])] = &[
             in_syntax::<isa_gfx12::Gfx1200>,
             in_syntax::<isa_gfx12::Gfx1200Wave64>,
+            in_syntax::<isa_gfx11::Gfx1150>,
+            in_syntax::<isa_gfx11::Gfx1150Wave64>,
+            in_syntax::<isa_gfx11::Gfx1100>,
+            in_syntax::<isa_gfx11::Gfx1100Wave64>,
             in_syntax::<isa_gfx9::Gfx942>,
             in_syntax::<isa_gfx9::Gfx900>,
             in_syntax::<isa_gfx9::Gfx803>,

@@ -36,6 +36,10 @@ macro_rules! for_every_target {
             [
                 gfx1200: isa_gfx12::Gfx1200,
                 gfx1200_wave64: isa_gfx12::Gfx1200Wave64,
+                gfx1150: isa_gfx11::Gfx1150,
+                gfx1150_wave64: isa_gfx11::Gfx1150Wave64,
+                gfx1100: isa_gfx11::Gfx1100,
+                gfx1100_wave64: isa_gfx11::Gfx1100Wave64,
                 gfx942: isa_gfx9::Gfx942,
                 gfx900: isa_gfx9::Gfx900,
                 gfx803: isa_gfx9::Gfx803,

@@ -24,6 +24,8 @@ pub const XNACK: u8 = 1;
 pub const SRAMECC: u8 = 2;
 /// It stands for a family. Such an object has the version 6, and the version of the family in its header.
 pub const GENERIC: u8 = 4;
+/// It starts a wave of 32 wrongly unless the kernel asks for at least 16 scalar registers to be set.
+pub const INIT_BUG: u8 = 0x80;
 
 const fn row(
     name: &'static str,
@@ -43,6 +45,13 @@ const MODELS: &[Model] = &[
     row("gfx900",        "gfx900",  0x2c, [9, 0, 0],  256, XNACK,           "Radeon RX Vega 56 and 64, Instinct MI25"),
     row("gfx90c",        "gfx900",  0x32, [9, 0, 12], 256, XNACK,           "Ryzen 4000 and 5000 with Radeon Graphics"),
     row("gfx942",        "gfx942",  0x4c, [9, 4, 2],  512, XNACK | SRAMECC, "Instinct MI300A, MI300X, MI325X"),
+    row("gfx1100",       "gfx1100", 0x41, [11, 0, 0], 768, INIT_BUG,        "Radeon RX 7900, PRO W7800 and W7900"),
+    row("gfx1101",       "gfx1100", 0x46, [11, 0, 1], 768, 0,               "Radeon RX 7700 XT, RX 7800 XT, PRO W7700"),
+    row("gfx1102",       "gfx1100", 0x47, [11, 0, 2], 512, INIT_BUG,        "Radeon RX 7600, PRO W7500 and W7600"),
+    row("gfx1103",       "gfx1100", 0x44, [11, 0, 3], 512, 0,               "Radeon 740M, 760M and 780M, in Ryzen 7040 to 8000"),
+    row("gfx11-generic", "gfx1100", 0x54, [11, 0, 0], 512, GENERIC | INIT_BUG, "any of gfx1100 to gfx1153"),
+    row("gfx1150",       "gfx1150", 0x43, [11, 5, 0], 512, 0,               "Radeon 880M and 890M, in Ryzen AI 9"),
+    row("gfx1151",       "gfx1150", 0x4a, [11, 5, 1], 768, 0,               "Radeon 8040S to 8060S, in Ryzen AI Max"),
     row("gfx1200",       "gfx1200", 0x48, [12, 0, 0], 768, 0,               "Radeon RX 9060, RX 9060 XT"),
     row("gfx1201",       "gfx1200", 0x4e, [12, 0, 1], 768, 0,               "Radeon RX 9070, RX 9070 XT, AI PRO R9700"),
     row("gfx12-generic", "gfx1200", 0x59, [12, 0, 0], 768, GENERIC,         "any of gfx1200 and gfx1201"),

@@ -5,6 +5,7 @@
 //! GPU.
 
 mod backend;
+mod gfx11;
 mod gfx12;
 mod gfx9;
 mod graph;
@@ -23,6 +24,7 @@ JOB   fused-f16, fused-f32, or matmul-RxC as in matmul-2x2";
 
 fn compile(chip: &str, job: &Job) -> Outcome<Compiled> {
     let amd = isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>(chip));
+    let amd = amd.or_else(|| isa_gfx11::with_chip!(chip, T => job.lower::<gfx11::Rdna<T>>(chip)));
     let amd = amd.or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>(chip)));
     amd.unwrap_or_else(|| match chip {
         "sm_90a" => job.lower::<sm90::Hopper>(chip),

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use isa_core::module::{Evaluator, Expression, Module, Place, Slot, Symbol};
 
-use super::processor::Family::{self, Cdna3, Gcn3, Gcn5, Rdna4};
+use super::processor::Family::{self, Cdna3, Gcn3, Gcn5, Rdna3, Rdna4};
 use super::processor::Traits;
 
 pub(super) const SIZE: usize = 64;
@@ -21,8 +21,10 @@ const RESOURCES1: u32 = 48 * 8;
 const RESOURCES2: u32 = 52 * 8;
 const PROPERTIES: u32 = 56 * 8;
 
-const ALL: &[Family] = &[Gcn3, Gcn5, Cdna3, Rdna4];
+const ALL: &[Family] = &[Gcn3, Gcn5, Cdna3, Rdna3, Rdna4];
 const GCN: &[Family] = &[Gcn3, Gcn5];
+const RDNA: &[Family] = &[Rdna3, Rdna4];
+const BEFORE_RDNA4: &[Family] = &[Gcn3, Gcn5, Cdna3, Rdna3];
 const BEFORE_RDNA: &[Family] = &[Gcn3, Gcn5, Cdna3];
 
 /// One `.amdhsa_` directive. A name has several rows if its bits differ between families.
@@ -60,10 +62,10 @@ static FIELDS: &[Field] = &[
     user("user_sgpr_kernarg_preload_length", &[Cdna3], 16, 7, 1),
     user("user_sgpr_kernarg_preload_offset", &[Cdna3], 23, 9, 0),
     user("user_sgpr_private_segment_size", ALL, 6, 1, 1),
-    field("wavefront_size32", &[Rdna4], PROPERTIES + 10, 1, 0),
+    field("wavefront_size32", RDNA, PROPERTIES + 10, 1, 0),
     field("uses_dynamic_stack", ALL, PROPERTIES + 11, 1, 0),
     field("system_sgpr_private_segment_wavefront_offset", GCN, RESOURCES2, 1, 0),
-    field("enable_private_segment", &[Cdna3, Rdna4], RESOURCES2, 1, 0),
+    field("enable_private_segment", &[Cdna3, Rdna3, Rdna4], RESOURCES2, 1, 0),
     field("system_sgpr_workgroup_id_x", ALL, RESOURCES2 + 7, 1, 1),
     field("system_sgpr_workgroup_id_y", ALL, RESOURCES2 + 8, 1, 0),
     field("system_sgpr_workgroup_id_z", ALL, RESOURCES2 + 9, 1, 0),
@@ -71,7 +73,7 @@ static FIELDS: &[Field] = &[
     field("system_vgpr_workitem_id", ALL, RESOURCES2 + 11, 2, 0),
     field("next_free_vgpr", ALL, RESOURCES1, 6, 0),
     field("next_free_sgpr", BEFORE_RDNA, RESOURCES1 + 6, 4, 0),
-    field("next_free_sgpr", &[Rdna4], 0, 0, 0),
+    field("next_free_sgpr", RDNA, 0, 0, 0),
     field("accum_offset", &[Cdna3], RESOURCES3, 6, 0),
     field("reserve_vcc", ALL, 0, 0, 1),
     field("reserve_flat_scratch", GCN, 0, 0, 1),
@@ -80,13 +82,15 @@ static FIELDS: &[Field] = &[
     field("float_round_mode_16_64", ALL, RESOURCES1 + 14, 2, 0),
     field("float_denorm_mode_32", ALL, RESOURCES1 + 16, 2, 0),
     field("float_denorm_mode_16_64", ALL, RESOURCES1 + 18, 2, 3),
-    field("dx10_clamp", BEFORE_RDNA, RESOURCES1 + 21, 1, 1),
-    field("ieee_mode", BEFORE_RDNA, RESOURCES1 + 23, 1, 1),
-    field("fp16_overflow", &[Gcn5, Cdna3, Rdna4], RESOURCES1 + 26, 1, 0),
+    field("dx10_clamp", BEFORE_RDNA4, RESOURCES1 + 21, 1, 1),
+    field("ieee_mode", BEFORE_RDNA4, RESOURCES1 + 23, 1, 1),
+    field("fp16_overflow", &[Gcn5, Cdna3, Rdna3, Rdna4], RESOURCES1 + 26, 1, 0),
     field("tg_split", &[Cdna3], RESOURCES3 + 16, 1, 0),
-    field("workgroup_processor_mode", &[Rdna4], RESOURCES1 + 29, 1, 1),
-    field("memory_ordered", &[Rdna4], RESOURCES1 + 30, 1, 1),
-    field("forward_progress", &[Rdna4], RESOURCES1 + 31, 1, 1),
+    field("workgroup_processor_mode", RDNA, RESOURCES1 + 29, 1, 1),
+    field("memory_ordered", RDNA, RESOURCES1 + 30, 1, 1),
+    field("forward_progress", RDNA, RESOURCES1 + 31, 1, 1),
+    field("shared_vgpr_count", &[Rdna3], RESOURCES3, 4, 0),
+    field("inst_pref_size", &[Rdna3], RESOURCES3 + 4, 6, 0),
     field("inst_pref_size", &[Rdna4], RESOURCES3 + 4, 8, 0),
     field("round_robin_scheduling", &[Rdna4], RESOURCES1 + 21, 1, 0),
     field("exception_fp_ieee_invalid_op", ALL, RESOURCES2 + 24, 1, 0),
@@ -106,6 +110,11 @@ fn fields(traits: &Traits) -> impl Iterator<Item = &'static Field> + use<> {
 /// The field of a name without `.amdhsa_`, if the target has it.
 pub(super) fn named(name: &str, traits: &Traits) -> Option<&'static Field> {
     fields(traits).find(|field| field.name == name)
+}
+
+/// The largest value of a field, or zero if the target lacks it.
+pub(super) fn most(name: &str, traits: &Traits) -> usize {
+    named(name, traits).map_or(0, |field| (1 << field.width) - 1)
 }
 
 /// The fields that a source gives.
@@ -166,6 +175,10 @@ impl Descriptor {
             let why = "this lies past `.amdhsa_next_free_vgpr`";
             require(first <= vectors.max(1).next_multiple_of(4), "accum_offset", why)?;
         }
+        let shared = value("shared_vgpr_count") as u32;
+        require(shared == 0 || traits.lanes == 64, "shared_vgpr_count", "only waves of 64 share vector registers")?;
+        let fits = shared == 0 || 2 * shared + granules(vectors, traits.vector_granule(traits.lanes)) < 64;
+        require(fits, "shared_vgpr_count", "with `.amdhsa_next_free_vgpr`, these are more than 256 registers")?;
         let named = traits.named_scalars(value("reserve_vcc") != 0, value("reserve_flat_scratch") != 0, has_xnack);
         made.set_registers((value("next_free_sgpr") as u32).saturating_add(named), vectors, first, traits);
         Ok(made)
@@ -195,9 +208,15 @@ impl Descriptor {
         64 >> self.get("wavefront_size32", traits)
     }
 
+    /// How many scalar registers are set when the kernel starts, on RDNA 3.
+    pub fn inputs(&self, traits: &Traits) -> u32 {
+        let system = fields(traits).filter(|field| field.name.starts_with("system_sgpr"));
+        system.map(|field| self.bits(field)).sum::<u32>() + self.get("user_sgpr_count", traits)
+    }
+
     /// The scalar registers with the named ones, unless every wave has them all.
     pub fn scalars(&self, traits: &Traits) -> Option<u32> {
-        (traits.family != Rdna4).then(|| 8 * (self.get("next_free_sgpr", traits) + 1))
+        (!traits.is_rdna()).then(|| 8 * (self.get("next_free_sgpr", traits) + 1))
     }
 
     /// The vector registers with the accumulators.

@@ -6,6 +6,7 @@ use alloc::string::{String, ToString};
 use isa_core::RegisterRange;
 
 use super::processor::{Family, Traits};
+use crate::models::Model;
 
 /// A value that a kernel can find in registers when it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,11 +32,11 @@ pub enum Input {
     BlockZ,
     /// The wave's offset in private memory. Only gfx803 and gfx900 have it.
     StackOffset,
-    /// The thread's first coordinate in its block. On gfx942 and gfx1200 it is bits 0 to 9 of its register.
+    /// The thread's first coordinate in its block. On gfx942, gfx11 and gfx12 it is bits 0 to 9 of its register.
     ThreadX,
-    /// Its second. On gfx942 and gfx1200 it is bits 10 to 19 of its register.
+    /// Its second. On gfx942, gfx11 and gfx12 it is bits 10 to 19 of its register.
     ThreadY,
-    /// Its third. On gfx942 and gfx1200 it is bits 20 to 29 of its register.
+    /// Its third. On gfx942, gfx11 and gfx12 it is bits 20 to 29 of its register.
     ThreadZ,
 }
 
@@ -70,12 +71,21 @@ impl Inputs {
     }
 
     /// The descriptor's fields that ask for them.
-    pub(super) fn fields(self) -> impl Iterator<Item = (&'static str, i64)> {
+    pub(super) fn fields(self, traits: &Traits) -> impl Iterator<Item = (&'static str, i64)> {
         let flags = FIELDS.into_iter().enumerate().map(move |(at, name)| (name, i64::from(self.0 >> at & 1)));
-        flags.chain([("system_vgpr_workitem_id", self.last_axis().into())])
+        let users = self.scalars_before(Input::BlockX, traits);
+        flags.chain([("system_vgpr_workitem_id", self.last_axis().into()), ("user_sgpr_count", users.into())])
     }
 
-    pub(super) fn scalars_before(self, input: Input) -> u32 {
+    /// Where a chip needs more registers to be set, unused ones lie in front of the block's coordinates.
+    pub(super) fn scalars_before(self, input: Input, traits: &Traits) -> u32 {
+        // A kernel gets its inputs' places before it is known which of its target's chips it is for.
+        let any_chip = Traits { model: Model::named(traits.model.target), ..*traits };
+        let unused = any_chip.least_inputs().saturating_sub(self.asked_before(Input::ThreadX));
+        self.asked_before(input) + if input as u32 >= Input::BlockX as u32 { unused } else { 0 }
+    }
+
+    fn asked_before(self, input: Input) -> u32 {
         SCALARS.iter().take(input as usize).enumerate().map(|(at, count)| count * (self.0 >> at & 1)).sum()
     }
 
@@ -87,7 +97,7 @@ impl Inputs {
     pub(super) fn place(self, input: Input, traits: &Traits) -> Result<RegisterRange, String> {
         let [scalar, vector, trap] = traits.files;
         match (input, traits.family) {
-            (Input::StackBuffer | Input::FlatScratchInit | Input::StackOffset, Family::Cdna3 | Family::Rdna4) => {
+            (Input::StackBuffer | Input::FlatScratchInit | Input::StackOffset, _) if !traits.is_gcn() => {
                 return Err(format!("this target sets up private memory by itself, and has no `{input:?}`"));
             }
             (Input::BlockX, Family::Rdna4) => trap(9, 1),
@@ -95,7 +105,7 @@ impl Inputs {
             (Input::ThreadY, Family::Gcn3 | Family::Gcn5) => vector(1, 1),
             (Input::ThreadZ, Family::Gcn3 | Family::Gcn5) => vector(2, 1),
             (Input::ThreadX | Input::ThreadY | Input::ThreadZ, _) => vector(0, 1),
-            _ => scalar(self.scalars_before(input), SCALARS[input as usize]),
+            _ => scalar(self.scalars_before(input, traits), SCALARS[input as usize]),
         }
         .map_err(|error| error.to_string())
     }

@@ -4,7 +4,7 @@ use isa_core::{BuildError, RegisterRange};
 use isa_kernel::Hazards;
 
 use crate::hazard::facts::Facts;
-use crate::models::{Model, XNACK};
+use crate::models::{INIT_BUG, Model, XNACK};
 
 /// An AMD target that code objects can be written for. Only this project's crates implement it.
 pub trait Processor: Hazards {
@@ -23,6 +23,8 @@ pub enum Family {
     Gcn5,
     /// gfx94x.
     Cdna3,
+    /// gfx11.
+    Rdna3,
     /// gfx12.
     Rdna4,
 }
@@ -51,9 +53,19 @@ impl Traits {
         matches!(self.family, Family::Gcn3 | Family::Gcn5)
     }
 
+    /// Whether it has two sizes of wave, and workgroup processors.
+    pub(super) fn is_rdna(&self) -> bool {
+        matches!(self.family, Family::Rdna3 | Family::Rdna4)
+    }
+
+    /// The fewest scalar registers that a kernel must ask to have set.
+    pub(super) fn least_inputs(&self) -> u32 {
+        if self.model.has(INIT_BUG) && self.lanes == 32 { 16 } else { 0 }
+    }
+
     /// How many numbered scalar registers there are.
     pub(crate) fn most_scalars(&self) -> u32 {
-        if self.family == Family::Rdna4 { 106 } else { 102 }
+        if self.is_rdna() { 106 } else { 102 }
     }
 
     /// The named scalar registers lie in a fixed order above the numbered ones, so the farthest one counts.
@@ -74,7 +86,7 @@ impl Traits {
     /// The largest block whose waves fit in the register files that they share: those of four SIMDs, or of two where
     /// a block has half of a workgroup processor.
     pub(super) fn fitting_threads(&self, vectors: u32, lanes: u32, has_whole_processor: bool) -> u32 {
-        let simds = if self.family == Family::Rdna4 && !has_whole_processor { 2 } else { 4 };
+        let simds = if self.is_rdna() && !has_whole_processor { 2 } else { 4 };
         (self.fitting_waves(vectors, lanes) * simds * lanes).min(super::MAX_THREADS)
     }
 
@@ -91,14 +103,14 @@ impl Traits {
         let most = match self.family {
             Family::Gcn3 | Family::Gcn5 => by_scalars.min(10),
             Family::Cdna3 => by_scalars.min(8),
-            Family::Rdna4 => 16,
+            Family::Rdna3 | Family::Rdna4 => 16,
         };
         most.min(self.fitting_waves(vectors, self.lanes))
     }
 
     /// Whether its waves always have 64 lanes.
     pub(crate) fn has_one_wave_size(&self) -> bool {
-        self.family != Family::Rdna4
+        !self.is_rdna()
     }
 
     /// Whether it is the mode with 64 lanes of a chip that has 32 otherwise.
@@ -108,7 +120,7 @@ impl Traits {
 
     /// What lies after the code: `s_code_end`, or `s_nop 0`.
     pub(super) fn filler(&self) -> [u8; 4] {
-        [0, 0, if self.family == Family::Rdna4 { 0x9f } else { 0x80 }, 0xbf]
+        [0, 0, if self.is_rdna() { 0x9f } else { 0x80 }, 0xbf]
     }
 
     /// The instruction cache reads ahead, and must not leave the segment. This is its line, and the bytes that follow
@@ -117,7 +129,7 @@ impl Traits {
         match self.family {
             Family::Gcn3 | Family::Gcn5 => (4, 0),
             Family::Cdna3 => (64, 1024),
-            Family::Rdna4 => (128, 384),
+            Family::Rdna3 | Family::Rdna4 => (128, 384),
         }
     }
 }

@@ -22,11 +22,11 @@ pub enum Setting {
     Trap(Exception, bool),
     /// Whether the stack may outgrow its stated size, so that the driver must add to it.
     DynamicStack(bool),
-    /// On gfx1200, whether a block has a whole workgroup processor, as it does otherwise, or one compute unit.
+    /// On RDNA, whether a block has a whole workgroup processor, as it does otherwise, or one compute unit.
     WorkgroupProcessorMode(bool),
-    /// On gfx1200, whether loads and samples complete in order, as they do otherwise.
+    /// On RDNA, whether loads and samples complete in order, as they do otherwise.
     MemoryOrdered(bool),
-    /// On gfx1200, whether every wave is sure to make progress, as it is otherwise.
+    /// On RDNA, whether every wave is sure to make progress, as it is otherwise.
     ForwardProgress(bool),
     /// On gfx1200, whether a block's waves take turns.
     RoundRobin(bool),

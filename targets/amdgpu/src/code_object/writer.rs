@@ -246,7 +246,7 @@ struct Registers {
 impl Registers {
     fn of(mut usage: Usage, options: &Options, traits: &Traits, has_xnack: bool) -> Result<Self, String> {
         let inputs = options.inputs();
-        usage.scalars.named = usage.scalars.named.max(inputs.scalars_before(Input::ThreadX));
+        usage.scalars.named = usage.scalars.named.max(inputs.scalars_before(Input::ThreadX, traits));
         usage.vectors.named = usage.vectors.named.max(1 + if traits.is_gcn() { inputs.last_axis() } else { 0 });
         let flat_scratch = usage.may_use_flat_scratch || inputs.has(Input::FlatScratchInit);
         let scalars = usage.scalars.count("scalar", options.scalars, traits.most_scalars())?;
@@ -290,10 +290,10 @@ fn fields(options: &Options, registers: &Registers, code: usize, traits: &Traits
         ("reserve_flat_scratch", registers.flat_scratch.into()),
         ("float_denorm_mode_32", 3),
         // How many cache lines of code are fetched before the start.
-        ("inst_pref_size", code.div_ceil(traits.tail().0).min(255) as u32),
+        ("inst_pref_size", code.div_ceil(traits.tail().0).min(descriptor::most("inst_pref_size", traits)) as u32),
     ];
     let fields = fields.into_iter().map(|(name, value)| (name, value.into()));
-    fields.chain(options.inputs().fields()).chain(options.settings.clone()).collect()
+    fields.chain(options.inputs().fields(traits)).chain(options.settings.clone()).collect()
 }
 
 fn argument(offset: u32, size: u32, kind: &str) -> Node {
@@ -330,9 +330,6 @@ fn describe(options: &Options, registers: &Registers, traits: &Traits) -> Node {
         (".uses_dynamic_stack", dynamic_stack),
         (".vgpr_count", Some(registers.all_vectors.into())),
         (".wavefront_size", Some(traits.lanes.into())),
-        (
-            ".workgroup_processor_mode",
-            (traits.family == Family::Rdna4).then(|| u32::from(has_whole_processor(options)).into()),
-        ),
+        (".workgroup_processor_mode", traits.is_rdna().then(|| u32::from(has_whole_processor(options)).into())),
     ])
 }

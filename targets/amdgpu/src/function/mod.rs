@@ -1,6 +1,7 @@
 //! What a `Function` needs of an AMD target: its registers, and the sequences of its helpers.
 
 mod lanes;
+mod rdna;
 mod values;
 
 use isa_core::{BuildError, Dynamic, Instruction, IntoOperand, Operand, Position, Register, RegisterRange};

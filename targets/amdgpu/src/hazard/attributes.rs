@@ -1,12 +1,12 @@
 //! RDNA's load of an attribute can overtake the instructions that still use its destination. Two of its fields wait
-//! for them, and are zero unless its author has raised them.
+//! for them, and are zero unless its author has raised them. gfx11 lacks the second, and needs a wait in its place.
 
 use core::ops::Range;
 
 use isa_kernel::graph::{Change, Graph, Root};
 use isa_kernel::hazard::{Hazard, Report};
 
-use super::facts::Counter;
+use super::facts::{Counter, Counts};
 use super::summary::Summary;
 use super::tags::{DS, EXPORT, VALU, VMEM, WRITES, class, unit};
 use super::waits;
@@ -33,9 +33,9 @@ impl<T: Processor> Before<'_, '_, T> {
         self.summary.uses(index).iter().any(|it| it.overlaps(&self.destination))
     }
 
-    fn waits_for(&self, index: usize, counter: Counter, field: T::Field) -> bool {
+    fn waits_for(&self, index: usize, counter: Counter, field: Option<T::Field>) -> bool {
         let instruction = self.graph.instruction(index);
-        waits::counts(&instruction)[counter] == 0 || instruction.get(field) == Some(0_u8)
+        waits::counts(&instruction)[counter] == 0 || field.and_then(|field| instruction.get(field)) == Some(0_u8)
     }
 
     fn vector_alu(&self, field: T::Field) -> Limit {
@@ -45,7 +45,7 @@ impl<T: Processor> Before<'_, '_, T> {
         let mut is_in_order = true;
         for index in self.indices.clone().rev() {
             let step = &self.summary.steps[index];
-            if later == most || step.has(VMEM | DS | EXPORT) || self.waits_for(index, Counter::VaVdst, field) {
+            if later == most || step.has(VMEM | DS | EXPORT) || self.waits_for(index, Counter::VaVdst, Some(field)) {
                 return None;
             }
             is_in_order &= !step.has(class(Class::Transcendental));
@@ -57,7 +57,7 @@ impl<T: Processor> Before<'_, '_, T> {
         Some((0, None))
     }
 
-    fn memory(&self, field: T::Field) -> Limit {
+    fn memory(&self, field: Option<T::Field>) -> Limit {
         for index in self.indices.clone().rev() {
             let step = &self.summary.steps[index];
             if step.has(VALU | EXPORT) || self.waits_for(index, Counter::VmVsrc, field) {
@@ -84,22 +84,25 @@ pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
         let before = Before { graph, summary, indices, destination: result.registers.clone() };
         let mut load = graph.instruction(index);
         let mut cause = None;
+        let mut need = Counts::NO_WAIT;
         for (field, limit) in [
-            (rdna.wait_va_vdst, before.vector_alu(rdna.wait_va_vdst)),
+            (Some(rdna.wait_va_vdst), before.vector_alu(rdna.wait_va_vdst)),
             (rdna.wait_vm_vsrc, before.memory(rdna.wait_vm_vsrc)),
         ] {
-            if let Some((most, user)) =
-                limit.filter(|&(most, user)| load.get(field) > Some(most) && (user.is_some() || !is_all))
-            {
-                load = load.with(field, most).unwrap_or(load);
-                cause = cause.or(user);
+            let Some((most, user)) = limit.filter(|(_, user)| user.is_some() || !is_all) else { continue };
+            match field {
+                Some(field) if load.get(field) <= Some(most) => continue,
+                Some(field) => load = load.with(field, most).unwrap_or(load),
+                None => need[Counter::VmVsrc] = most,
             }
+            cause = cause.or(user);
         }
-        if load != graph.instruction(index) {
+        let changed = (load != graph.instruction(index)).then_some(Change::Replace(index, load));
+        if changed.is_some() || need != Counts::NO_WAIT {
             let problem =
                 words(|f| write!(f, "{} while an earlier instruction may still use it", result.describe(graph, index)));
             let hazard = Hazard { at: index, cause, register: result.named(graph, index), problem: &problem };
-            report.hazard(hazard, || [Change::Replace(index, load)]);
+            report.hazard(hazard, || waits::cure(graph, summary, index, need).into_iter().chain(changed));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Each generation's counters and wait states. docs/targets/amd-waits.md says where the figures are from.
 
 use super::facts::Counter::{self, Bvh, Ds, Exp, Km, Load, Sample, Store};
-use super::facts::{Chip, Counts, Filler, Link, Order, Rule};
+use super::facts::{Bugs, Chip, Counts, Filler, Link, Order, Rule};
 use super::tags::*;
 use crate::{Class, Queue};
 
@@ -16,6 +16,7 @@ pub const GCN3: Chip = Chip {
     rules: &[GCN_RULES, &[wide_store(1)]],
     has_stale_scalars: false,
     scheduling_mode: None,
+    bugs: Bugs::NONE,
 };
 
 /// gfx900.
@@ -30,6 +31,32 @@ pub const GCN5: Chip = Chip {
 pub const CDNA3: Chip = Chip {
     barrier_backs_off: true,
     rules: &[GCN_RULES, GFX9_RULES, CDNA3_RULES, DOT_RULES, MFMA_RULES, DOUBLE_MFMA_RULES],
+    ..GCN5
+};
+
+/// gfx1100. What only gfx1150 needs holds for gfx11-generic alone.
+pub const RDNA3: Chip = Chip { bugs: Bugs { transcendental_use: true, ..RDNA3_5.bugs }, ..RDNA3_5 };
+
+/// gfx1150.
+pub const RDNA3_5: Chip = Chip {
+    most: RDNA4.most,
+    queues: &[
+        (Queue::Load, &[(Load, Order::Main)]),
+        (Queue::Sample, &[(Load, Order::Main)]),
+        (Queue::Ray, &[(Load, Order::Main)]),
+        (Queue::FlatLoad, &[(Load, Order::Main), (Ds, Order::Main)]),
+        (Queue::FlatStore, &[(Ds, Order::Main)]),
+        (Queue::Lds, &[(Ds, Order::Main)]),
+        (Queue::Gds, &[(Ds, Order::Own), (Exp, Order::Own)]),
+        (Queue::Scalar, &[(Ds, Order::None)]),
+        (Queue::Message, &[(Ds, Order::None)]),
+        (Queue::PixelExport, &[(Exp, Order::Own)]),
+        (Queue::PositionExport, &[(Exp, Order::Own)]),
+        (Queue::Attribute, &[(Exp, Order::Own)]),
+    ],
+    barrier_backs_off: true,
+    rules: &[RDNA_RULES],
+    bugs: Bugs { transcendental_use: false, lane_masks: true, samples_overtake: true, export_priority: true },
     ..GCN5
 };
 
@@ -71,6 +98,7 @@ pub const RDNA4: Chip = Chip {
     rules: &[RDNA_RULES],
     has_stale_scalars: true,
     scheduling_mode: Some(26),
+    bugs: Bugs::NONE,
 };
 
 /// A flat access ends on one counter as soon as it is known to be for the other, and so is in neither's order.

@@ -106,11 +106,18 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
         }
     }
 
-    fn conflicts(step: &Step, used: &Use, claim: &Claim) -> bool {
+    fn conflicts(&self, step: &Step, used: &Use, claim: &Claim) -> bool {
         if claim.is_source {
             return used.has(WRITES);
         }
+        let may_overtake = match step.queue {
+            // One may be in the data share, and the other not.
+            Some(Queue::FlatLoad) => true,
+            Some(Queue::Sample) => T::FACTS.chip.bugs.samples_overtake && self.summary.may_be_rdna3_5,
+            _ => false,
+        };
         let arrives_later = T::FACTS.chip.loads_write_in_order
+            && !may_overtake
             && step.has(VMEM)
             && claim.order == Order::Main
             && step.queue.is_some_and(|queue| queue as u8 == claim.queue);
@@ -129,7 +136,7 @@ impl<'a, T: Processor> Counters<'a, '_, T> {
         }
         for used in self.summary.uses(index) {
             let held = claims.range(Claim::on(used.registers.clone())).iter();
-            held.filter(|(claim, _)| Self::conflicts(step, used, claim))
+            held.filter(|(claim, _)| self.conflicts(step, used, claim))
                 .for_each(|entry| need.add(entry, Reason::Register(used, entry.0)));
         }
         if step.class == Some(Class::Deallocation) {

@@ -53,7 +53,8 @@ pub struct Fields<F> {
 pub struct Rdna<T: Target> {
     pub wait_exp: T::Field,
     pub wait_va_vdst: T::Field,
-    pub wait_vm_vsrc: T::Field,
+    pub wait_vm_vsrc: Option<T::Field>,
+    pub set_priority: T::Opcode,
     pub read_delay: fn(&Instruction<T>) -> Option<Delay>,
     pub delay: fn(Delay) -> Built<T>,
 }
@@ -165,6 +166,24 @@ pub struct Chip {
     pub(super) has_stale_scalars: bool,
     /// The hardware register that can turn the hardware's own checks off.
     pub(super) scheduling_mode: Option<u8>,
+    pub(super) bugs: Bugs,
+}
+
+/// What only chips of RDNA 3 and 3.5 do.
+pub(super) struct Bugs {
+    /// A transcendental's result can be read too early.
+    pub transcendental_use: bool,
+    /// A wave of 64 forwards wrongly around a lane mask, and around a change of `exec`.
+    pub lane_masks: bool,
+    /// A read through a sampler may skip it, and overtake another.
+    pub samples_overtake: bool,
+    /// A wave must lower its priority after its exports.
+    pub export_priority: bool,
+}
+
+impl Bugs {
+    pub const NONE: Self =
+        Self { transcendental_use: false, lane_masks: false, samples_overtake: false, export_priority: false };
 }
 
 /// The operations on one counter that end in the order of their issue.

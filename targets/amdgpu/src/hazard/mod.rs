@@ -7,12 +7,15 @@ pub mod chips;
 mod counters;
 mod delays;
 pub mod facts;
+mod forwarding;
 mod groups;
 mod indexing;
+mod masks;
 mod operands;
 mod replays;
 mod scalars;
 mod spacing;
+mod spelling;
 mod summary;
 mod tags;
 mod uses;
@@ -67,13 +70,16 @@ impl<T: Processor> Model<T> for Hardware {
         review.pass(|graph, report| summary = self.is_in_mode(graph, report).then(|| Summary::of(graph, self)));
         let Some(mut summary) = summary else { return };
         // Waits come first, since each is a wait state too, and ends a run of loads.
-        let needed: [Pass<T>; 7] = [
+        let needed: &[Pass<T>] = &[
             operands::check,
+            operands::check_exports,
             counters::place,
             spacing::place,
             replays::place,
             scalars::place,
+            masks::place,
             attributes::place,
+            forwarding::place,
             operands::pad_deallocations,
         ];
         let hints: &[Pass<T>] = if review.goal() == Goal::Fix { &[groups::mend, delays::place] } else { &[] };
@@ -102,6 +108,10 @@ impl Hardware {
                     words(|f| write!(f, "starts a kernel for waves of {other}, and only those of {lanes} are checked"));
                 report.broken_rule(block.range.start, &problem);
                 is_in_mode = false;
+            } else if kernel.is_some_and(|kernel| kernel.has_few_inputs) {
+                let problem = "starts a kernel that has fewer than 16 scalar registers set, which its chip gets wrong \
+                    in a wave of 32: raise `.amdhsa_user_sgpr_count`, which moves the block's coordinates";
+                report.broken_rule(block.range.start, &problem);
             }
         }
         is_in_mode

@@ -5,7 +5,7 @@ use isa_kernel::graph::{Change, Graph};
 use isa_kernel::hazard::{Hazard, Report};
 
 use super::summary::Summary;
-use super::tags::{ADDEND, READS, SMEM, VGPR, VMEM, WRITES, class};
+use super::tags::{ADDEND, EXPORT, READS, SMEM, VALU, VGPR, VMEM, WRITES, class};
 use super::uses::hardware_register;
 use super::words::words;
 use crate::code_object::Processor;
@@ -23,6 +23,9 @@ pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
             }
             Some(Class::SetRegister) if sets_scheduling(&instruction()) => {
                 report.broken_rule(index, &"may leave more dependences to software, and those are not checked");
+            }
+            None if T::FACTS.rdna.is_some() && step.has(VALU) && instruction().is(property::CLOBBERS_EARLY) => {
+                overlaps(graph, summary, index, report);
             }
             _ if lacks_stack && step.has(VMEM | SMEM) && instruction().is(property::SCRATCH) => {
                 report.broken_rule(index, &"accesses private memory, and its kernel has no stack");
@@ -52,6 +55,23 @@ fn scales_a_source<T: Processor>(instruction: &Instruction<T>) -> bool {
 
 fn sets_scheduling<T: Processor>(instruction: &Instruction<T>) -> bool {
     hardware_register(instruction).is_some_and(|(number, _)| Some(number) == T::FACTS.chip.scheduling_mode)
+}
+
+/// On RDNA 3.5 both LLVM and Mesa run a shader at a raised priority, and lower it after each run of exports. The
+/// priorities are the author's to choose, so a fix does not.
+pub fn check_exports<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut Report<T>) {
+    let applies = T::FACTS.chip.bugs.export_priority && summary.may_be_rdna3_5 && summary.has(EXPORT);
+    let Some(rdna) = T::FACTS.rdna.as_ref().filter(|_| applies) else { return };
+    for range in graph.order().iter().map(|&block| graph.blocks()[block].range.clone()) {
+        for index in range.clone().filter(|&index| summary.steps[index].has(EXPORT)) {
+            let next = (index + 1..range.end).find(|&at| summary.steps[at].class != Some(Class::Wait));
+            let lowers =
+                |it: Instruction<T>| it.opcode() == rdna.set_priority && it.get(T::FACTS.fields.simm16) == Some(0_u16);
+            if !next.is_some_and(|at| summary.steps[at].has(EXPORT) || lowers(graph.instruction(at))) {
+                report.broken_rule(index, &"ends a run of exports, and RDNA 3.5 needs an `s_setprio 0` after that");
+            }
+        }
+    }
 }
 
 /// Both LLVM and Mesa put an `s_nop` in front of the message that gives up the vector registers.

@@ -16,6 +16,11 @@ use super::words::words;
 use crate::Class;
 use crate::code_object::Processor;
 
+/// Whether they are scalar registers that are forwarded as numbered ones are.
+pub fn is_plain(used: &Use) -> bool {
+    used.has(SGPR) && !used.has(EXEC | M0)
+}
+
 /// A bit for each pair that may have been read.
 #[derive(Clone, Copy)]
 struct Pairs(u128);
@@ -24,8 +29,7 @@ impl Pairs {
     const ALL: Self = Self(u128::MAX);
 
     fn of(used: &Use) -> u128 {
-        let is_plain = used.has(SGPR) && !used.has(EXEC | M0);
-        if is_plain { (2 << ((used.registers.end - 1) / 2)) - (1 << (used.registers.start / 2)) } else { 0 }
+        if is_plain(used) { (2 << ((used.registers.end - 1) / 2)) - (1 << (used.registers.start / 2)) } else { 0 }
     }
 }
 
@@ -70,7 +74,7 @@ impl<T: Processor> Forward for Reads<'_, '_, T> {
 
 /// The instruction that has written a register.
 #[derive(Clone, Copy)]
-struct Writer(u32);
+pub struct Writer(pub u32);
 
 impl Join for Writer {
     fn join(&mut self, _: &Self) -> bool {
@@ -79,7 +83,7 @@ impl Join for Writer {
 }
 
 /// The results that may not have arrived, by their register and by the counter that waits for them.
-type Results = Sparse<(u16, Counter), Writer>;
+pub type Results = Sparse<(u16, Counter), Writer>;
 
 struct Scalars<'a, 'm, T: Processor>(Reads<'a, 'm, T>);
 
@@ -98,13 +102,42 @@ pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
 }
 
 /// The keys of a use's registers. The halves of `vcc` count as one.
-fn keys(used: &Use) -> core::ops::Range<(u16, Counter)> {
+pub fn keys(used: &Use) -> core::ops::Range<(u16, Counter)> {
     let registers = if used.has(VCC) { VCC_PAIR } else { used.registers.clone() };
     (registers.start, Counter::Load)..(registers.end, Counter::Load)
 }
 
-fn wait(results: &mut Results, counts: &Counts) {
+pub fn wait(results: &mut Results, counts: &Counts) {
     results.retain(|(_, counter), _| counts[counter] != 0);
+}
+
+/// Reports the wait that an ALU lacks for the results in these sources, or for all if it goes to other code.
+pub fn read<'a, T: Processor>(
+    graph: &Graph<'_, T>,
+    summary: &Summary,
+    results: &mut Results,
+    index: usize,
+    sources: impl Iterator<Item = &'a Use>,
+    report: &mut Report<T>,
+) {
+    let mut need = Counts::NO_WAIT;
+    let mut first = None;
+    let read = sources.flat_map(|it| results.range(keys(it)).iter().map(move |entry| (Some(it), entry)));
+    let left =
+        results.range((0, Counter::Load)..(if summary.steps[index].leaves.is_some() { SCC } else { 0 }, Counter::Load));
+    for (used, &((_, counter), writer)) in read.chain(left.iter().map(|entry| (None, entry))) {
+        need[counter] = 0;
+        first.get_or_insert((used, writer));
+    }
+    let Some((used, Writer(cause))) = first else { return };
+    let problem = words(|f| match used {
+        Some(used) => write!(f, "{} before an ALU's result has arrived there", used.describe(graph, index)),
+        None => f.write_str("goes to other code before an ALU's scalar result has arrived"),
+    });
+    let register = used.and_then(|used| used.named(graph, index));
+    let hazard = Hazard { at: index, cause: Some(cause as usize), register, problem: &problem };
+    report.hazard(hazard, || waits::cure(graph, summary, index, need));
+    wait(results, &need);
 }
 
 impl<T: Processor> Scalars<'_, '_, T> {
@@ -120,24 +153,7 @@ impl<T: Processor> Scalars<'_, '_, T> {
         for used in self.kept(index, READS).filter(|_| step.has(SALU) && step.leaves.is_none()) {
             wait(results, &Counts::of(&[(if used.has(VCC) { Counter::VaVcc } else { Counter::VaSdst }, 0)]));
         }
-        let mut need = Counts::NO_WAIT;
-        let mut first = None;
-        let read =
-            self.kept(index, READS).flat_map(|it| results.range(keys(it)).iter().map(move |entry| (Some(it), entry)));
-        let left = results.range((0, Counter::Load)..(if step.leaves.is_some() { SCC } else { 0 }, Counter::Load));
-        for (used, &((_, counter), writer)) in read.chain(left.iter().map(|entry| (None, entry))) {
-            need[counter] = 0;
-            first.get_or_insert((used, writer));
-        }
-        let Some((used, Writer(cause))) = first else { return };
-        let problem = words(|f| match used {
-            Some(used) => write!(f, "{} before an ALU's result has arrived there", used.describe(graph, index)),
-            None => f.write_str("goes to other code before an ALU's scalar result has arrived"),
-        });
-        let register = used.and_then(|used| used.named(graph, index));
-        let hazard = Hazard { at: index, cause: Some(cause as usize), register, problem: &problem };
-        report.hazard(hazard, || waits::cure(graph, summary, index, need));
-        wait(results, &need);
+        read(graph, summary, results, index, self.kept(index, READS), report);
     }
 }
 

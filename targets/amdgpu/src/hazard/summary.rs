@@ -59,6 +59,8 @@ pub struct Summary {
     pub kernel: Option<Kernel>,
     /// Whether a memory access may be issued again after a page fault.
     pub may_replay: bool,
+    /// Whether the code may run on a chip of RDNA 3.5.
+    pub may_be_rdna3_5: bool,
     /// Whether instructions can be inserted.
     pub may_grow: bool,
 }
@@ -70,6 +72,7 @@ impl Summary {
         let mut summary = Self {
             kernel: hardware.starts.kernel(section, graph.offset(0)).filter(|_| has_one_root),
             may_replay: hardware.starts.may_replay,
+            may_be_rdna3_5: hardware.starts.may_be_rdna3_5,
             may_grow: graph.module().sections[section].pinned.is_none() && hardware.jumps.are_followed(section),
             ..Self::default()
         };

@@ -28,6 +28,11 @@ const MODE: u8 = 1;
 const TRAPSTS: u8 = 3;
 const VSKIP_BIT: u8 = 28;
 
+/// The code of the scalar register that has this number here.
+pub fn scalar_code(register: u16) -> u16 {
+    if register < TTMPS { register } else { register - TTMPS + VCC_PAIR.end }
+}
+
 /// A read or a write of some registers.
 #[derive(Clone, Debug)]
 pub struct Use {

@@ -68,6 +68,11 @@ fn occupancy_is_clangs() {
     occupancy_agrees::<isa_gfx9::Gfx803>(&[], old);
     occupancy_agrees::<isa_gfx9::Gfx900>(&[], old);
     occupancy_agrees::<isa_gfx9::Gfx942>(&[], old);
+    let rdna3 = |scalar, index| [isa_gfx11::Sgpr::span(scalar, 1).unwrap(), vector(index)];
+    occupancy_agrees::<isa_gfx11::Gfx1100>(&[], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1100Wave64>(&["-mwavefrontsize64"], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1150>(&[], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1150Wave64>(&["-mwavefrontsize64"], rdna3);
     occupancy_agrees::<isa_gfx12::Gfx1200>(&[], new);
     occupancy_agrees::<isa_gfx12::Gfx1200Wave64>(&["-mwavefrontsize64"], new);
 }
