@@ -154,7 +154,7 @@ fn matmul<B: Cooperative>(tiling: &Tiling, tiles: [u32; 2]) -> Outcome<B> {
     let words = TILE * TILE / tiling.lanes;
     let mut sums = Vec::new();
     for place in (0..tiles[0]).flat_map(|row| (0..tiles[1]).map(move |column| [row, column])) {
-        let sum = b.value(words)?;
+        let sum = b.sums(words)?;
         b.function().constant(sum, vec![0; 4 * words as usize])?;
         sums.push((place, sum));
     }
@@ -190,7 +190,8 @@ fn matmul<B: Cooperative>(tiling: &Tiling, tiles: [u32; 2]) -> Outcome<B> {
             let first = b.apply(Op::Add, start, Source::Value(column))?;
             let index = b.apply(Op::Add, first, Integer(tile_column * TILE + across))?;
             let address = b.address(c, index, 4)?;
-            let quarter = b.apply(Op::MultiplyFloats, sum.part(register, 1)?, Float(0.25))?;
+            let word = b.read_sum(sum.part(register, 1)?)?;
+            let quarter = b.apply(Op::MultiplyFloats, word, Float(0.25))?;
             b.store(Element::F32, address, quarter)?;
         }
     }

@@ -133,7 +133,10 @@ fn another_generations_opcode_names_the_generation() {
     let packed = Dynamic::<Gfx803>::new(Opcode::VPkAddF16, [v![0], v![1], v![2]].map(IntoOperand::into_operand));
     assert_eq!(message(Instruction::new(packed)), "v_pk_add_f16: gfx803 does not have this instruction");
     let text = "v_pk_add_f16 v0, v1, v2".parse::<Instruction<Gfx803>>().unwrap_err();
-    assert_eq!(text.message(), "gfx803 has no instruction `v_pk_add_f16`; it exists on gfx900 and gfx942");
+    assert_eq!(
+        text.message(),
+        "gfx803 has no instruction `v_pk_add_f16`; it exists on gfx900, gfx906, gfx908, gfx90a, gfx942 and gfx950"
+    );
 }
 
 #[test]

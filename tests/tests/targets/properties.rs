@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 const WITHOUT_TEXT: &[LeftOut] = &[LeftOut {
-    targets: &["gfx900", "gfx942"],
+    targets: &["gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"],
     encoding: "SmemSecond",
     reason: "LLVM prints it as it prints `SmemRegister`, and assembles that text to the latter",
 }];

@@ -20,15 +20,15 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_flat {
     // On gfx908 these cannot return.
     family GlobalSum<Values> { Global<Atomic, none, Values>, #[not(gcn)] Global<Returning, Values, Values> }
 
-    FlatAtomic by(gfx8, gfx9, gfx12) {
+    FlatAtomic by(gfx8, gfx9, rdna) {
         [   _, on(cdna3: 0x4d), 0x56] => flat_atomic_add_f32<B32>,
-        [   _, on(cdna3: 0x4e), 0x59] => flat_atomic_pk_add_f16<B32>,
-        [   _, on(cdna3: 0x52), 0x5a] => flat_atomic_pk_add_bf16<B32>,
+        [   _, on(cdna3: 0x4e), on(gfx12: 0x59)] => flat_atomic_pk_add_f16<B32>,
+        [   _, on(cdna3: 0x52), on(gfx12: 0x5a)] => flat_atomic_pk_add_bf16<B32>,
     }
 
-    GlobalSum by(gfx8, gfx9, gfx12) {
+    GlobalSum by(gfx8, gfx9, rdna) {
         [   _, on(cdna: 0x4d), 0x56] => global_atomic_add_f32<B32> { use OnFloats; },
-        [   _, on(cdna: 0x4e), 0x59] => global_atomic_pk_add_f16<B32> { use OnFloats; },
-        [   _, on(cdna3: 0x52), 0x5a] => global_atomic_pk_add_bf16<B32>,
+        [   _, on(cdna: 0x4e), on(gfx12: 0x59)] => global_atomic_pk_add_f16<B32> { use OnFloats; },
+        [   _, on(cdna3: 0x52), on(gfx12: 0x5a)] => global_atomic_pk_add_bf16<B32>,
     }
 } }

@@ -26,7 +26,9 @@ fn the_jobs_take_at_most_a_quarter_more_vector_registers_than_with_clang() {
     let fused = [("fused-f16", &["-DELEMENT=half"][..]), ("fused-f32", &["-DELEMENT=float"])];
     let matmul = [("matmul-2x2", &["-DROWS=2", "-DCOLUMNS=2"][..]), ("matmul-1x3", &["-DROWS=1", "-DCOLUMNS=3"])];
     let mut excessive = Vec::new();
-    for (chip, has_matrices) in [("gfx1200", true), ("gfx942", true), ("gfx900", false), ("gfx803", false)] {
+    for (chip, has_matrices) in
+        [("gfx1200", true), ("gfx950", true), ("gfx942", true), ("gfx90a", true), ("gfx900", false), ("gfx803", false)]
+    {
         for (job, options) in fused.into_iter().chain(matmul.into_iter().filter(|_| has_matrices)) {
             let theirs = numbers(&clang(chip, options, include_str!("jobs.cl")), ".vgpr_count:").next().unwrap();
             let usage = compile(chip, &Job::named(job).unwrap()).unwrap().usage;
@@ -67,7 +69,16 @@ fn occupancy_is_clangs() {
     let new = |scalar, index| [isa_gfx12::Sgpr::span(scalar, 1).unwrap(), vector(index)];
     occupancy_agrees::<isa_gfx9::Gfx803>(&[], old);
     occupancy_agrees::<isa_gfx9::Gfx900>(&[], old);
+    occupancy_agrees::<isa_gfx9::Gfx906>(&[], old);
+    occupancy_agrees::<isa_gfx9::Gfx908>(&[], old);
+    occupancy_agrees::<isa_gfx9::Gfx90a>(&[], old);
     occupancy_agrees::<isa_gfx9::Gfx942>(&[], old);
+    occupancy_agrees::<isa_gfx9::Gfx950>(&[], old);
+    let rdna3 = |scalar, index| [isa_gfx11::Sgpr::span(scalar, 1).unwrap(), vector(index)];
+    occupancy_agrees::<isa_gfx11::Gfx1100>(&[], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1100Wave64>(&["-mwavefrontsize64"], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1150>(&[], rdna3);
+    occupancy_agrees::<isa_gfx11::Gfx1150Wave64>(&["-mwavefrontsize64"], rdna3);
     occupancy_agrees::<isa_gfx12::Gfx1200>(&[], new);
     occupancy_agrees::<isa_gfx12::Gfx1200Wave64>(&["-mwavefrontsize64"], new);
 }

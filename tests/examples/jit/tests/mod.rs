@@ -13,8 +13,17 @@ fn each_chip_takes_the_jobs_that_it_has_instructions_for() {
     for chip in [
         "gfx803",
         "gfx900",
+        "gfx906",
+        "gfx908",
+        "gfx90a:sramecc+:xnack-",
         "gfx942:xnack-",
+        "gfx950",
         "gfx90c",
+        "gfx1100",
+        "gfx1103-wave64",
+        "gfx11-generic",
+        "gfx1151",
+        "gfx1150-wave64",
         "gfx1200",
         "gfx1201-wave64",
         "gfx12-generic",
@@ -22,7 +31,8 @@ fn each_chip_takes_the_jobs_that_it_has_instructions_for() {
         "xe-hpg",
     ] {
         for job in ["fused-f16", "fused-f32", "matmul-1x1", "matmul-2x3"] {
-            let is_possible = job.starts_with("fused") || !["gfx803", "gfx900", "gfx90c", "xe-hpg"].contains(&chip);
+            let is_possible =
+                job.starts_with("fused") || !["gfx803", "gfx900", "gfx90c", "gfx906", "xe-hpg"].contains(&chip);
             match compile(chip, &Job::named(job).unwrap()) {
                 Ok(compiled) => assert!(is_possible && compiled.object.starts_with(b"\x7fELF"), "{chip} {job}"),
                 Err(error) => assert!(!is_possible && error.to_string().contains("matrix"), "{chip} {job}: {error}"),

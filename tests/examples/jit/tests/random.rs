@@ -208,12 +208,14 @@ fn emulate(object: &[u8]) -> Vec<u32> {
 #[test]
 #[ignore = "needs the emulator"]
 fn on_amd_they_compute_what_they_mean() {
-    use isa_gfx9::{Gfx803, Gfx900, Gfx942, Vgpr, v};
+    use isa_gfx9::{Gfx90a, Gfx803, Gfx900, Gfx908, Gfx942, Vgpr, v};
     use isa_gfx12::{Gfx1200, Gfx1200Wave64};
     let runs = [
         |case: &Case, holes: &[Vgpr]| case.run::<gfx12::Rdna<Gfx1200>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx12::Rdna<Gfx1200Wave64>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx942>, _>(holes, emulate),
+        |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx90a>, _>(holes, emulate),
+        |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx908>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx900>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx803>, _>(holes, emulate),
     ];

@@ -15,7 +15,7 @@ use isa_core::{Instruction, Target};
 
 pub use self::effects::has_the_effects_of_llvm;
 pub use self::rows::{check_accesses, check_vectors};
-pub use self::text::agrees_with_llvm_mc;
+pub use self::text::{agrees_with_llvm_mc, lines_of, takes_only_what_llvm_mc_takes};
 use crate::timing::Rival;
 use crate::{draw, has_text, sample_count, tools};
 

@@ -17,13 +17,15 @@ pub struct Difference {
 
 const ALL: &str = "all";
 const GRAPHICS: &str = "803 900 wave32 wave64";
-const FROM_GFX9: &str = "900 942 wave32 wave64";
+const IMAGES: &str = "803 900 90a wave32 wave64";
+const FROM_GFX9: &str = "900 90a 942 wave32 wave64";
 
 const KEEP_A_HALF: &str = "3_f16 3_i16 3_u16 v_mad_f16 v_mad_i16 v_mad_u16 v_fma_f16 v_div_fixup_f16 v_add_i16 \
-    v_sub_i16 v_mac_f16 v_madak_f16 v_madmk_f16 v_interp_p2_f16";
+    v_sub_i16 v_mac_f16 v_madak_f16 v_madmk_f16 v_interp_p2_f16 v_bitop3_b16 v_ashr_pk v_cvt_sr_f16 \
+    v_cvt_sr_bf16 v_cvt_scalef32_f16_";
 
-const WRITE_A_PART: &str =
-    "s_bitset v_writelane v_permlane16 v_permlanex16 mixlo mixhi v_cvt_pkaccum _fp8_f32 _bf8_f32 load_block";
+const WRITE_A_PART: &str = "s_bitset v_writelane v_permlane16_b32 v_permlane16_var v_permlanex16 mixlo mixhi \
+    v_cvt_pkaccum pk_fp8_ pk_bf8_ sr_fp8_ sr_bf8_ pk_fp4_ load_block";
 
 impl Answer {
     fn mnemonic(&self) -> &str {
@@ -195,7 +197,7 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        chips: GRAPHICS,
+        chips: IMAGES,
         reason: "LLVM gives every image atomic a result, even without the bit that asks for one",
         correct: |llvm, effects| {
             let returns = llvm.has("glc") || llvm.value("th").is_some_and(|it| it.contains("RETURN"));
@@ -214,7 +216,7 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        chips: "803 900 942",
+        chips: "803 900 90a 942",
         reason: "`s_setvskip` has the format of a comparison, but does not write `scc`",
         correct: |llvm, effects| {
             if llvm.is("s_setvskip") {
@@ -223,7 +225,7 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        chips: "900 942",
+        chips: "900 90a 942",
         reason: "a class test with SDWA writes the mask that it names, and not `vcc` too",
         correct: |llvm, effects| {
             if llvm.is("_class_") && llvm.is("_sdwa") {
@@ -264,12 +266,12 @@ pub const DIFFERENCES: &[Difference] = &[
         correct: |llvm, effects| read_if(llvm.is("v_pk_fmac v_interp_p2_f32_e64"), effects, llvm.operand(0)),
     },
     Difference {
-        chips: GRAPHICS,
+        chips: IMAGES,
         reason: "`lwe` adds the register that `tfe` does, which LLVM's text leaves out",
         correct: |llvm, effects| {
             if llvm.has("lwe") && !llvm.has("tfe") {
                 let last: u32 = split(llvm.operand(0)).last().unwrap()[1..].parse().unwrap();
-                let status = format!("v{}", (last + 1).min(255));
+                let status = format!("{}{}", &llvm.operand(0)[..1], (last + 1).min(255));
                 if effects.writes.is_empty() {
                     effects.reads.insert(status);
                 } else {
@@ -284,13 +286,13 @@ pub const DIFFERENCES: &[Difference] = &[
         correct: |llvm, effects| read_if(llvm.has("gds") || llvm.is("v_interp"), effects, "m0"),
     },
     Difference {
-        chips: "900",
+        chips: "900 90a",
         reason: "a scratch load into the data share has the base of the other scratch loads",
         correct: |llvm, effects| read_if(llvm.is("scratch_load") && llvm.has("lds"), effects, "flat_scratch"),
     },
     // Writes that LLVM's tables do not show as partial or predicated.
     Difference {
-        chips: GRAPHICS,
+        chips: IMAGES,
         reason: "with `tfe` or `lwe` a part of the result is not written, so llc zeroes it first",
         correct: |llvm, effects| keep_if(llvm.has("tfe") || llvm.has("lwe"), llvm, effects),
     },
@@ -300,7 +302,7 @@ pub const DIFFERENCES: &[Difference] = &[
         correct: |llvm, effects| keep_if(llvm.skips_lanes() && !llvm.is("v_cmp"), llvm, effects),
     },
     Difference {
-        chips: "803 900 942",
+        chips: "803 900 90a 942",
         reason: "`UNUSED_PRESERVE` keeps the rest of the destination",
         correct: |llvm, effects| {
             keep_if(llvm.has("dst_unused:UNUSED_PRESERVE") && !llvm.has("dst_sel:DWORD"), llvm, effects)
@@ -324,9 +326,9 @@ pub const DIFFERENCES: &[Difference] = &[
         correct: |llvm, effects| keep_if(llvm.is(WRITE_A_PART), llvm, effects),
     },
     Difference {
-        chips: "900 942",
+        chips: "900 90a 942",
         reason: "from gfx9 on, these 16-bit results keep the other half",
-        correct: |llvm, effects| keep_if(llvm.is(KEEP_A_HALF), llvm, effects),
+        correct: |llvm, effects| keep_if(llvm.is(KEEP_A_HALF) && !llvm.is("v_pk_"), llvm, effects),
     },
     Difference {
         chips: ALL,
@@ -341,7 +343,7 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        chips: "803 900 942",
+        chips: "803 900 90a 942",
         reason: "the index and its mode are parts of `m0`",
         correct: |llvm, effects| {
             if llvm.is("s_set_gpr_idx") && effects.writes.contains("m0") {
@@ -361,7 +363,7 @@ pub const DIFFERENCES: &[Difference] = &[
     },
     // Flow.
     Difference {
-        chips: "803 900 942",
+        chips: "803 900 90a 942",
         reason: "the tables do not say that a fork and a join change `exec`, and may branch",
         correct: |llvm, effects| {
             if llvm.is("_fork s_cbranch_join") {

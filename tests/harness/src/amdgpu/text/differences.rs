@@ -202,7 +202,7 @@ pub const READ: &[Listed<Case>] = &[
         },
     },
     Listed {
-        chips: "900 942",
+        chips: "900 90a 942",
         reason: "`sext` around a constant in `v_ldexp_f16_sdwa`: it prints that, but does not read it",
         example: "v_ldexp_f16_sdwa v32, v1, sext(-7)",
         fits: |it| {

@@ -115,3 +115,20 @@ pub fn agrees_with_llvm_mc<T: Target>(chip: Chip) {
     println!("{}: {} instructions", chip.names, instructions.len());
     assert_none(decoded.faults().chain(printed.faults()).chain(read.faults()));
 }
+
+/// The text of some instructions of every form, as far as llvm-mc takes it for this chip.
+pub fn lines_of<T: Target>(chip: Chip) -> Vec<String> {
+    let drawn = crate::draw::<T>(crate::sample_count(3), crate::has_text).into_iter().flatten();
+    let lines = Vec::from_iter(drawn.map(|it| it.to_string()));
+    let answers = assemble::<T>(chip, &lines);
+    lines.into_iter().zip(answers).filter_map(|(line, answer)| answer.is_ok().then_some(line)).collect()
+}
+
+/// Of other chips' lines, we must refuse those that llvm-mc refuses for this one. There must be some.
+pub fn takes_only_what_llvm_mc_takes<T: Target>(chip: Chip, lines: &[String]) {
+    let answers = lines.iter().zip(assemble::<T>(chip, lines));
+    let refused = Vec::from_iter(answers.filter_map(|(line, answer)| Some((line, answer.err()?))));
+    assert!(!refused.is_empty());
+    let taken = refused.into_iter().filter(|(line, _)| line.parse::<Instruction<T>>().is_ok());
+    assert_none(taken.map(|(line, why)| format!("{}: `{line}`: {why}", T::NAME)));
+}
