@@ -69,12 +69,14 @@ pub(super) fn unknown_mnemonic(isa: &'static Isa, text: &str, span: Range<usize>
         .map(|it| it.0)
         .collect();
     let mut message = format!("{} has no instruction {}", isa.name, quote(word));
-    if others.is_empty() {
-        let mut spellings = Vec::from_iter(isa.spellings());
-        spellings.sort_unstable();
-        suggest(&mut message, word, spellings.into_iter());
-    } else {
-        let _ = write!(message, "; it exists on {}", others.join(" and "));
+    match &others[..] {
+        [] => {
+            let mut spellings = Vec::from_iter(isa.spellings());
+            spellings.sort_unstable();
+            suggest(&mut message, word, spellings.into_iter());
+        }
+        [only] => _ = write!(message, "; it exists on {only}"),
+        [first @ .., last] => _ = write!(message, "; it exists on {} and {last}", first.join(", ")),
     }
     ParseError { span, message }
 }

@@ -53,7 +53,8 @@ isa_core::part! { narrow {
         format Vop3Block<To, From, B, C>: 64 {
             use Vop3<Registers<To>, Registers<From>, B, C, Plain>;
             is clobbers_early;
-            is class = Class::LongConversion;
+            // LLVM 22 lets those with two blocks overlap their sources, so a check does too.
+            if (B.count == 1) { is class = Class::LongConversion; }
         }
         family Block<To, From, B, C = none> { Vop3Block<To, From, B, C> | "_e64" }
 

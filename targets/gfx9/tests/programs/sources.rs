@@ -63,7 +63,7 @@ fn what_would_hang_or_not_load_is_refused() {
         ("table:", "tabel:", "5: the symbol `table` is not defined"),
         (".long 2", ".quad half", "31: the loader must write this address"),
         (".data", ".amdgpu_lds x, 4", "32: `.amdgpu_lds` is not supported"),
-        (".data", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"", "32: this source is not for gfx942"),
+        (".data", ".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"", "32: this code is for gfx942, and not for `gfx900`"),
     ] {
         assert_refused(linked(&PROGRAM.replace(old, new)), why);
     }

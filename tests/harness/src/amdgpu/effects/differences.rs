@@ -361,6 +361,13 @@ pub const DIFFERENCES: &[Difference] = &[
             }
         },
     },
+    Difference {
+        chips: "950",
+        reason: "these take as many passes as their like, which LLVM keeps apart from their sources",
+        correct: |llvm, effects| {
+            effects.flags.extend(llvm.is("_2xpk16_ v_mfma_scale_f32_32x32").then(|| "early-clobber".into()))
+        },
+    },
     // Flow.
     Difference {
         chips: "803 900 90a 942",
