@@ -50,9 +50,9 @@ fn data_and_alignment() {
 }
 
 #[test]
-fn a_missing_control_code_warns_once() {
+fn a_missing_control_code_gets_a_tight_one() {
     let run = isa("asm -t sm_90a -o -", "NOP;\nNOP;\n");
-    assert_eq!((run.status, run.bytes.len(), run.err.matches("warning").count()), (0, 32, 1));
+    assert_eq!((hex(&run.bytes), &*run.err), (assembled("sm_90a", "[B------:R-:W-:-:S01] NOP;\n".repeat(2)), ""));
 }
 
 #[test]

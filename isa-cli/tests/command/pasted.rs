@@ -132,9 +132,10 @@ fn nvidia_listings_give_their_control_codes_and_addresses() {
 fn a_control_code_stays_only_with_its_operation_and_registers() {
     assert_has(&assembled("sm_90a", CUOBJDUMP.replace("0x1 ;", "0x2 ;")), "0278020002000000000f000000e20f00");
     assert_has(&refused("sm_90a", CUOBJDUMP.replace("R2", "R3")), "[B------:R-:W-:-:S01] MOV R2, 0x1");
-    let run = isa("asm -t sm_90a -o -", CUOBJDUMP.replace("MOV R2, 0x1", "NOP"));
-    assert_eq!(hex(&run.bytes[..16]), "18790000000000000000000000c0ff03");
-    assert_has(&run.err, "no control code");
+    // Another operation gets a code of its own, in place of this stall of 5.
+    let other = CUOBJDUMP.replace("MOV R2, 0x1", "NOP").replace("0x000fe2", "0x000fea");
+    assert!(other.contains("0x000fea0000000f00"));
+    assert!(assembled("sm_90a", other).starts_with(&assembled("sm_90a", "[B------:R-:W-:-:S01] NOP;")));
 }
 
 #[test]
