@@ -17,7 +17,7 @@ use super::chip::TargetId;
 use super::descriptor::{self, CODE_ALIGNMENT, Descriptor, Values};
 use super::kernel::{Options, Parameter};
 use super::metadata::{self, Node, Value};
-use super::processor::{Family, Traits};
+use super::processor::Traits;
 use super::survey::{self, Spot, Usage};
 use super::{Error, Input, Kernel, ObjectError, Processor, link};
 

@@ -1,5 +1,6 @@
 //! Constants, and sums of 64 bits.
 
+use isa_core::form::{Form, When};
 use isa_core::{BuildError, IntoOperand, Operand, RegisterRange, RegisterType};
 use isa_kernel::{Addend, Function};
 
@@ -50,9 +51,7 @@ pub fn add<T: Wave>(
         Addend::Registers(pair) => halves(pair)?,
         Addend::Number(number) => [number, number >> 32].map(|half| (half as i32).into_operand()),
         Addend::Scaled(index, scale) if is_vector(sum) => {
-            let [index, scale] = [nearby(f, index.into_operand())?, nearby(f, scale.into_operand())?];
-            let operands = [sum.into_operand(), f.condition().into_operand(), index, scale, base.into_operand()];
-            return push(f, T::OPCODES.multiply_add, &operands).map(drop);
+            return add_product(f, sum, base, index, scale);
         }
         Addend::Scaled(index, scale) => return add_shifted(f, sum, base, index, scale),
     };
@@ -66,6 +65,24 @@ pub fn add<T: Wave>(
         push(f, opcode, &operands[..4 + half])?;
     }
     Ok(())
+}
+
+fn add_product<T: Wave>(
+    f: &mut Function<T>,
+    sum: RegisterRange,
+    base: RegisterRange,
+    index: RegisterRange,
+    scale: u32,
+) -> Result<(), BuildError> {
+    let opcode = T::OPCODES.multiply_add;
+    // gfx1100's product cannot replace its addend.
+    let needs_copy = sum == base && Form::<T>::of(opcode).any(|form| form.clobbers_early() != When::Never);
+    let result = if needs_copy { f.like(sum) } else { sum };
+    let [index, scale] = [nearby(f, index.into_operand())?, nearby(f, scale.into_operand())?];
+    let operands = [result.into_operand(), f.condition().into_operand(), index, scale, base.into_operand()];
+    push(f, opcode, &operands)?;
+    let mut copies = halves(sum)?.into_iter().zip(halves(result)?).filter(|_| needs_copy);
+    copies.try_for_each(|(to, from)| push(f, T::OPCODES.moves[1], &[to, from]).map(drop))
 }
 
 fn add_scalars<T: Wave>(

@@ -196,6 +196,6 @@ const RDNA_RULES: &[Rule] = &[
     Rule::new(VALU | WRITES | EXEC, all(class(Class::Permute) | READS | VGPR).none(KEPT), 1, VALU_EXEC)
         .link(Link::None)
         .filler(Filler::Move),
-    Rule::new(class(Class::Wmma) | WRITES, all(class(Class::Wmma) | READS).none(ADDEND), 1, PRODUCT)
+    Rule::new(class(Class::Wmma) | WRITES, all(class(Class::Wmma) | READS).none(ADDEND | KEPT), 1, PRODUCT)
         .filler(Filler::VectorNop),
 ];

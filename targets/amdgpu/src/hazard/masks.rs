@@ -7,7 +7,7 @@ use isa_kernel::hazard::{Goal, Report, Transfer};
 
 use super::facts::Counter;
 use super::scalars::{self, Results, Writer};
-use super::summary::Summary;
+use super::summary::{Leaves, Summary};
 use super::tags::{READS, SALU, VALU, VCC, WRITES};
 use super::uses::Use;
 use super::waits;
@@ -98,6 +98,9 @@ impl<T: Processor> Transfer<T> for Masks<'_, '_, T> {
             uses(READS).filter(|it| self.is_mask(index, it)).for_each(|it| state.masks |= bits(it));
         }
         uses(WRITES).for_each(|it| self.write(state, index, it));
+        if step.leaves == Some(Leaves::Call) {
+            state.masks |= self.foreign;
+        }
     }
 
     /// A function has waited for its results when it returns.

@@ -42,7 +42,14 @@ pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
 fn overlaps<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, index: usize, report: &mut Report<T>) {
     let uses = summary.uses(index);
     let Some(result) = uses.iter().find(|it| it.has(WRITES) && it.has(VGPR)) else { return };
-    let mut sources = uses.iter().filter(|it| it.has(READS) && !it.has(KEPT) && it.overlaps(&result.registers));
+    // Where LLVM wants only the low half of a 64-bit sum, it lets that land on the high half of the addend.
+    let is_spare = |it: &Use| {
+        summary.steps[index].class.is_none()
+            && it.registers.len() == 2
+            && it.registers.start + 1 == result.registers.start
+    };
+    let is_source = |it: &&Use| it.has(READS) && !it.has(KEPT) && !is_spare(it);
+    let mut sources = uses.iter().filter(is_source).filter(|it| it.overlaps(&result.registers));
     if let Some(source) = sources.find(|it| !it.has(ADDEND) || it.registers != result.registers) {
         let problem = words(|f| write!(f, "{}, which overlaps its result", source.describe(graph, index)));
         let hazard = Hazard { at: index, cause: None, register: source.named(graph, index), problem: &problem };
