@@ -56,8 +56,8 @@ isa_core::part! { ds {
         0x71 => ds_cmpstore_rtn_f64<B64, B64, B64>,
         0x72 => ds_min_rtn_f64<B64, B64>,
         0x73 => ds_max_rtn_f64<B64, B64>,
-        0x7a => ds_add_gs_reg_rtn<B64, B32, Address = false, Gds = Gds::Always>,
-        0x7b => ds_sub_gs_reg_rtn<B64, B32, Address = false, Gds = Gds::Always>,
+        0x7a => ds_add_gs_reg_rtn<B64, B32, Address = false, Gds = Gds::Always, ReadsM0 = true>,
+        0x7b => ds_sub_gs_reg_rtn<B64, B32, Address = false, Gds = Gds::Always, ReadsM0 = true>,
         0xad => ds_bvh_stack_rtn_b32<B32, B32, B128, Gds = Gds::Never> { 32..40 => addr: update Vgpr },
     }
 

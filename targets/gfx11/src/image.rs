@@ -69,7 +69,10 @@ isa_core::part! { image {
         } else if (Access.Writes) {
             40..48 => vdata: update Vgpr<_> given(crate::image_data(dmask, d16, tfe))
                 covers(crate::image_data(dmask, d16, tfe | lwe)),
-        } else { 40..48 => vdata: read Vgpr<_> given(crate::image_data(dmask, d16, tfe)) }
+        } else {
+            40..48 => vdata: read Vgpr<_> given(crate::image_data(dmask, d16, tfe))
+                covers(crate::image_data(dmask, d16, tfe | lwe)),
+        }
         if (Access.Writes) { keeps vdata if (tfe | lwe == 1 || !Gathers && d16 == 1 && dmask.count_ones() % 2 == 1); }
         0b00 ++ 48..53 => rsrc: read Loadable<8> except(NULL),
         /// Writes one more register, which says whether the access failed.

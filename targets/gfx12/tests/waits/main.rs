@@ -30,7 +30,8 @@ fn random_programs_agree_with_a_simulation<T: Format>(_: Chip) {
         loads: ["buffer_load_b32 v#, off, s[8:11], null", "ds_load_b32 v#, v9", "s_load_b32 s#, s[8:9], 0"],
         stores: ["buffer_store_b32 v#, off, s[8:11], null", "ds_store_b32 v9, v#"],
         waits: ["s_wait_loadcnt #", "s_wait_dscnt #", "s_wait_kmcnt #"],
-        has_one_vector_queue: false,
+        counts_stores: false,
+        loads_write_in_order: false,
         dpp_states: 0,
     });
 }

@@ -31,7 +31,8 @@ fn random_programs_agree_with_a_simulation<T: Format>(_: Chip) {
         loads: ["buffer_load_dword v#, off, s[8:11], 0", "ds_read_b32 v#, v9", "s_load_dword s#, s[8:9], 0"],
         stores: ["buffer_store_dword v#, off, s[8:11], 0", "ds_write_b32 v9, v#"],
         waits: ["s_waitcnt vmcnt(#)", "s_waitcnt lgkmcnt(#)", "s_waitcnt lgkmcnt(#)"],
-        has_one_vector_queue: true,
+        counts_stores: true,
+        loads_write_in_order: true,
         dpp_states: 2,
     });
 }

@@ -8,7 +8,7 @@ use isa_harness::{Random, sample_count};
 use super::{arc, hopper};
 use crate::backend::Source::{self, Integer};
 use crate::backend::{Backend, Element, Op, Order, Outcome, Value};
-use crate::{gfx9, gfx12, sm90, xe};
+use crate::{gfx9, gfx11, gfx12, sm90, xe};
 
 pub const THREADS: u32 = 64;
 /// The kernel's second argument.
@@ -209,8 +209,11 @@ fn emulate(object: &[u8]) -> Vec<u32> {
 #[ignore = "needs the emulator"]
 fn on_amd_they_compute_what_they_mean() {
     use isa_gfx9::{Gfx90a, Gfx803, Gfx900, Gfx908, Gfx942, Vgpr, v};
+    use isa_gfx11::{Gfx1100, Gfx1100Wave64};
     use isa_gfx12::{Gfx1200, Gfx1200Wave64};
     let runs = [
+        |case: &Case, holes: &[Vgpr]| case.run::<gfx11::Rdna<Gfx1100>, _>(holes, emulate),
+        |case: &Case, holes: &[Vgpr]| case.run::<gfx11::Rdna<Gfx1100Wave64>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx12::Rdna<Gfx1200>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx12::Rdna<Gfx1200Wave64>, _>(holes, emulate),
         |case: &Case, holes: &[Vgpr]| case.run::<gfx9::Gcn<Gfx942>, _>(holes, emulate),

@@ -281,7 +281,7 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
-        chips: "803 900",
+        chips: "803 900 gfx11",
         reason: "`m0` bounds every access to the global data share, and locates every attribute",
         correct: |llvm, effects| read_if(llvm.has("gds") || llvm.is("v_interp"), effects, "m0"),
     },
@@ -361,7 +361,30 @@ pub const DIFFERENCES: &[Difference] = &[
             }
         },
     },
+    Difference {
+        chips: "gfx11",
+        reason: "a product with 16-bit results writes one half of each register",
+        correct: |llvm, effects| keep_if(llvm.is("v_wmma_f16 v_wmma_bf16"), llvm, effects),
+    },
+    Difference {
+        chips: "1150",
+        reason: "the tables keep `v_mad_u64_u32` apart from its sources for all of gfx11, and llc only for RDNA 3",
+        correct: |llvm, effects| {
+            if llvm.is("v_mad_u64 v_mad_i64") {
+                effects.flags.clear();
+            }
+        },
+    },
     // Flow.
+    Difference {
+        chips: "gfx11",
+        reason: "a loop over the halves of a wave keeps a half of `exec` in its register",
+        correct: |llvm, effects| {
+            if llvm.is("s_subvector") && llvm.operand(0) != "null" {
+                effects.writes.extend(split(llvm.operand(0)));
+            }
+        },
+    },
     Difference {
         chips: "803 900 90a 942",
         reason: "the tables do not say that a fork and a join change `exec`, and may branch",
@@ -395,7 +418,7 @@ pub const DIFFERENCES: &[Difference] = &[
         chips: ALL,
         reason: "LLVM keeps these in place by saying that they use memory, where we say that they have a side effect",
         correct: |llvm, effects| {
-            if llvm.is("s_wakeup prefetch") || ["exp", "export"].contains(&llvm.mnemonic()) {
+            if llvm.is("s_wakeup prefetch s_waitcnt_") || ["exp", "export"].contains(&llvm.mnemonic()) {
                 effects.flags.clear();
             }
         },

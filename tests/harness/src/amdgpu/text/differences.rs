@@ -78,7 +78,7 @@ pub const PRINTED: &[Listed<Case>] = &[
         },
     },
     Listed {
-        chips: RDNA,
+        chips: "gfx12",
         reason: "`v_cndmask_b32_dpp`: it closes the `|…|` of `src1` behind the mask",
         example: "v_cndmask_b32_dpp v0, v1, |v2|, vcc_lo row_mirror\nv_cndmask_b32_dpp v0, v1, |v2|, vcc row_mirror",
         fits: |it| {
@@ -88,7 +88,7 @@ pub const PRINTED: &[Listed<Case>] = &[
         },
     },
     Listed {
-        chips: RDNA,
+        chips: "1150 gfx12",
         reason: "`v_fmac_f16` and `v_fmac_f32` with DPP: it prints the code of an inline constant in `src1`",
         example: "v_fmac_f32_e64_dpp v42, v94, -15 row_xmask:13",
         fits: |it| {
@@ -153,7 +153,7 @@ pub const READ: &[Listed<Case>] = &[
         },
     },
     Listed {
-        chips: RDNA,
+        chips: "gfx12",
         reason: "an atomic with `TH_ATOMIC_NT_RETURN` and `SCOPE_SYS`: it prints that, but does not read it",
         example: "global_atomic_add_f32 v1, v[2:3], v4, off th:TH_ATOMIC_NT_RETURN scope:SCOPE_SYS",
         fits: |it| {
@@ -190,7 +190,7 @@ pub const READ: &[Listed<Case>] = &[
         },
     },
     Listed {
-        chips: RDNA,
+        chips: "1150 gfx12",
         reason: "1/(2π) in `v_ldexp_f16` and `v_dot2_f32_bf16` with DPP: it prints that, but does not read it",
         example: "v_ldexp_f16_e64_dpp v20.l, v85.l, 0.15915494 row_mirror",
         fits: |it| {

@@ -22,8 +22,10 @@ pub struct Spelling {
     pub stores: [&'static str; 2],
     /// For each kind of load.
     pub waits: [&'static str; 3],
-    /// Whether stores count among vector loads, and later loads write a register after earlier ones.
-    pub has_one_vector_queue: bool,
+    /// Whether stores count among vector loads.
+    pub counts_stores: bool,
+    /// Whether later vector loads write a register after earlier ones.
+    pub loads_write_in_order: bool,
     /// The wait states from a vector result to a DPP instruction that reads it.
     pub dpp_states: usize,
 }
@@ -62,7 +64,7 @@ impl Line {
         ];
         let is_store = words[0].contains("store") || words[0].contains("write");
         let queue = ["buffer_", "ds_", "s_load"].iter().position(|start| text.starts_with(start));
-        let queue = queue.filter(|&queue| !is_store || queue == SHARED || spelling.has_one_vector_queue);
+        let queue = queue.filter(|&queue| !is_store || queue == SHARED || spelling.counts_stores);
         let is_register = |word: &&&str| word.starts_with(['v', 's']) && word[1..].parse::<u8>().is_ok();
         let mut reads = Vec::from_iter(words.iter().filter(is_register).map(|word| word.to_string()));
         let writes = (!is_store && !reads.is_empty()).then(|| reads.remove(0));
@@ -113,7 +115,7 @@ fn races(code: &[Line], spelling: &Spelling) -> bool {
             let step = |line: &Line, passed| Some(passed + states(line)).filter(|&all| all < spelling.dpp_states);
             return spelling.dpp_states != 0 && search(code, first, clashes, step);
         };
-        let follows = |line: &Line| queue == VECTOR && line.queue == Some(VECTOR) && spelling.has_one_vector_queue;
+        let follows = |line: &Line| queue == VECTOR && line.queue == Some(VECTOR) && spelling.loads_write_in_order;
         let clashes = |line: &Line| line.reads.contains(result) || line.writes == first.writes && !follows(line);
         let step = |line: &Line, behind: usize| match line.counts[queue] {
             Some(count) if count <= behind => None,
