@@ -44,11 +44,6 @@ isa_core::part! { matrix {
         if (N == 2) { case { 0..9 => value: Sgpr<2> only(235..254), 9 => ignored } }
     }
 
-    format AddendApart<D> {
-        rule (D.count <= 4 || src2 & 256 == 0 || !(1..D.count).contains(&((src2 & 255) - (vdst & 255)).abs()))
-            "the addend must be the destination, or lie apart from it";
-    }
-
     /// A dense matrix product.
     format Mfma<
         D, A, B, Passes, Kind: Class, Elements: Numbers = if(Kind == Class::DoubleMfma: Numbers::F64, _: Numbers::B32),
@@ -73,7 +68,8 @@ isa_core::part! { matrix {
             61..64 => blgp: u3 = 0,
             text last = [" blgp:{blgp}"];
         }
-        use AddendApart<D>;
+        rule (D.count <= 4 || src2 & 256 == 0 || !(1..D.count).contains(&((src2 & 255) - (vdst & 255)).abs()))
+            "the addend must be the destination, or lie apart from it";
         if (D.count > 4) { is clobbers_early; }
         accumulates src2;
     }
@@ -241,7 +237,6 @@ isa_core::part! { matrix {
         /// A dense product of small floats.
         format MfmaSmall<D, Passes>: 64 {
             use SmallFloats<D, Passes, At = 0, Scaled = false>;
-            use AddendApart<D>;
             syntax "{mnemonic} {vdst}, {src0}, {src1}, {src2}" elements;
         }
 

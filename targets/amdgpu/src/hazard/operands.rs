@@ -57,7 +57,7 @@ fn overlaps<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, index: usize,
     }
 }
 
-/// llvm-mc refuses this but for a product with scales.
+/// llvm-mc refuses this but for a product of small floats.
 fn has_shifted_addend(uses: &[Use]) -> bool {
     uses.iter().find(|it| it.has(WRITES) && it.registers.len() > 4).is_some_and(|result| {
         uses.iter().any(|it| it.has(ADDEND) && it.overlaps(&result.registers) && it.registers != result.registers)
