@@ -362,6 +362,13 @@ pub const DIFFERENCES: &[Difference] = &[
         },
     },
     Difference {
+        chips: "950",
+        reason: "these take as many passes as their like, which LLVM keeps apart from their sources",
+        correct: |llvm, effects| {
+            effects.flags.extend(llvm.is("_2xpk16_ v_mfma_scale_f32_32x32").then(|| "early-clobber".into()))
+        },
+    },
+    Difference {
         chips: "gfx11",
         reason: "a product with 16-bit results writes one half of each register",
         correct: |llvm, effects| keep_if(llvm.is("v_wmma_f16 v_wmma_bf16"), llvm, effects),
@@ -373,13 +380,6 @@ pub const DIFFERENCES: &[Difference] = &[
             if llvm.is("v_mad_u64 v_mad_i64") {
                 effects.flags.clear();
             }
-        },
-    },
-    Difference {
-        chips: "950",
-        reason: "these take as many passes as their like, which LLVM keeps apart from their sources",
-        correct: |llvm, effects| {
-            effects.flags.extend(llvm.is("_2xpk16_ v_mfma_scale_f32_32x32").then(|| "early-clobber".into()))
         },
     },
     // Flow.
