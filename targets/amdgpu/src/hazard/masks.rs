@@ -94,10 +94,11 @@ impl<T: Processor> Transfer<T> for Masks<'_, '_, T> {
         } else if step.has(SALU | VALU) {
             scalars::read(self.graph, self.summary, &mut state.results, index, uses(READS), report);
         }
+        uses(WRITES).for_each(|it| self.write(state, index, it));
+        // A mask that an instruction replaces with its own carry is kept for the next result, and not for that one.
         if step.has(VALU) {
             uses(READS).filter(|it| self.is_mask(index, it)).for_each(|it| state.masks |= bits(it));
         }
-        uses(WRITES).for_each(|it| self.write(state, index, it));
         if step.leaves == Some(Leaves::Call) {
             state.masks |= self.foreign;
         }
