@@ -4,7 +4,7 @@ use isa_amdgpu::address::Steps;
 pub use isa_amdgpu::address::{Addressing, address_of, call, far_jump};
 use isa_core::IntoOperand;
 
-use crate::{Gfx1100, Gfx1100Wave64, Gfx1150, Gfx1150Wave64, Opcode, Sgpr, WaitAlu};
+use crate::{Opcode, Sgpr, WaitAlu};
 
 const WAVE32: Steps<Opcode> = Steps {
     scalars: Sgpr::span,
@@ -24,18 +24,22 @@ const WAVE32: Steps<Opcode> = Steps {
 const WAVE64: Steps<Opcode> =
     Steps { wait: Some((Opcode::SWaitcntDepctr, || WaitAlu::new().sa_sdst(0).into_operand())), ..WAVE32 };
 
-impl Addressing for Gfx1100 {
+#[cfg(feature = "gfx1100")]
+impl Addressing for crate::Gfx1100 {
     const STEPS: Steps<Opcode> = WAVE32;
 }
 
-impl Addressing for Gfx1100Wave64 {
+#[cfg(feature = "gfx1100")]
+impl Addressing for crate::Gfx1100Wave64 {
     const STEPS: Steps<Opcode> = WAVE64;
 }
 
-impl Addressing for Gfx1150 {
+#[cfg(feature = "gfx1150")]
+impl Addressing for crate::Gfx1150 {
     const STEPS: Steps<Opcode> = WAVE32;
 }
 
-impl Addressing for Gfx1150Wave64 {
+#[cfg(feature = "gfx1150")]
+impl Addressing for crate::Gfx1150Wave64 {
     const STEPS: Steps<Opcode> = WAVE64;
 }

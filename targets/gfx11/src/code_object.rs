@@ -20,7 +20,7 @@ use isa_amdgpu::__private::{Family, Model, Traits, chips};
 pub use isa_amdgpu::code_object::*;
 
 use crate::facts::facts;
-use crate::{Gfx1100, Gfx1100Wave64, Gfx1150, Gfx1150Wave64, Sgpr, Ttmp, Vgpr};
+use crate::{Sgpr, Ttmp, Vgpr};
 
 /// A wave's private memory is a 15-bit count of 256 bytes.
 const MAX_WAVE_STACK: u32 = ((1 << 15) - 1) * 256;
@@ -35,24 +35,31 @@ const fn traits(name: &str, lanes: u32) -> Traits {
     }
 }
 
-impl Processor for Gfx1100 {
+#[cfg(feature = "gfx1100")]
+impl Processor for crate::Gfx1100 {
     const TRAITS: Traits = traits("gfx1100", 32);
     const FACTS: &'static Facts<Self> = &facts(&chips::RDNA3);
 }
 
-impl Processor for Gfx1100Wave64 {
+#[cfg(feature = "gfx1100")]
+impl Processor for crate::Gfx1100Wave64 {
     const TRAITS: Traits = traits("gfx1100", 64);
     const FACTS: &'static Facts<Self> = &facts(&chips::RDNA3);
 }
 
-impl Processor for Gfx1150 {
+#[cfg(feature = "gfx1150")]
+impl Processor for crate::Gfx1150 {
     const TRAITS: Traits = traits("gfx1150", 32);
     const FACTS: &'static Facts<Self> = &facts(&chips::RDNA3_5);
 }
 
-impl Processor for Gfx1150Wave64 {
+#[cfg(feature = "gfx1150")]
+impl Processor for crate::Gfx1150Wave64 {
     const TRAITS: Traits = traits("gfx1150", 64);
     const FACTS: &'static Facts<Self> = &facts(&chips::RDNA3_5);
 }
 
-isa_amdgpu::code_object_format!(Gfx1100, Gfx1100Wave64, Gfx1150, Gfx1150Wave64);
+#[cfg(feature = "gfx1100")]
+isa_amdgpu::code_object_format!(crate::Gfx1100, crate::Gfx1100Wave64);
+#[cfg(feature = "gfx1150")]
+isa_amdgpu::code_object_format!(crate::Gfx1150, crate::Gfx1150Wave64);

@@ -39,6 +39,7 @@ mod operands;
 mod packed;
 mod salu;
 mod smem;
+mod targets;
 mod vop2;
 mod vop3;
 mod vopc;
@@ -60,15 +61,9 @@ isa_core::isa! {
     include operands::operands, immediates::immediates, salu::salu, smem::smem;
     include vop2::vop2, vop3::vop3, vopc::vopc, packed::packed;
     include ds::ds, buffer::buffer, flat::flat, image::image, graphics::graphics;
+    include targets::rdna3, targets::rdna3_5;
 
-    /// RDNA 3, with 32 lanes in a wave.
-    target Gfx1100 = "gfx1100" tags(gfx11, gfx110, rdna, wave32) padding(0x00, 0x00, 0x80, 0xbf);
-    /// RDNA 3, with 64 lanes in a wave.
-    target Gfx1100Wave64 = "gfx1100" tags(gfx11, gfx110, rdna, wave64) padding(0x00, 0x00, 0x80, 0xbf);
-    /// RDNA 3.5, with 32 lanes in a wave.
-    target Gfx1150 = "gfx1150" tags(gfx11, gfx115, rdna, wave32) padding(0x00, 0x00, 0x80, 0xbf);
-    /// RDNA 3.5, with 64 lanes in a wave.
-    target Gfx1150Wave64 = "gfx1150" tags(gfx11, gfx115, rdna, wave64) padding(0x00, 0x00, 0x80, 0xbf);
+    tags gfx115;
 }
 
 #[cfg(doctest)]

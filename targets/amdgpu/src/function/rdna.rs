@@ -5,7 +5,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! rdna_machines {
-    (multiply_add: $multiply_add:ident; $($target:ident: $opcodes:ident, $mask:literal;)*) => {
+    (multiply_add: $multiply_add:ident; $($(#[$only:meta])* $target:ty: $opcodes:ident, $mask:literal;)*) => {
         use isa_core::{Instruction, Register, RegisterRange, RegisterType};
         use $crate::__private::function::{self, Conditions, Machine, MaskOpcodes, Opcodes, Pool};
 
@@ -43,7 +43,7 @@ macro_rules! rdna_machines {
             ..WAVE32
         };
 
-        $(
+        $($(#[$only])* const _: () = {
             impl Machine for $target {
                 const POOLS: &'static [Pool] = &[Pool::of::<Vgpr>(256), Pool::of::<Sgpr>(106)];
 
@@ -69,6 +69,6 @@ macro_rules! rdna_machines {
             }
 
             $crate::sequences!($target);
-        )*
+        };)*
     };
 }
