@@ -54,7 +54,7 @@ const MODELS: &[Model] = &[
     row("gfx1100",       "gfx1100", 0x41, [11, 0, 0], 768, INIT_BUG,        "Radeon RX 7900, PRO W7800 and W7900"),
     row("gfx1101",       "gfx1100", 0x46, [11, 0, 1], 768, 0,               "Radeon RX 7700 XT, RX 7800 XT, PRO W7700"),
     row("gfx1102",       "gfx1100", 0x47, [11, 0, 2], 512, INIT_BUG,        "Radeon RX 7600, PRO W7500 and W7600"),
-    row("gfx1103",       "gfx1100", 0x44, [11, 0, 3], 512, 0,               "Radeon 740M, 760M and 780M, in Ryzen 7040 to 8000"),
+    row("gfx1103",       "gfx1100", 0x44, [11, 0, 3], 512, 0,               "Radeon 740M to 780M, in Ryzen 7040 to 8000"),
     row("gfx11-generic", "gfx1100", 0x54, [11, 0, 0], 512, GENERIC | INIT_BUG, "any of gfx1100 to gfx1153"),
     row("gfx1150",       "gfx1150", 0x43, [11, 5, 0], 512, 0,               "Radeon 880M and 890M, in Ryzen AI 9"),
     row("gfx1151",       "gfx1150", 0x4a, [11, 5, 1], 768, 0,               "Radeon 8040S to 8060S, in Ryzen AI Max"),

@@ -5,7 +5,7 @@
 //!
 //! | Tag | Targets |
 //! |---|---|
-//! | `gfx8`, `gfx9`, `gfx11`, `gfx12` | The generation. Each target has one of them. The last two share the column `rdna`. |
+//! | `gfx8`, `gfx9`, `gfx11`, `gfx12` | The generation. The last two share the column `rdna`. |
 //! | `gfx110` | RDNA 3, which lacks what RDNA 3.5 added |
 //! | `gcn`, `cdna`, `rdna` | The line of chips. gfx908 is GCN with CDNA's accumulators, and has both tags. |
 //! | `dot`, `cdna2`, `cdna3` | In `gfx9`: from gfx906, from gfx90a and from gfx942 on |

@@ -86,13 +86,17 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x286, 0x286, 0x32d] => v_mul_hi_u32<B32, U32, U32, With = Has<Dpp = false>>,
         [0x287, 0x287, 0x32e] => v_mul_hi_i32<B32, I32, I32, With = Has<Dpp = false>>,
         [0x292, 0x292, 0x32f] => v_trig_preop_f64<F64, F64, B32, With = Scales>,
-        [0x290, 0x290, 0x33d] => v_lshrrev_b64<B64, B32, B64, With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
-        [0x291, 0x291, 0x33e] => v_ashrrev_i64<B64, B32, I64, With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
+        [0x290, 0x290, 0x33d] => v_lshrrev_b64<B64, B32, B64,
+            With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
+        [0x291, 0x291, 0x33e] => v_ashrrev_i64<B64, B32, I64,
+            With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
         [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane> {
             is class = Class::ReadLane;
         },
-        [    _, on(cdna3: 0x2a2), on(gfx12: 0x369)] => v_cvt_pk_fp8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
-        [    _, on(cdna3: 0x2a3), on(gfx12: 0x36a)] => v_cvt_pk_bf8_f32<B16, F32, F32, With = Has<Writes = Write::Part>>,
+        [    _, on(cdna3: 0x2a2), on(gfx12: 0x369)] => v_cvt_pk_fp8_f32<B16, F32, F32,
+            With = Has<Writes = Write::Part>>,
+        [    _, on(cdna3: 0x2a3), on(gfx12: 0x36a)] => v_cvt_pk_bf8_f32<B16, F32, F32,
+            With = Has<Writes = Write::Part>>,
         [    _, on(cdna3: 0x2a4), on(gfx12: 0x36b)] => v_cvt_sr_fp8_f32<F32, F32, B32, With = ToFp8Byte>,
         [    _, on(cdna3: 0x2a5), on(gfx12: 0x36c)] => v_cvt_sr_bf8_f32<B32, F32, B32, With = ToFp8Byte>,
     }
