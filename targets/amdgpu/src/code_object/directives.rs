@@ -51,7 +51,7 @@ impl Seen {
 
 /// The state of a source for the target `T`.
 pub struct Hsa<T> {
-    /// The chip that the caller asks for.
+    /// The chip that the caller, or a `.target`, asks for.
     asked: Option<TargetId>,
     id: Option<TargetId>,
     version: u8,
@@ -103,6 +103,15 @@ impl<T: Processor> Hsa<T> {
             Some(earlier) if earlier != id => Err(line.error("an earlier line has another id")),
             _ => Ok(()),
         }
+    }
+
+    /// The `.target` that every source may have names the chip too, so the object must not be for its sibling.
+    fn plain_target(&mut self, line: &mut Line<'_>) -> Result<(), Error> {
+        let name = line.skip()?.trim_matches('"').to_lowercase();
+        let id = TargetId::parse::<T>(&name).or_else(|_| TargetId::named::<T>(&name));
+        let id = id.ok().filter(|id| self.id.or(self.asked).is_none_or(|known| known.model == id.model));
+        self.asked.get_or_insert(id.ok_or_else(|| line.error("this source is for another target"))?);
+        Ok(())
     }
 
     fn start_kernel(&mut self, line: &mut Line<'_>) -> Result<(), Error> {
@@ -206,6 +215,7 @@ impl<T: Processor> Directives for Hsa<T> {
         match line.name() {
             _ if self.open.is_some() => self.inside_kernel(line)?,
             ".amdgcn_target" => self.target(line)?,
+            ".target" => self.plain_target(line)?,
             ".amdhsa_code_object_version" => self.version = line.number(4..=6, Some(self))? as u8,
             ".amdhsa_kernel" => self.start_kernel(line)?,
             ".amdgpu_metadata" => {

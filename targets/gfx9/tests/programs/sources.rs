@@ -72,3 +72,11 @@ fn what_would_hang_or_not_load_is_refused() {
         assert!(stored(&linked(&format!("{PROGRAM}{lines}\n")).unwrap()).symbol("printf").is_none());
     }
 }
+
+#[test]
+fn a_plain_target_chooses_the_chip_too() {
+    let machine = |source: &str| assemble::<isa_gfx9::Gfx900>(source, Emit::Object).map(|file| file[48]);
+    assert_eq!([machine("s_endpgm"), machine(".target gfx90c\ns_endpgm")], [Ok(0x2c), Ok(0x32)]);
+    assert_refused(machine(".target gfx90c\n.amdgcn_target \"amdgcn-amd-amdhsa--gfx900\""), "being assembled for");
+    assert_refused(machine(".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"\n.target gfx90c"), "another target");
+}
