@@ -51,8 +51,9 @@ fn data_and_alignment() {
 
 #[test]
 fn a_missing_control_code_gets_a_tight_one() {
-    let run = isa("asm -t sm_90a -o -", "NOP;\nNOP;\n");
-    assert_eq!((hex(&run.bytes), &*run.err), (assembled("sm_90a", "[B------:R-:W-:-:S01] NOP;\n".repeat(2)), ""));
+    let run = isa("asm -t sm_90a -o -", "NOP;\nEXIT;\n");
+    let as_ptxas = "[B------:R-:W-:-:S01] NOP;\n[B------:R-:W-:-:S05] EXIT;\n";
+    assert_eq!((hex(&run.bytes), &*run.err), (assembled("sm_90a", as_ptxas), ""));
 }
 
 #[test]
