@@ -143,7 +143,7 @@ pub const DIFFERENCES: &[Difference] = &[
         reason: "the tables say `exec` and `vcc` where only their low halves are used",
         correct: |llvm, effects| {
             let is_half = |name: &str| {
-                llvm.lanes == 32 && !llvm.is("exec_b64 s_sendmsg") || name == "*exec" && llvm.is("exec_b32")
+                llvm.lanes == 32 && !llvm.is("exec_b64 s_sendmsg s_subvector") || name == "*exec" && llvm.is("exec_b32")
             };
             for (set, listed) in [(&mut effects.reads, &llvm.reads), (&mut effects.writes, &llvm.writes)] {
                 for name in
@@ -334,7 +334,7 @@ pub const DIFFERENCES: &[Difference] = &[
         chips: ALL,
         reason: "a relative destination is written only if `m0` is 0",
         correct: |llvm, effects| {
-            if llvm.is("movreld movrelsd swaprel") {
+            if llvm.is("movreld movrelsd swaprel") && llvm.operand(0) != "null" {
                 effects.keep(llvm.operand(0));
             }
             if llvm.is("swaprel") {
