@@ -63,6 +63,14 @@ const MODELS: &[Model] = &[
     row("gfx12-generic", "gfx1200", 0x59, [12, 0, 0], 768, GENERIC,         "any of gfx1200 and gfx1201"),
 ];
 
+/// `==`, which a constant cannot use.
+const fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    match (a, b) {
+        ([first, a @ ..], [other, b @ ..]) => *first == *other && are_equal(a, b),
+        _ => a.is_empty() && b.is_empty(),
+    }
+}
+
 impl Model {
     /// The row of a target's own chip, for a constant.
     ///
@@ -70,7 +78,7 @@ impl Model {
     /// If there is none.
     pub const fn named(name: &str) -> &'static Self {
         let mut at = 0;
-        while !MODELS[at].name.eq_ignore_ascii_case(name) {
+        while !are_equal(MODELS[at].name.as_bytes(), name.as_bytes()) {
             at += 1;
         }
         &MODELS[at]

@@ -245,7 +245,7 @@ impl<T: Processor> Transfer<T> for Spacing<'_, '_, T> {
                 Some(Class::VectorNop) => self.pass(traps, Filler::VectorNop, 1),
                 _ => self.pass(traps, if step.has(VALU) { Filler::Move } else { Filler::Nop }, 1),
             }
-            crossed.into_iter().for_each(|(trap, left)| _ = traps.insert(trap, left));
+            crossed.into_iter().for_each(|(trap, left)| traps.insert(trap, left));
         }
         self.set(traps, index, step);
     }
