@@ -97,7 +97,12 @@ impl<T: Machine> Usage<T> {
 
     /// How many of the file of `R`.
     pub fn count<R: RegisterType>(&self) -> u32 {
-        T::POOLS.iter().position(|pool| pool.file.shares_file(R::FIRST)).map_or(0, |pool| self.counts[pool])
+        self.count_beside(R::FIRST)
+    }
+
+    /// How many of the file that has these registers.
+    pub fn count_beside(&self, registers: RegisterRange) -> u32 {
+        pool_of::<T>(registers).map_or(0, |pool| self.counts[pool])
     }
 
     /// How many waves with these registers fit on one SIMD. A kernel's shared memory may allow fewer.

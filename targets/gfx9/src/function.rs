@@ -2,6 +2,7 @@
 
 use isa_amdgpu::__private::function::{self, Conditions, Machine, MaskOpcodes, Opcodes, Pool};
 use isa_amdgpu::Wave;
+use isa_amdgpu::code_object::Processor;
 use isa_core::{Instruction, Register, RegisterRange, RegisterType};
 
 #[cfg(doc)]
@@ -69,7 +70,7 @@ macro_rules! machines {
             }
 
             fn occupancy(usage: &Usage<Self>) -> u32 {
-                function::occupancy(usage, usage.count::<Sgpr>(), usage.count::<Agpr>())
+                function::occupancy(usage, Self::TRAITS.model)
             }
         }
 

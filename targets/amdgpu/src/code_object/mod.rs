@@ -21,7 +21,7 @@ mod relocation;
 mod resources;
 mod setting;
 pub(crate) mod starts;
-mod survey;
+pub(crate) mod survey;
 mod writer;
 
 pub use isa_kernel::source::Assembled;

@@ -14,6 +14,8 @@ use crate::models::GENERIC;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Kernel {
     pub lanes: u32,
+    /// The vector registers of one lane, with its accumulators if they are in the same file.
+    pub vectors: u32,
     pub has_stack: bool,
     /// Its launch can add to the size in the descriptor, so only a block that is split over compute units has none.
     pub may_have_lds: bool,
@@ -44,6 +46,7 @@ impl Starts {
             let is_on = |name: &str| found.descriptor.get(name, &T::TRAITS) != 0;
             let kernel = Kernel {
                 lanes: found.descriptor.lanes(&T::TRAITS),
+                vectors: found.descriptor.vectors(&T::TRAITS),
                 has_stack: (is_on("enable_private_segment") || is_on("system_sgpr_private_segment_wavefront_offset"))
                     && (is_on("private_segment_fixed_size") || is_on("uses_dynamic_stack")),
                 may_have_lds: !is_on("tg_split"),

@@ -89,11 +89,9 @@ impl Usage {
                 self.may_use_flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
         }
-        if instruction.is(property::READS_PAST_FIRST) {
-            let is_first = |it: &&Access| it.is_of(T::FACTS.fields.sources[0]) && it.registers.file() == "Vgpr";
-            let first = instruction.accesses().iter().find(is_first).map(|it| it.registers.index());
-            // A wave gets its registers in eights.
-            self.vectors.named = self.vectors.named.max(first.filter(|index| index % 8 == 7).map_or(0, |it| it + 2));
+        // A wave gets its registers in eights.
+        if let Some(past) = register_past_first(instruction).filter(|past| past % 8 == 0) {
+            self.vectors.named = self.vectors.named.max(past + 1);
         }
         if instruction.property(property::CLASS) == Some(Class::StartIndexing) {
             self.doubt_vectors::<T>(here);
@@ -124,6 +122,13 @@ impl Usage {
             leaves: self.leaves | other.leaves,
         }
     }
+}
+
+/// The vector register after the first source, if the chip's bug makes the instruction fail without it.
+pub(crate) fn register_past_first<T: Processor>(instruction: &Instruction<T>) -> Option<u32> {
+    let accesses = instruction.is(property::READS_PAST_FIRST).then(|| instruction.accesses())?;
+    let first = accesses.iter().find(|it| it.is_of(T::FACTS.fields.sources[0]) && it.registers.file() == "Vgpr")?;
+    Some(first.registers.index() + 1)
 }
 
 /// Whether the next instruction may run after this one. Padding does not say.

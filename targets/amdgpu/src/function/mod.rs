@@ -12,6 +12,7 @@ pub use self::lanes::{Mask, MaskOpcodes, step};
 pub use self::values::{add, constant};
 use crate::address::Addressing;
 use crate::code_object::Processor;
+use crate::code_object::processor::Traits;
 use crate::models::Model;
 use crate::{Unit, Vgpr, property};
 
@@ -22,6 +23,12 @@ pub trait Wave: Processor + Addressing + Sequences<Condition = Mask> + Condition
 
     #[doc(hidden)]
     const OPCODES: Opcodes<Self::Opcode>;
+
+    /// [`Usage::occupancy`] on a chip that is named as for `with_chip!`, or `None` if that has other instructions.
+    /// Chips of one target may differ in their number of vector registers.
+    fn occupancy_on(chip: &str, usage: &Usage<Self>) -> Option<u32> {
+        model_named::<Self>(chip).map(|model| occupancy(usage, model))
+    }
 }
 
 /// A generation's opcode for each step of the helpers.
@@ -60,16 +67,18 @@ pub fn widens_lanes<T: Wave>(instruction: Instruction<T>) -> bool {
     widens
 }
 
-/// `scalars` and `accumulators` are the counts of the files that a target's own crate declares.
-pub fn occupancy<T: Wave>(usage: &Usage<T>, scalars: u32, accumulators: u32) -> u32 {
-    T::TRAITS.waves(scalars, T::TRAITS.all_vectors(usage.count::<Vgpr>(), accumulators))
+/// How many waves fit on one SIMD of one of the target's chips.
+pub fn occupancy<T: Wave>(usage: &Usage<T>, model: &'static Model) -> u32 {
+    let traits = Traits { model, ..T::TRAITS };
+    let accumulators = T::OPCODES.accumulators.map_or(0, |(first, _)| usage.count_beside(first));
+    traits.waves(usage.count_beside(T::CONDITION), traits.all_vectors(usage.count::<Vgpr>(), accumulators))
 }
 
-/// Whether this names one of the target's chips, as in `gfx942`, `gfx942:xnack-` or `gfx1201-wave64`.
-pub fn is_named<T: Wave>(name: &str) -> bool {
+/// The target's chip that this names, as in `gfx942`, `gfx942:xnack-` or `gfx1201-wave64`.
+pub fn model_named<T: Wave>(name: &str) -> Option<&'static Model> {
     let chip = name.split(':').next().unwrap_or(name);
     let chip = chip.strip_suffix(if T::TRAITS.is_second_wave_size() { "-wave64" } else { "" });
-    Model::of_target(T::NAME).any(|model| chip == Some(model.name))
+    Model::of_target(T::NAME).find(|model| chip == Some(model.name))
 }
 
 impl<R: Register> From<R> for Mask {
@@ -118,7 +127,7 @@ macro_rules! sequences {
 macro_rules! with_one_of {
     ([$($target:ty),*], $name:expr, $chip:ident => $body:expr) => {
         match ::core::convert::AsRef::<str>::as_ref(&$name) {
-            $(name if $crate::__private::function::is_named::<$target>(name) => {
+            $(name if $crate::__private::function::model_named::<$target>(name).is_some() => {
                 type $chip = $target;
                 ::core::option::Option::Some($body)
             })*

@@ -56,7 +56,7 @@ macro_rules! rdna_machines {
                 }
 
                 fn occupancy(usage: &Usage<Self>) -> u32 {
-                    function::occupancy(usage, usage.count::<Sgpr>(), 0)
+                    function::occupancy(usage, <Self as $crate::code_object::Processor>::TRAITS.model)
                 }
             }
 

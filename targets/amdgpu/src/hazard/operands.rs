@@ -9,6 +9,7 @@ use super::tags::{ADDEND, EXPORT, KEPT, READS, SMEM, VALU, VGPR, VMEM, WRITES, c
 use super::uses::{Use, hardware_register};
 use super::words::words;
 use crate::code_object::Processor;
+use crate::code_object::survey::register_past_first;
 use crate::{Class, property};
 
 pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut Report<T>) {
@@ -33,9 +34,17 @@ pub fn check<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut
             _ if lacks_stack && step.has(VMEM | SMEM) && instruction().is(property::SCRATCH) => {
                 report.broken_rule(index, &"accesses private memory, and its kernel has no stack");
             }
+            _ if step.has(VALU) && reads_past_the_end(graph, summary, index) => {
+                report.broken_rule(index, &"has its amount in its kernel's last vector register, and needs one more");
+            }
             _ => {}
         }
     }
+}
+
+fn reads_past_the_end<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, index: usize) -> bool {
+    let Some(kernel) = summary.kernel else { return false };
+    register_past_first(&graph.instruction(index)) == Some(kernel.vectors)
 }
 
 /// These write the first part of their result before they have read the last part of their sources.

@@ -55,6 +55,17 @@ fn a_scratch_access_needs_a_stack() {
 }
 
 #[test]
+fn a_wide_shift_on_gfx90a_needs_a_register_after_its_amount() {
+    let count = |amount: u32, vectors: u32| {
+        let fields = format!(".amdhsa_next_free_vgpr {vectors} ; .amdhsa_next_free_sgpr 1 ; .amdhsa_accum_offset 8");
+        let descriptor = format!(".rodata ; .amdhsa_kernel k ; {fields} ; .end_amdhsa_kernel");
+        let source = format!("k: v_lshrrev_b64 v[0:1], v{amount}, v[2:3] ; s_endpgm ; {descriptor}");
+        [findings::<Gfx90a>(&source).len(), findings::<Gfx942>(&source).len()]
+    };
+    assert_eq!([count(7, 8), count(6, 8), count(7, 9)], [[1, 0], [0, 0], [0, 0]]);
+}
+
+#[test]
 fn flat_accesses_that_are_promised_to_be_global_are_in_order() {
     let wait_with = |promises: usize| {
         let mut function = Function::<Gfx803>::new();

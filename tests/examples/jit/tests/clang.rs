@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
+use isa_amdgpu::Wave;
 use isa_harness::tools;
-use isa_kernel::{Function, Sequences, Usage};
+use isa_kernel::{Format, Function, Usage};
 
 use crate::compile;
 use crate::jobs::Job;
@@ -40,7 +41,7 @@ fn the_jobs_take_at_most_a_quarter_more_vector_registers_than_with_clang() {
     assert_eq!(excessive, []);
 }
 
-fn occupancy_agrees<T: Sequences>(options: &[&str], last: impl Fn(u32, u32) -> [isa_core::RegisterRange; 2]) {
+fn occupancy_agrees<T: Wave + Format>(options: &[&str], last: impl Fn(u32, u32) -> [isa_core::RegisterRange; 2]) {
     let scalars = [1, 70, 74, 75, 76, 77, 78, 79, 82, 83, 84, 85, 86, 87, 94, 95, 96, 97, 98, 99, 102];
     let counts = Vec::from_iter((2..=256).map(|vectors| (1, vectors)).chain(scalars.map(|scalars| (scalars, 1))));
     let kernel = |&(scalars, vectors): &(u32, u32)| {
@@ -49,16 +50,20 @@ fn occupancy_agrees<T: Sequences>(options: &[&str], last: impl Fn(u32, u32) -> [
         format!(r#"kernel {size} void k{scalars}_{vectors}() {{ __asm volatile("" ::: {clobbers}); }}"#)
     };
     let source = String::from_iter(counts.iter().map(kernel));
-    let ours = counts.into_iter().map(|(scalars, vectors)| {
+    let usages = Vec::from_iter(counts.iter().map(|&(scalars, vectors)| {
         let mut f = Function::<T>::new();
         last(scalars - 1, vectors - 1).into_iter().for_each(|register| f.constant(register, [0; 4]).unwrap());
-        (scalars, vectors, Usage::of(&f.finish().unwrap()).occupancy())
-    });
-    let listing = clang(T::NAME, options, &source);
-    let theirs = Vec::from_iter(numbers(&listing, "; Occupancy:"));
-    assert_eq!(theirs.len(), ours.len());
-    let different = Vec::from_iter(ours.zip(theirs).filter(|((.., ours), theirs)| ours != theirs));
-    assert_eq!(different, [], "{}", T::NAME);
+        Usage::of(&f.finish().unwrap())
+    }));
+    for chip in T::variants().into_iter().map(|variant| variant.name) {
+        let name = format!("{chip}{}", if options.is_empty() { "" } else { "-wave64" });
+        let ours = usages.iter().map(|it| if chip == T::NAME { Some(it.occupancy()) } else { T::occupancy_on(&name, it) });
+        let listing = clang(chip, options, &source);
+        let theirs = Vec::from_iter(numbers(&listing, "; Occupancy:"));
+        assert_eq!(theirs.len(), ours.len());
+        let different = counts.iter().zip(ours.zip(theirs)).filter(|(_, (ours, theirs))| *ours != Some(*theirs));
+        assert_eq!(Vec::from_iter(different), [], "{name}");
+    }
 }
 
 #[test]
