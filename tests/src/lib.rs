@@ -54,3 +54,26 @@ macro_rules! for_every_target {
         }
     };
 }
+
+/// As [`for_every_target`], for what tests the runtime more than the declarations. It leaves out a target whose types
+/// and formats nearly all occur in another.
+#[macro_export]
+macro_rules! for_every_family {
+    ($($tests:tt)*) => {
+        mod family {
+            use super::*;
+
+            isa_harness::for_chips! {
+                [
+                    gfx1200: isa_gfx12::Gfx1200,
+                    gfx1150_wave64: isa_gfx11::Gfx1150Wave64,
+                    gfx950: isa_gfx9::Gfx950,
+                    gfx803: isa_gfx9::Gfx803,
+                    sm_90a: isa_sm90::Sm90a,
+                    xe_hpg: isa_xe::XeHpg,
+                ]
+                $($tests)*
+            }
+        }
+    };
+}

@@ -1,7 +1,4 @@
-//! Register use and flow against LLVM 22's tables: `cargo test -p isa-gfx11 --test effects -- --ignored`.
-
-#[macro_use]
-mod chips;
+//! Register use and flow against LLVM 22's tables: `cargo test -p isa-gfx11 --tests effects:: -- --ignored`.
 
 use isa_harness::amdgpu::has_the_effects_of_llvm;
 

@@ -1,7 +1,4 @@
-//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx11 --test llvm -- --ignored`.
-
-#[macro_use]
-mod chips;
+//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx11 --tests llvm:: -- --ignored`.
 
 use isa_harness::amdgpu::{agrees_with_llvm_mc, lines_of, takes_only_what_llvm_mc_takes};
 

@@ -1,7 +1,4 @@
-//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx12 --test llvm -- --ignored`.
-
-#[macro_use]
-mod chips;
+//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx12 --tests llvm:: -- --ignored`.
 
 use isa_harness::amdgpu::agrees_with_llvm_mc;
 

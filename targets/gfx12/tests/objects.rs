@@ -1,4 +1,4 @@
-//! Compares code objects with LLVM 22's: `cargo test -p isa-gfx12 --test objects -- --ignored`.
+//! Compares code objects with LLVM 22's: `cargo test -p isa-gfx12 --tests objects:: -- --ignored`.
 
 use isa_gfx12::code_object::Input;
 use isa_gfx12::*;

@@ -1,8 +1,4 @@
-//! Known values: the builders' bytes, and the tables beside this file.
-
-mod builders;
-#[macro_use]
-mod chips;
+//! The tables beside this file.
 
 use isa_core::Target;
 use isa_harness::amdgpu::{check_accesses, check_vectors};

@@ -1,7 +1,4 @@
-//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx9 --test llvm -- --ignored`.
-
-#[macro_use]
-mod chips;
+//! Text and bytes against llvm-mc 22: `cargo test -p isa-gfx9 --tests llvm:: -- --ignored`.
 
 use std::sync::LazyLock;
 

@@ -2,10 +2,10 @@
 
 use isa_core::{BuildError, Instruction, IntoOperand, Operand, RegisterRange, Target};
 use isa_harness::{assert_none, draw, has_text, sample_count};
-use isa_tests::for_every_target;
+use isa_tests::for_every_family;
 use pretty_assertions::assert_eq;
 
-for_every_target! {
+for_every_family! {
     renaming_changes_all_registers_and_nothing_else,
     a_part_takes_the_value_that_it_is_set_to,
     a_branch_goes_where_it_is_sent,

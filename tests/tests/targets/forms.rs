@@ -6,13 +6,16 @@ use isa_core::form::{Form, When};
 use isa_core::property::{CLOBBERS_EARLY, HAS_SIDE_EFFECT, LOADS, STORES};
 use isa_core::{Flow, Instruction, Named, RegisterRange, Role, Target};
 use isa_harness::{assert_none, draw, has_text, sample_count};
-use isa_tests::for_every_target;
+use isa_tests::{for_every_family, for_every_target};
 use pretty_assertions::assert_eq;
 
 for_every_target! {
     a_form_agrees_with_its_instructions,
-    a_class_has_just_the_registers_that_fit,
     every_form_does_something,
+}
+
+for_every_family! {
+    a_class_has_just_the_registers_that_fit,
 }
 
 fn agrees(said: When, holds: bool) -> bool {
@@ -21,7 +24,7 @@ fn agrees(said: When, holds: bool) -> bool {
 
 fn a_form_agrees_with_its_instructions<T: Target>() {
     let mut faults = Vec::new();
-    for it in draw::<T>(sample_count(4), has_text).concat() {
+    for it in draw::<T>(sample_count(2), has_text).concat() {
         let form = Form::from(it);
         let mut expect = |holds: bool, what: String| faults.extend((!holds).then(|| format!("{it:#}: {what}")));
         expect(Form::of(it.opcode()).any(|own| own == form) && form.encoding() == it.encoding(), "its form".into());

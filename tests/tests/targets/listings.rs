@@ -3,9 +3,9 @@
 use isa_core::listing::{Assembler, Disassembler, Section};
 use isa_core::{Instruction, Named, Target};
 use isa_harness::{Random, assert_none, bytes_of, draw, has_text, sample_count, samples};
-use isa_tests::for_every_target;
+use isa_tests::for_every_family;
 
-for_every_target! {
+for_every_family! {
     any_bytes_survive_a_listing,
     what_has_text_is_listed_as_text,
     each_line_is_what_its_instruction_prints,

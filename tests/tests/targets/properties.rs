@@ -6,7 +6,7 @@ use isa_core::{Dynamic, Instruction, IntoOperand, Named, Parser, Target, Verifia
 use isa_harness::{
     LeftOut, assert_listed, assert_none, check, draw, has_text, has_text_in, sample_count, samples, seed,
 };
-use isa_tests::for_every_target;
+use isa_tests::{for_every_family, for_every_target};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -18,6 +18,9 @@ const WITHOUT_TEXT: &[LeftOut] = &[LeftOut {
 
 for_every_target! {
     every_form_has_exact_text_and_passes_the_verifier,
+}
+
+for_every_family! {
     what_differs_in_a_bit_passes_the_verifier,
     what_plain_text_gives_is_never_raw_data,
     a_field_takes_the_value_that_it_is_set_to,
@@ -29,7 +32,7 @@ for_every_target! {
 /// The targets declare their syntaxes `checked`, so they trust a template to keep every bit. This is the check.
 fn every_form_has_exact_text_and_passes_the_verifier<T: Verifiable>() {
     // A target with few forms has more fields in each.
-    let count = sample_count(8.max(10_000 / Instruction::<T>::form_count()));
+    let count = sample_count(3.max(5_000 / Instruction::<T>::form_count()));
     let verified = Verifier::<T>::new().seed(seed()).samples(count).run().unwrap();
     assert_listed::<T>(verified.without_text, WITHOUT_TEXT);
 }

@@ -5,7 +5,7 @@ use isa_gfx9::*;
 use isa_harness::amdgpu::sources::*;
 use isa_harness::{Random, program, sample_count};
 
-use crate::{PROGRAM, assert_refused, linked};
+use super::{PROGRAM, assert_refused, linked};
 
 /// Checks all that `PROGRAM` computes, and all that the loader stores for it.
 #[track_caller]

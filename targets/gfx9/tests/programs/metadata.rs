@@ -3,7 +3,7 @@ use isa_gfx9::code_object::{ArgumentKind, Object};
 use isa_harness::amdgpu::sources::{source_of, stored};
 use isa_harness::hex;
 
-use crate::{PROGRAM, assert_refused, linked};
+use super::{PROGRAM, assert_refused, linked};
 
 fn note(yaml: &str) -> Result<Vec<u8>, String> {
     let source =

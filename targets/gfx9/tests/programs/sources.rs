@@ -3,7 +3,7 @@ use isa_gfx9::code_object::Emit;
 use isa_gfx9::*;
 use isa_harness::amdgpu::sources::*;
 
-use crate::{PROGRAM, assert_refused, linked};
+use super::{PROGRAM, assert_refused, linked};
 
 #[test]
 fn descriptors_have_the_bits_of_llvm() {

@@ -4,7 +4,7 @@ use isa_gfx9::*;
 use isa_harness::amdgpu::sources::*;
 use isa_harness::program;
 
-use crate::assert_refused;
+use super::assert_refused;
 
 fn calling(name: &str, spoils_the_address: bool) -> Program<Gfx900> {
     let mut code = Code::new();

@@ -57,7 +57,8 @@ fn occupancy_agrees<T: Wave + Format>(options: &[&str], last: impl Fn(u32, u32) 
     }));
     for chip in T::variants().into_iter().map(|variant| variant.name) {
         let name = format!("{chip}{}", if options.is_empty() { "" } else { "-wave64" });
-        let ours = usages.iter().map(|it| if chip == T::NAME { Some(it.occupancy()) } else { T::occupancy_on(&name, it) });
+        let ours =
+            usages.iter().map(|it| if chip == T::NAME { Some(it.occupancy()) } else { T::occupancy_on(&name, it) });
         let listing = clang(chip, options, &source);
         let theirs = Vec::from_iter(numbers(&listing, "; Occupancy:"));
         assert_eq!(theirs.len(), ours.len());

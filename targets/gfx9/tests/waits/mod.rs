@@ -1,8 +1,5 @@
 //! Waits, hazards and fences. `-- --ignored` compares the fences with llc 22.
 
-#[macro_use]
-#[path = "../chips/mod.rs"]
-mod chips;
 mod programs;
 
 use isa_gfx9::code_object::{Format, Processor};
