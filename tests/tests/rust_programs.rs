@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 use isa_core::listing::rust_program;
 use isa_core::{Instruction, Target};
 use isa_harness::{LeftOut, assert_listed, assert_none, bytes_of, draw, form_names, hex, sample_count, tools};
-use isa_tests::for_every_family;
+use isa_tests::for_every_target;
 
 /// No form is left out.
 const WITHOUT_A_BUILDER: &[LeftOut] = &[];
 
-for_every_family! {
+for_every_target! {
     #[ignore = "compiles a program for each target"]
     every_builder_agrees_with_the_decoder,
 }

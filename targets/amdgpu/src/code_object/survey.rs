@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use isa_core::module::{Evaluator, Fixup, Module, Symbol};
-use isa_core::{Access, Flow, Instruction};
+use isa_core::{Flow, Instruction};
 use isa_kernel::follow::{data_ranges, instructions};
 
 use super::getpc::{self, Addend};
