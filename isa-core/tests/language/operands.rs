@@ -61,3 +61,24 @@ fn marks_and_codes_can_be_read_back() {
     assert_eq!(field(one::Field::A).unmarked().marks().count(), 0);
     assert_eq!([one::Field::Size, one::Field::A].map(|it| field(it).as_code()), [Some(1), None]);
 }
+
+isa_core::part! { rounding {
+    tags old, new;
+    modifier Round: 2 { Near ".near", #[on(old)] Zero = 1 ".zero", #[on(new)] Zero = 3 ".zero" }
+    format Alu: 16 { 0..8 => opcode, 8..10 => round: Round, .. => reserved, syntax "{mnemonic}{round}"; }
+    Alu { 1 => add }
+} }
+
+mod old {
+    isa_core::isa! { include super::rounding; target Old = "older" tags(old); }
+}
+
+mod new {
+    isa_core::isa! { include super::rounding; target New = "newer" tags(new); }
+}
+
+#[test]
+fn a_member_of_a_shared_part_may_have_another_code_in_another_isa() {
+    assert_eq!(*old::add(old::Round::Zero).build::<old::Old>().unwrap().bytes(), [1, 1]);
+    assert_eq!(*new::add(new::Round::Zero).build::<new::New>().unwrap().bytes(), [1, 3]);
+}

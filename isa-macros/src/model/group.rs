@@ -39,9 +39,9 @@ impl<'a> Resolver<'a, '_> {
             .collect()
     }
 
-    /// The API lists the members of every syntax.
+    /// The API lists the members of every target and syntax.
     pub(super) fn has_member(&mut self, attributes: &ast::Attributes) -> bool {
-        self.target.is_none() || self.has(attributes)
+        if self.target.is_none() { self.has_somewhere(attributes) } else { self.has(attributes) }
     }
 
     pub(super) fn group(&mut self, definition: &'a Definition) -> Rc<Group> {
@@ -66,8 +66,9 @@ impl<'a> Resolver<'a, '_> {
         group
     }
 
-    /// `all` has the members of other targets too, so that a code does not depend on the target.
-    fn members(&mut self, written: &ast::Member, all: &mut Vec<Member>, group: &mut Group) {
+    /// `all` has the members of other targets too, so that a code does not depend on the target. Each comes with
+    /// whether this ISA has it: a shared part may give a name another code in another ISA.
+    fn members(&mut self, written: &ast::Member, all: &mut Vec<(Member, bool)>, group: &mut Group) {
         let mut scopes = vec![Scope::new()];
         for (variable, values) in &written.series {
             let extend = |scope: &Scope, value: i128| {
@@ -76,9 +77,10 @@ impl<'a> Resolver<'a, '_> {
             scopes = scopes.iter().flat_map(|scope| values.iter().map(|&value| extend(scope, value))).collect();
         }
         let span = written.name.span();
+        let is_in_isa = self.has_somewhere(&written.attributes);
         for scope in &scopes {
             let name = fill(&written.name.value(), scope);
-            let next = all.last().map_or(0, |last| i128::from(last.code) + 1);
+            let next = all.last().map_or(0, |(last, _)| i128::from(last.code) + 1);
             let code = written.code.as_ref().and_then(|code| self.integer(code, scope)).unwrap_or(next);
             let context = written
                 .given
@@ -109,10 +111,9 @@ impl<'a> Resolver<'a, '_> {
                 Some(format!("`{name}` is {code}, which does not fit in {} bits; widen the group", group.width))
             } else if here.iter().any(|other| other.name == name) {
                 Some(format!("`{name}` is declared twice; rename one"))
-            } else if all
-                .iter()
-                .any(|other| other.name == name && (other.code, other.context) != (code as u32, context))
-            {
+            } else if all.iter().any(|(other, is_too)| {
+                is_in_isa && *is_too && other.name == name && (other.code, other.context) != (code as u32, context)
+            }) {
                 Some(format!("`{name}` must have the same code wherever it exists"))
             } else if self.target.is_none() {
                 None
@@ -134,7 +135,7 @@ impl<'a> Resolver<'a, '_> {
                 None if is_here => group.members.push(member()),
                 None => {}
             }
-            all.push(member());
+            all.push((member(), is_in_isa));
         }
     }
 }

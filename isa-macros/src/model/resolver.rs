@@ -124,13 +124,15 @@ impl<'a, 'r> Resolver<'a, 'r> {
         identity(self.declarations, name, origin)
     }
 
-    /// Whether a target, a tag or a syntax is this one. For all targets at once, the answer is `for_all`.
+    /// Whether a target, a tag or a syntax is this one. For all targets at once, the answer is `for_all`, unless
+    /// each of them is.
     fn is(&mut self, name: &Ident, for_all: bool) -> bool {
         let Declarations { targets, syntaxes, tags, .. } = self.declarations;
         let is_target = |target: &crate::ast::Target| target.name == *name || target.tags.contains(name);
         let is_syntax = |syntax: &crate::ast::Syntax| syntax.name == *name || *name == syntax.text;
         if targets.iter().any(is_target) || targets.is_empty() {
-            return self.target.map_or(for_all, |target| is_target(&targets[target]));
+            let is_each = !targets.is_empty() && targets.iter().all(is_target);
+            return self.target.map_or(for_all || is_each, |target| is_target(&targets[target]));
         }
         if !syntaxes.iter().any(is_syntax) && !tags.contains(name) && !self.is_unreadable(&name.to_string()) {
             let known =
@@ -155,6 +157,19 @@ impl<'a, 'r> Resolver<'a, 'r> {
             self.has(attributes)
         });
         self.syntax = own;
+        found
+    }
+
+    /// Whether any target of the ISA has it, in any syntax.
+    pub fn has_somewhere(&mut self, attributes: &Attributes) -> bool {
+        let own = self.target;
+        let count = self.declarations.targets.len();
+        let found = count == 0
+            || (0..count).any(|target| {
+                self.target = Some(target);
+                self.has_in_some_syntax(attributes)
+            });
+        self.target = own;
         found
     }
 
