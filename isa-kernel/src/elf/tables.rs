@@ -103,18 +103,28 @@ fn name_entries(module: &mut Module, entries: &mut [Entry]) {
     }
 }
 
-/// The index of each section's relocations, if it has any.
-fn relocation_sections(module: &mut Module, entries: &[Entry]) -> BTreeMap<usize, usize> {
+/// The tables of relocations, by the section that they are for and by their type.
+type Relocations = BTreeMap<(usize, u32), usize>;
+
+/// An entry without an addend goes to a table without addends, where there is one.
+fn table_of(entry: &Entry, tables: &Relocations) -> (usize, u32) {
+    let short = (entry.section, elf::SHT_REL);
+    if entry.addend == 0 && tables.contains_key(&short) { short } else { (entry.section, elf::SHT_RELA) }
+}
+
+/// Adds the tables that are missing.
+fn relocation_sections(module: &mut Module, entries: &[Entry]) -> Relocations {
     let all = module
         .sections
         .iter()
         .enumerate()
         .filter(|(_, it)| is_placeholder(it) && matches!(it.kind, elf::SHT_RELA | elf::SHT_REL));
-    let mut known = BTreeMap::from_iter(
-        all.filter_map(|(index, it)| if let Link::Section(of) = it.info { Some((of, index)) } else { None }),
-    );
+    let mut known =
+        Relocations::from_iter(all.filter_map(|(index, it)| {
+            if let Link::Section(of) = it.info { Some(((of, it.kind), index)) } else { None }
+        }));
     for entry in entries.iter().filter(|entry| entry.kind != SYMBOL_INDEX) {
-        known.entry(entry.section).or_insert_with(|| {
+        known.entry(table_of(entry, &known)).or_insert_with(|| {
             let of = &module.sections[entry.section];
             let flags = u64::from(elf::SHF_INFO_LINK) | of.flags & u64::from(elf::SHF_GROUP);
             let name = format!(".rela{}", of.name);
@@ -219,12 +229,7 @@ pub(super) fn fill(module: &mut Module, mut entries: Vec<Entry>, keeps_order: bo
     Ok(Tables { section_names, numbers })
 }
 
-fn relocate(
-    module: &mut Module,
-    entry: &Entry,
-    numbers: &[u32],
-    sections: &BTreeMap<usize, usize>,
-) -> Result<(), Error> {
+fn relocate(module: &mut Module, entry: &Entry, numbers: &[u32], sections: &Relocations) -> Result<(), Error> {
     let refuse =
         |module: &Module, why: &str| Err(module.error_at(entry.section, entry.offset, entry.span.clone(), why));
     let number = entry.label.map_or(0, |label| numbers[label.index()]);
@@ -242,10 +247,7 @@ fn relocate(
         return Ok(());
     }
     let address = module.sections[entry.section].address.unwrap_or(0);
-    let table = &mut module.sections[sections[&entry.section]];
-    if table.kind == elf::SHT_REL && entry.addend != 0 {
-        return refuse(module, "the relocations of this section have no addends");
-    }
+    let table = &mut module.sections[sections[&table_of(entry, sections)]];
     let relocation = Rela64 {
         r_offset: U64::new(Le, address.wrapping_add(entry.offset as u64)),
         r_info: U64::new(Le, u64::from(number) << 32 | u64::from(entry.kind)),
