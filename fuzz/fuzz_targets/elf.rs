@@ -28,6 +28,8 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     check::<isa_gfx9::Gfx90a>(file);
     check::<isa_gfx9::Gfx908>(file);
     check::<isa_gfx9::Gfx803>(file);
+    check::<isa_sm80::Sm80>(file);
     check::<isa_sm90::Sm90a>(file);
+    check::<isa_sm100::Sm100a>(file);
     check::<isa_xe::XeHpg>(file);
 });

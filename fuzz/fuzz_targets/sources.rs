@@ -15,6 +15,8 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
     check::<isa_gfx12::Gfx1200>(source, Emit::Object);
     check::<isa_gfx11::Gfx1100Wave64>(source, Emit::Object);
     check::<isa_gfx9::Gfx942>(source, Emit::Relocatable);
+    check::<isa_sm80::Sm89>(source, Emit::Object);
     check::<isa_sm90::Sm90a>(source, Emit::Object);
+    check::<isa_sm100::Sm120a>(source, Emit::Object);
     check::<isa_xe::XeHpg>(source, Emit::Object);
 });

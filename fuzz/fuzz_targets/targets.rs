@@ -21,7 +21,10 @@ macro_rules! fuzz_every_target {
             in_syntax::<isa_gfx9::Gfx906>,
             in_syntax::<isa_gfx9::Gfx900>,
             in_syntax::<isa_gfx9::Gfx803>,
+            in_syntax::<isa_sm80::Sm89>,
             in_syntax::<isa_sm90::Sm90a>,
+            in_syntax::<isa_sm100::Sm100a>,
+            in_syntax::<isa_sm100::Sm120a>,
             in_syntax::<isa_xe::XeHpg>,
         ];
 

@@ -10,8 +10,12 @@ fn main() -> ExitCode {
     let command = command.gpu::<isa_gfx11::Gfx1150>().wave64::<isa_gfx11::Gfx1150Wave64>();
     #[cfg(feature = "gfx11")]
     let command = command.gpu::<isa_gfx11::Gfx1100>().wave64::<isa_gfx11::Gfx1100Wave64>();
+    #[cfg(feature = "sm100")]
+    let command = command.gpu::<isa_sm100::Sm120a>().gpu::<isa_sm100::Sm100a>();
     #[cfg(feature = "sm90")]
     let command = command.gpu::<isa_sm90::Sm90a>();
+    #[cfg(feature = "sm80")]
+    let command = command.gpu::<isa_sm80::Sm89>().gpu::<isa_sm80::Sm86>().gpu::<isa_sm80::Sm80>();
     #[cfg(feature = "gfx9")]
     let command = {
         use isa_gfx9::*;

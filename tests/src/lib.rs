@@ -47,7 +47,12 @@ macro_rules! for_every_target {
                 gfx906: isa_gfx9::Gfx906,
                 gfx900: isa_gfx9::Gfx900,
                 gfx803: isa_gfx9::Gfx803,
+                sm_120a: isa_sm100::Sm120a,
+                sm_100a: isa_sm100::Sm100a,
                 sm_90a: isa_sm90::Sm90a,
+                sm_89: isa_sm80::Sm89,
+                sm_86: isa_sm80::Sm86,
+                sm_80: isa_sm80::Sm80,
                 xe_hpg: isa_xe::XeHpg,
             ]
             $($tests)*
@@ -69,7 +74,8 @@ macro_rules! for_every_family {
                     gfx1150_wave64: isa_gfx11::Gfx1150Wave64,
                     gfx950: isa_gfx9::Gfx950,
                     gfx803: isa_gfx9::Gfx803,
-                    sm_90a: isa_sm90::Sm90a,
+                    sm_100a: isa_sm100::Sm100a,
+                    sm_89: isa_sm80::Sm89,
                     xe_hpg: isa_xe::XeHpg,
                 ]
                 $($tests)*

@@ -88,7 +88,7 @@ fn a_zebin_names_its_product() {
 
 #[test]
 fn other_and_damaged_files_are_refused() {
-    assert_has(&isa("dis", elf(190, 8, 0x600_5004, &[])).err, "sm_80, which is not supported");
+    assert_has(&isa("dis", elf(190, 8, 0x600_4b04, &[])).err, "sm_75, which is not supported");
     let file = elf(224, 4, 0x48, &[(".text", "0000b0bf", &[(0, "one")])]);
     for len in (4..file.len()).step_by(37) {
         let run = isa("dis", &file[..len]);

@@ -39,6 +39,7 @@ isa_core::part! { gmma {
         is isa_class = IsaClass::Specific;
         /// Closes a group.
         84..87 => group: GroupScoreboard,
+        is closes_products if (group == GroupScoreboard::Gsb0);
         if (Negates) {
             /// Negates B.
             63 => neg_b: bool,
@@ -132,8 +133,8 @@ isa_core::part! { gmma {
 
     // `Step` is how far apart the codes of two values of N are.
     format IntegerAccumulators<Step> {
-        16..24 => d: write Reg<_> given(crate::widths::integer_gmma(shape / Step)),
-        64..72 => c: read Reg<_> given(crate::widths::integer_gmma(shape / Step)),
+        16..24 => d: write Reg<_> given(widths::integer_gmma(shape / Step)),
+        64..72 => c: read Reg<_> given(widths::integer_gmma(shape / Step)),
         accumulates c;
     }
 

@@ -16,59 +16,49 @@
 #![no_std]
 
 #[cfg(feature = "object")]
-extern crate alloc;
-
-mod address;
-mod atomic;
-mod control;
-mod convert;
-#[cfg(feature = "object")]
 pub mod cubin;
-mod decimal;
-mod dialect;
-#[cfg(feature = "object")]
-pub mod fence;
-mod float;
-mod flow;
-#[cfg(feature = "object")]
-mod function;
 mod gmma;
-mod half;
-#[cfg(feature = "object")]
-mod hazard;
-mod idioms;
-mod immediates;
-mod integer;
-mod memory;
-mod mma;
-mod moves;
-mod predicate;
-mod properties;
-mod registers;
-mod scoreboards;
-mod sources;
-mod surface;
-mod sync;
-mod texture;
-mod tma;
-mod units;
-mod widths;
 
+use isa_nvidia::__private::{idioms, immediates, scoreboards, widths};
 #[cfg(feature = "object")]
-pub use isa_kernel::{Function, Usage};
+#[doc(hidden)]
+pub use isa_nvidia::with_one_of as __with_one_of;
+#[cfg(feature = "object")]
+pub use isa_nvidia::{Function, Processor, Usage, fence};
 
 isa_core::isa! {
-    include registers::registers, control::control, sources::sources, integer::integer, predicate::predicate,
-        float::float, half::half, convert::convert, moves::moves, address::address, memory::memory,
-        atomic::atomic, flow::flow, sync::sync, tma::tma, mma::mma, gmma::gmma, texture::texture, surface::surface,
-        properties::properties, units::units;
+    // It has the formats and instructions that other generations have too.
+    include isa_nvidia::nvidia, isa_nvidia::nvidia_sampling;
+    include gmma::gmma;
 
     /// NVIDIA Hopper, with the instructions that only it has.
-    target Sm90a = "sm_90a" padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);
+    target Sm90a = "sm_90a" tags(sm90) padding(0x18, 0x79, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xc0, 0x0f, 0);
+}
 
-    /// What nvdisasm prints.
-    syntax Nvdisasm = "nvdisasm" comments("//") separator(";") label("`(", ")") note("(*", "*)") encoding_comments
-        checked dialect(dialect::Cuda);
+isa_nvidia::control_getters!();
+
+#[cfg(feature = "object")]
+isa_nvidia::processors! {
+    fields { pending: Some(Field::Pending) }
+    opcodes { cgaerrbar: Some(Opcode::Cgaerrbar), lepc_of: Some(Opcode::LepcOf) }
+    Sm90a: SM90
+}
+
+/// Evaluates an expression with the target of a chip, or gives `None`. The name may lack its `a`, as CUDA reports it.
+///
+/// ```
+/// use isa_core::Target;
+/// use isa_sm90::with_chip;
+///
+/// assert_eq!(with_chip!("sm_90", T => T::NAME), Some("sm_90a"));
+/// assert_eq!(with_chip!("gfx942", T => T::NAME), None);
+/// ```
+#[cfg(feature = "object")]
+#[macro_export]
+macro_rules! with_chip {
+    ($name:expr, $chip:ident => $body:expr) => {
+        $crate::__with_one_of!([$crate::Sm90a], $name, $chip => $body)
+    };
 }
 
 #[cfg(doctest)]

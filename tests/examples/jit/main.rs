@@ -1,6 +1,6 @@
 //! A small JIT: `cargo run --example jit -- CHIP JOB OUT` writes an object with one kernel.
 //!
-//! [`jobs`] lowers each job once, through the traits of [`backend`], which each target crate gets one file for. No
+//! [`jobs`] lowers each job once, through the traits of [`backend`], which each family of chips gets one file for. No
 //! source here has a register number, a wait or a control code. The AMD kernels have run in an emulator, and none on a
 //! GPU.
 
@@ -10,7 +10,7 @@ mod gfx12;
 mod gfx9;
 mod graph;
 mod jobs;
-mod sm90;
+mod nvidia;
 #[cfg(test)]
 mod tests;
 mod xe;
@@ -23,14 +23,19 @@ CHIP  one that `isa targets` lists, such as gfx942, gfx1201, gfx1201-wave64, sm_
 JOB   fused-f16, fused-f32, or matmul-RxC as in matmul-2x2";
 
 fn compile(chip: &str, job: &Job) -> Outcome<Compiled> {
-    let amd = isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>(chip));
-    let amd = amd.or_else(|| isa_gfx11::with_chip!(chip, T => job.lower::<gfx11::Rdna<T>>(chip)));
-    let amd = amd.or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>(chip)));
-    amd.unwrap_or_else(|| match chip {
-        "sm_90a" => job.lower::<sm90::Hopper>(chip),
-        "xe-hpg" => job.lower_elementwise::<xe::Arc>(chip),
-        _ => Err(format!("there is no chip `{chip}`\n{USAGE}").into()),
-    })
+    isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>(chip))
+        .or_else(|| isa_gfx11::with_chip!(chip, T => job.lower::<gfx11::Rdna<T>>(chip)))
+        .or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>(chip)))
+        .unwrap_or_else(|| match chip {
+            "sm_80" => job.lower::<nvidia::sm_80::Sass>(chip),
+            "sm_86" => job.lower::<nvidia::sm_86::Sass>(chip),
+            "sm_89" => job.lower::<nvidia::sm_89::Sass>(chip),
+            "sm_90" | "sm_90a" => job.lower::<nvidia::sm_90a::Sass>(chip),
+            "sm_100" | "sm_100a" => job.lower::<nvidia::sm_100a::Sass>(chip),
+            "sm_120" | "sm_120a" => job.lower::<nvidia::sm_120a::Sass>(chip),
+            "xe-hpg" => job.lower_elementwise::<xe::Arc>(chip),
+            _ => Err(format!("there is no chip `{chip}`\n{USAGE}").into()),
+        })
 }
 
 fn run() -> Outcome {

@@ -24,3 +24,9 @@ pub fn listed(line: &str) -> Option<(usize, String)> {
     let (address, rest) = line.trim_start().strip_prefix("/*")?.split_once("*/")?;
     Some((usize::from_str_radix(address, 16).ok()?, collapse_blanks(rest.split_once(';')?.0)))
 }
+
+/// The words in a listing's comments.
+pub fn listed_bytes(listing: &str) -> Vec<u8> {
+    let halves = listing.lines().filter_map(|line| line.rsplit_once("/* 0x")?.1.split(' ').next());
+    halves.flat_map(|half| u64::from_str_radix(half, 16).unwrap().to_le_bytes()).collect()
+}

@@ -6,6 +6,8 @@ mod builders;
 mod comparison;
 pub mod cuda;
 mod left_out;
+#[cfg(feature = "nvidia")]
+pub mod nvidia;
 mod random;
 mod samples;
 mod text;

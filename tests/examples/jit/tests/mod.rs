@@ -2,8 +2,8 @@
 
 mod arc;
 mod clang;
-mod hopper;
 mod random;
+mod sass;
 
 use crate::compile;
 use crate::jobs::Job;
@@ -27,7 +27,12 @@ fn each_chip_takes_the_jobs_that_it_has_instructions_for() {
         "gfx1200",
         "gfx1201-wave64",
         "gfx12-generic",
+        "sm_80",
+        "sm_86",
+        "sm_89",
         "sm_90a",
+        "sm_100a",
+        "sm_120",
         "xe-hpg",
     ] {
         for job in ["fused-f16", "fused-f32", "matmul-1x1", "matmul-2x3"] {

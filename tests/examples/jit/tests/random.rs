@@ -5,10 +5,10 @@ use isa_core::RegisterType;
 use isa_harness::amdgpu::emulator::{self, Argument};
 use isa_harness::{Random, sample_count};
 
-use super::{arc, hopper};
+use super::{arc, sass};
 use crate::backend::Source::{self, Integer};
 use crate::backend::{Backend, Element, Op, Order, Outcome, Value};
-use crate::{gfx9, gfx11, gfx12, sm90, xe};
+use crate::{gfx9, gfx11, gfx12, nvidia, xe};
 
 pub const THREADS: u32 = 64;
 /// The kernel's second argument.
@@ -188,9 +188,15 @@ impl Case {
 }
 
 #[test]
-fn on_sm_90a_they_compute_what_they_mean() {
-    use isa_sm90::{Reg, r};
-    Case::all(12).for_each(|case| case.run::<sm90::Hopper, Reg>(&[r![0], r![3], r![6]], hopper::run));
+fn on_nvidia_they_compute_what_they_mean() {
+    use isa_sm90::{Reg, Sm90a, r};
+    use {isa_sm80::Sm86, isa_sm100::Sm120a};
+    let holes = [r![0], r![3], r![6]];
+    for case in Case::all(12) {
+        case.run::<nvidia::sm_86::Sass, Reg>(&holes, |cubin| sass::run::<Sm86>(cubin, [0x118, 0x160]));
+        case.run::<nvidia::sm_90a::Sass, Reg>(&holes, |cubin| sass::run::<Sm90a>(cubin, [0x208, 0x210]));
+        case.run::<nvidia::sm_120a::Sass, Reg>(&holes, |cubin| sass::run::<Sm120a>(cubin, [0x358, 0x380]));
+    }
 }
 
 #[test]
