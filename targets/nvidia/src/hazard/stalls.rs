@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use isa_core::RegisterRange;
 use isa_kernel::graph::{Exit, Join, Root, Way};
-use isa_kernel::hazard::{Hazard, Report, Transfer};
+use isa_kernel::hazard::{Goal, Hazard, Report, Transfer};
 
 use super::plan::Plan;
 use super::schedule::MAX_STALL;
@@ -238,7 +238,9 @@ impl<T: Processor> Stalls<'_, '_, '_, T> {
         let mut most = own.cycles();
         let mut need = None;
         let longest = history.0.iter().map(|it| it.lifetime.saturating_sub(it.age)).max().unwrap_or(0);
-        let delay = if own.sets() == 0 { 0 } else { code.chip.scoreboard_delay };
+        let is_ours = self.plan.goal != Goal::Check && self.plan.may_change(index);
+        let is_late = is_ours && code.chip.late_setters.has(code.of(index).unit);
+        let delay = if own.sets() == 0 { 0 } else { code.chip.scoreboard_delay + u8::from(is_late) };
         if longest.max(delay) <= most {
             return None;
         }
@@ -261,6 +263,9 @@ impl<T: Processor> Stalls<'_, '_, '_, T> {
             let empties = if self.plan.is_open(index) { code.of(next).empties } else { 0 };
             if own.sets() & (self.plan.given[next].wait | empties) != 0 {
                 note(delay, index, Reason::Scoreboard);
+            } else if is_late {
+                // The instruction after the next may wait.
+                note(delay.saturating_sub(1), index, Reason::Scoreboard);
             }
             let stated = self.plan.given[next].cycles();
             let slack = ahead.slack + if self.plan.may_change(next) { stated.max(MAX_STALL) } else { stated };

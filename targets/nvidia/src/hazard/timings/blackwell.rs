@@ -78,6 +78,7 @@ pub(crate) const SM100: Timings = Timings {
 pub(crate) const SM120: Timings = Timings {
     variable: units![; DOUBLE_PIPE, VARIABLE],
     redirected: units![],
+    late_setters: DOUBLE_PIPE,
     trusted: Liberties {
         result_queues: &[SHARED, FUNCTION, LONG_FUNCTION, DOUBLES, UNIFORM_QUERY, units![Tile, Flush]],
         ..SM90.trusted
@@ -113,7 +114,12 @@ pub(crate) const SM120: Timings = Timings {
             read_to_write: &[(MMA, units![Query; ADDRESSING], 1), (MMA, ANY, 8), (LONG, ANY, 2)],
         },
         uniform_registers: Latencies {
-            write_to_read: &[(UNIFORM, LONG, 6), (UNIFORM, DOUBLE_PIPE, 9), (units![UniformMove], MMA, 4)],
+            write_to_read: &[
+                (UNIFORM, LONG, 6),
+                (UNIFORM, DOUBLE_PIPE, 9),
+                (units![UniformMove], MMA, 4),
+                (units![UniformMove], units![Texture], 5),
+            ],
             ..Latencies::NONE
         },
         predicates: Latencies {

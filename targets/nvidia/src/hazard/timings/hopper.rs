@@ -112,6 +112,7 @@ pub(crate) const SM90: Timings = Timings {
     unyielding: units![Signal, WarpState; BRANCH, VARIABLE, MMA],
     reusing: units![Alu, Fma, Half, Double, Mma, LargeMma],
     scoreboard_delay: 2,
+    late_setters: units![],
     gaps: &[
         (units![WarpgroupArrive], units![Gmma], 6),
         (units![Gmma], units![Gmma], 4),

@@ -133,6 +133,8 @@ pub(crate) struct Timings {
     pub reusing: Units,
     /// From setting a scoreboard to a wait for it.
     pub scoreboard_delay: u8,
+    /// We give these one cycle more of that, as ptxas nearly always does.
+    pub late_setters: Units,
     /// Between instructions that have no register in common.
     pub gaps: Distances,
     /// The rows that go before those of [`COMMON`].
