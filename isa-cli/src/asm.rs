@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use annotate_snippets::Level;
-use isa_core::listing::{Assembler, Assembly, Diagnostic, MAX_ERRORS};
+use isa_core::listing::{self, Assembler, Assembly, Diagnostic, MAX_ERRORS};
 use isa_core::{Named, Target};
 use isa_kernel::Emit;
 
@@ -13,6 +13,7 @@ use crate::arguments::Selection;
 use crate::batch;
 use crate::files::{self, Input};
 use crate::findings::{Promises, Reporter};
+use crate::includes::Includes;
 use crate::objects::{Objects, Style};
 use crate::report::{self, Failure, Source};
 use crate::targets::Targets;
@@ -37,9 +38,8 @@ pub struct Options {
     pub fix: bool,
     #[command(flatten)]
     promises: Promises,
-    /// Accepted for the sake of build scripts; a source includes no files
-    #[arg(short = 'I', value_name = "DIR", hide = true)]
-    include: Vec<PathBuf>,
+    #[command(flatten)]
+    includes: Includes,
     /// Assemble each line on its own, and answer it with a line of JSON
     #[arg(long, conflicts_with = "output")]
     batch: bool,
@@ -70,6 +70,14 @@ pub enum Text {
 pub struct File {
     name: String,
     text: Cow<'static, str>,
+    includes: Includes,
+    chip: Option<String>,
+}
+
+impl File {
+    fn source(&self) -> listing::Source<'_> {
+        self.includes.source(&self.text, self.chip.as_deref())
+    }
 }
 
 pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), Failure> {
@@ -83,7 +91,9 @@ pub fn open(options: &Options, targets: &Targets) -> Result<(Selection, Text), F
     let text = input.read_text()?;
     let source = Source { name: &input.name, text: &text };
     let selection = select(&options.selection, &source, options.emit.is_object(), targets)?;
-    Ok((selection, Text::Whole(File { name: input.name, text })))
+    let includes = options.includes.beside(options.file.as_deref());
+    let chip = selection.target.as_ref().map(|name| name.to_lowercase());
+    Ok((selection, Text::Whole(File { name: input.name, text, includes, chip })))
 }
 
 /// Completes a selection with what a source says of its target.
@@ -128,7 +138,7 @@ pub fn run<T: Target>(options: &Options, text: Text, syntax: usize, targets: &Ta
     let source = Source { name: &file.name, text: &file.text };
     let is_wrong_alone = |line: &str| assembler.assemble(line).is_err();
     let assembly =
-        assembler.assemble(source.text).map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
+        assembler.assemble(file.source()).map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
     let objects = targets.find(T::NAME, false).and_then(|entry| entry.objects);
     if let Some(objects) = objects.filter(|_| assembly.has_stand_ins()) {
         return program(options, &file, (objects, syntax), targets);
@@ -145,10 +155,10 @@ pub fn program(options: &Options, file: &File, target: (Objects, usize), targets
     let (objects, syntax) = target;
     let source = Source { name: &file.name, text: &file.text };
     let read = match options.emit.is_object() {
-        true => (objects.assemble)(source.text, syntax, options.selection.target.as_deref()),
-        false => (objects.assemble_raw)(source.text, syntax),
+        true => (objects.assemble)(file.source(), syntax, options.selection.target.as_deref()),
+        false => (objects.assemble_raw)(file.source(), syntax),
     };
-    let is_wrong_alone = |line: &str| (objects.assemble_raw)(line, syntax).is_err() && !is_directive(line);
+    let is_wrong_alone = |line: &str| (objects.assemble_raw)(line.into(), syntax).is_err() && !is_directive(line);
     let refuse = |errors: &[Diagnostic]| refuse(errors, &source, targets, is_wrong_alone);
     let (mut module, warnings) = read.map_err(|errors| refuse(&errors))?;
     warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
@@ -165,8 +175,9 @@ pub fn program(options: &Options, file: &File, target: (Objects, usize), targets
     };
     let findings = if options.fix { Vec::new() } else { (objects.check)(&module, syntax) };
     let updated = if options.fix { (objects.update)(&mut module) } else { Ok(()) };
+    let expansion = module.expansion.clone();
     let made = updated.and_then(|()| (objects.write)(module, emit));
-    let bytes = made.map_err(|error| refuse(&[Diagnostic::of(&error, source.text)]))?;
+    let bytes = made.map_err(|error| refuse(&[Diagnostic::of(&error, source.text, &expansion)]))?;
     reporter.show(&Level::WARNING, &findings);
     options.output.as_deref().map_or(Ok(()), |path| files::write(path, &bytes))
 }
@@ -202,6 +213,7 @@ pub fn refuse(
 ) -> Failure {
     if let [whole] = errors
         && whole.span() == (0..0)
+        && whole.trail().is_empty()
     {
         return Failure::Input(format!("{}: {}", source.name, whole.message()));
     }
@@ -209,7 +221,8 @@ pub fn refuse(
     for error in errors {
         while lines.next_if(|&(_, number)| number < error.line()).is_some() {}
         // A line that is fine on its own, such as a second definition of a label, is no sign of another target.
-        let line = lines.peek().map(|line| line.0).filter(|line| line.len() <= MAX_HINTED && is_wrong_alone(line));
+        let line = error.trail().first().map(|step| &*step.text).or(lines.peek().map(|line| line.0));
+        let line = line.filter(|line| line.len() <= MAX_HINTED && is_wrong_alone(line));
         let others = line.map(|line| targets.accepting(line)).unwrap_or_default();
         let help = (!others.is_empty()).then(|| format!("this line assembles with {}", others.join(" or ")));
         source.show(Level::ERROR, error, help.as_deref());

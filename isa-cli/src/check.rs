@@ -10,6 +10,7 @@ use isa_kernel::{container, elf};
 use crate::arguments::Selection;
 use crate::files::{self, Input};
 use crate::findings::{Promises, Reporter};
+use crate::includes::Includes;
 use crate::objects::Objects;
 use crate::report::{Failure, Source};
 use crate::targets::Targets;
@@ -27,6 +28,8 @@ pub struct Check {
     /// Print each finding as a line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    includes: Includes,
     #[command(flatten)]
     promises: Promises,
 }
@@ -103,12 +106,15 @@ impl Check {
     /// Only an object's source has kernels and functions, and only that of raw code may be a vendor's listing.
     fn source(&self, source: &Source<'_>, targets: &Targets) -> Result<(), Failure> {
         let (objects, syntax) = targets.objects(&asm::select(&self.selection, source, true, targets)?)?;
-        let read = (objects.assemble)(source.text, syntax, self.selection.target.as_deref()).or_else(|as_object| {
+        let includes = self.includes.beside(self.file.as_deref());
+        let text = includes.source(source.text, self.selection.target.as_deref());
+        let read = (objects.assemble)(text, syntax, self.selection.target.as_deref()).or_else(|as_object| {
             let further =
                 |as_raw: Vec<_>| if asm::reach(&as_raw) >= asm::reach(&as_object) { as_raw } else { as_object };
-            (objects.assemble_raw)(source.text, syntax).map_err(further)
+            (objects.assemble_raw)(text, syntax).map_err(further)
         });
-        let is_wrong_alone = |line: &str| (objects.assemble_raw)(line, syntax).is_err() && !asm::is_directive(line);
+        let is_wrong_alone =
+            |line: &str| (objects.assemble_raw)(line.into(), syntax).is_err() && !asm::is_directive(line);
         let (module, warnings) = read.map_err(|errors| asm::refuse(&errors, source, targets, is_wrong_alone))?;
         warnings.iter().for_each(|warning| source.show(Level::WARNING, warning, None));
         self.module(module, &Reporter::new(source.name, Some(source.text)), (objects, syntax))

@@ -52,12 +52,21 @@ impl<'a> Reporter<'a> {
     /// Writes the first findings to standard error.
     pub fn show(&self, level: &Level<'_>, findings: &[Finding]) {
         let line = self.lines();
-        let place = |site: &Site| line(site).map_or_else(|| site.to_string(), |line| format!("line {line}"));
+        let place = |site: &Site| match (line(site), site.trail.first()) {
+            (Some(line), Some(step)) => {
+                format!("line {} of {}, from line {line}", step.line, step.file.as_deref().unwrap_or(self.name))
+            }
+            (Some(line), None) => format!("line {line}"),
+            (None, _) => site.to_string(),
+        };
         for finding in findings.iter().take(MAX_ERRORS) {
             let title = format!("`{}` {}", finding.site.text, finding.problem);
             let notes = finding.remarks(place).into_iter().map(|note| (Level::NOTE, note));
             let notes = notes.chain(finding.help(place).map(|help| (Level::HELP, help)));
             match self.text.zip(finding.site.span.clone()).zip(line(&finding.site)) {
+                Some(((text, _), _)) if !finding.site.trail.is_empty() => {
+                    Source { name: self.name, text }.follow(level.clone(), &title, &finding.site.trail, notes);
+                }
                 Some(((text, span), line)) => {
                     Source { name: self.name, text }.mark(level.clone(), &title, (span, line), notes);
                 }
@@ -86,7 +95,11 @@ impl<'a> Reporter<'a> {
     /// Writes a line of JSON for each finding to standard output.
     pub fn list(&self, findings: &[Finding]) -> io::Result<()> {
         let line = self.lines();
-        let site = |it: &Site| json!({ "function": it.function, "offset": it.offset, "line": line(it), "instruction": it.text });
+        let site = |it: &Site| {
+            json!({
+                "function": it.function, "offset": it.offset, "line": line(it), "instruction": it.text,
+            })
+        };
         let with = |it: &Site, key: &str, value: serde_json::Value| {
             let mut object = site(it);
             object[key] = value;

@@ -24,6 +24,7 @@ mod dis;
 mod explain;
 mod files;
 mod findings;
+mod includes;
 mod inventory;
 mod objects;
 mod report;

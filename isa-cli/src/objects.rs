@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use isa_core::Named;
-use isa_core::listing::{Assembler, Disassembler};
+use isa_core::listing::{Assembler, Disassembler, Source};
 use isa_core::module::{Assumption, Error, Module};
 use isa_kernel::hazard::{self, Refusal};
 use isa_kernel::source::{self, Read};
@@ -23,8 +23,8 @@ pub struct Objects {
     pub read: fn(&[u8]) -> Result<Module, Error>,
     pub kind: fn(&Module) -> Emit,
     /// From the source of an object, for the chip that is asked for if any is, and from one of raw code.
-    pub assemble: fn(&str, usize, Option<&str>) -> Read,
-    pub assemble_raw: fn(&str, usize) -> Read,
+    pub assemble: fn(Source<'_>, usize, Option<&str>) -> Read,
+    pub assemble_raw: fn(Source<'_>, usize) -> Read,
     pub check: fn(&Module, usize) -> Vec<Finding>,
     pub fix: fn(&mut Module) -> Result<(), Refusal>,
     /// Makes an object's descriptions hold again after a fix.

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::Range;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 use isa_core::listing::Diagnostic;
-use isa_core::module::Error;
+use isa_core::module::{Error, Step};
 
 /// Why the command ends without success.
 pub enum Failure {
@@ -66,7 +66,25 @@ impl Source<'_> {
     /// Shows the line of a diagnostic, with carets under the place.
     pub fn show(&self, level: Level<'_>, diagnostic: &Diagnostic, help: Option<&str>) {
         let help = help.map(|help| (Level::HELP, help.into()));
-        self.mark(level, diagnostic.message(), (diagnostic.span(), diagnostic.line()), help);
+        match diagnostic.trail() {
+            [] => self.mark(level, diagnostic.message(), (diagnostic.span(), diagnostic.line()), help),
+            trail => self.follow(level, diagnostic.message(), trail, help),
+        }
+    }
+
+    /// Shows a place in a macro or an included file, and each call that has led there.
+    pub fn follow<'l>(&self, level: Level<'l>, title: &str, trail: &[Step], notes: impl Notes<'l>) {
+        let snippets = trail.iter().enumerate().map(|(index, step)| {
+            let Range { start, end } = step.mark;
+            let parts = [&step.text[..start], &step.text[start..end], &step.text[end..]];
+            let label = match (index, step.count) {
+                (0, _) => None,
+                (_, 1) => Some("from here".into()),
+                (_, count) => Some(format!("from here, {count} times")),
+            };
+            snippet(step.file.as_deref().unwrap_or(self.name), step.line, parts, label)
+        });
+        render(level.primary_title(escaped(title)).elements(snippets), notes);
     }
 
     /// The same for any span and its line, with any notes.
@@ -76,13 +94,21 @@ impl Source<'_> {
         let before = self.text[floor(start.saturating_sub(CONTEXT))..start].rsplit('\n').next().unwrap_or("");
         let after = self.text[start..floor(start + CONTEXT)].split(['\n', '\r']).next().unwrap_or("");
         let (marked, after) = after.split_at((floor(span.end).max(start) - start).min(after.len()));
-        let [before, marked, after] = [before, marked, after].map(escaped);
-        let snippet = Snippet::source(format!("{before}{marked}{after}"))
-            .path(escaped(self.name))
-            .line_start(line)
-            .annotation(AnnotationKind::Primary.span(before.len()..before.len() + marked.len()));
-        render(level.primary_title(escaped(title)).element(snippet), notes);
+        render(
+            level.primary_title(escaped(title)).element(snippet(self.name, line, [before, marked, after], None)),
+            notes,
+        );
     }
+}
+
+/// A line whose middle part is marked. With a label, it is not the place itself.
+fn snippet<'l>(file: &str, line: usize, parts: [&str; 3], label: Option<String>) -> Snippet<'l, Annotation<'l>> {
+    let [before, marked, after] = parts.map(escaped);
+    let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+    Snippet::source(format!("{before}{marked}{after}"))
+        .path(escaped(file))
+        .line_start(line)
+        .annotation(kind.span(before.len()..before.len() + marked.len()).label(label))
 }
 
 /// What follows a message, each with its level.

@@ -18,6 +18,8 @@ pub struct File {
     pub id: u32,
     pub name: &'static str,
     pub prefix: &'static str,
+    /// Those that are only read.
+    pub other_prefixes: &'static [&'static str],
     pub macro_name: &'static str,
     /// How many registers have numbers.
     pub numbered: u16,

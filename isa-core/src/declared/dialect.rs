@@ -1,5 +1,7 @@
 //! What a vendor's tools print around instructions, so that their listings can be pasted.
 
+use core::ops::Range;
+
 /// Reads a vendor's listings. A syntax names its own with `dialect(…)`.
 pub trait Dialect: Sync {
     /// What the `/* … */` comment in front of a statement says about it.
@@ -22,8 +24,28 @@ pub trait Dialect: Sync {
         None
     }
 
+    /// The mnemonic that a word stands for which is none itself, where the vendor's assembler ignores a suffix.
+    fn stem<'a>(&self, _word: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// The part of an instruction's text that a linker has yet to fill in.
+    fn relocated(&self, _text: &str) -> Option<Range<usize>> {
+        None
+    }
+
     /// What makes a comment of a line that starts with it.
     fn line_mark(&self) -> Option<u8> {
+        None
+    }
+
+    /// Whether `name = value` is always an assignment, because no instruction starts like one.
+    fn assigns(&self) -> bool {
+        false
+    }
+
+    /// The value that a name has in a source for a chip, without any definition.
+    fn predefined(&self, _chip: &str, _name: &str) -> Option<i64> {
         None
     }
 
@@ -69,6 +91,8 @@ pub enum Directive {
     Target,
     /// It describes an object file, and makes no code.
     Description,
+    /// It starts the listing of a whole object, of which raw code takes the sections with code.
+    Listing,
     /// It makes what only an object file can have.
     Object,
     /// As `Object`, and the lines up to this other directive are its text, and no statements.

@@ -3,7 +3,7 @@
 
 use core::ops::Deref;
 
-use isa_tables::Tables;
+use isa_tables::{List, Tables};
 
 use super::{CustomType, Dialect};
 use crate::operand::{Layout, RegisterRange};
@@ -37,6 +37,12 @@ impl Isa {
         customs: &[],
         layouts: &[],
     };
+
+    /// The forms that a word of a source names, in order of preference.
+    #[inline]
+    pub(crate) fn forms_named(&'static self, word: &str) -> Option<List<u16>> {
+        self.forms_of(word.as_bytes()).or_else(|| self.forms_of(self.dialect?.stem(word)?.as_bytes()))
+    }
 
     #[inline(always)]
     pub(crate) fn custom(&self, index: u16) -> &'static CustomType {

@@ -4,9 +4,10 @@ use alloc::vec::Vec;
 
 use super::assemble::Pass;
 use super::diagnostic::locate;
-use super::{Assembly, Diagnostic, Directives, MAX_ERRORS, characters};
+use super::input::Growing;
+use super::{Assembly, Diagnostic, Directives, MAX_ERRORS, Source};
 use crate::declared::Target;
-use crate::module::Module;
+use crate::module::{Expansion, Module};
 
 const MAX_SOURCE: usize = 1 << 31;
 
@@ -37,8 +38,8 @@ impl<T: Target> Assembler<T> {
     ///
     /// # Errors
     /// Every error in the order of the source, up to [`MAX_ERRORS`].
-    pub fn assemble(&self, source: &str) -> Result<Assembly, Vec<Diagnostic>> {
-        let (mut module, assembly) = self.run(source, None, false)?;
+    pub fn assemble<'a>(&self, source: impl Into<Source<'a>>) -> Result<Assembly, Vec<Diagnostic>> {
+        let (mut module, assembly) = self.run(source.into(), None, false)?;
         Ok(Assembly { bytes: module.sections.swap_remove(0).bytes, ..assembly })
     }
 
@@ -49,32 +50,39 @@ impl<T: Target> Assembler<T> {
     ///
     /// # Errors
     /// As [`assemble`](Self::assemble).
-    pub fn module(
+    pub fn module<'a>(
         &self,
-        source: &str,
+        source: impl Into<Source<'a>>,
         directives: Option<&mut dyn Directives>,
     ) -> Result<(Module, Vec<Diagnostic>), Vec<Diagnostic>> {
-        self.run(source, directives, true).map(|(module, assembly)| (module, assembly.warnings))
+        self.run(source.into(), directives, true).map(|(module, assembly)| (module, assembly.warnings))
     }
 
     fn run(
         &self,
-        source: &str,
+        source: Source<'_>,
         directives: Option<&mut dyn Directives>,
         keeps_notes: bool,
     ) -> Result<(Module, Assembly), Vec<Diagnostic>> {
-        let located = |mut diagnostics: Vec<Diagnostic>| {
-            locate(&mut diagnostics, source);
-            diagnostics.truncate(MAX_ERRORS);
-            diagnostics
+        let located = |mut diagnostics: Vec<Diagnostic>, expansion: &Expansion| {
+            locate(&mut diagnostics, source.text, expansion);
+            // Each turn of a loop has the same errors.
+            let mut distinct = Vec::new();
+            for diagnostic in diagnostics {
+                distinct.extend((distinct.len() < MAX_ERRORS && !distinct.contains(&diagnostic)).then_some(diagnostic));
+            }
+            distinct
         };
-        if source.len() > MAX_SOURCE {
-            return Err(located([Diagnostic::new(0..0, "a source is limited to 2 GiB")].into()));
+        let refuse = |error: Diagnostic| located([error].into(), &Expansion::NONE);
+        if source.text.len() > MAX_SOURCE {
+            return Err(refuse(Diagnostic::new(0..0, "a source is limited to 2 GiB")));
         }
-        let plain = characters::plain(source).map_err(|error| located([error].into()))?;
-        let (module, assembly) =
-            Pass::<T>::run(self.syntax, [&plain, source], directives.map(|it| it as _), keeps_notes)
-                .map_err(located)?;
-        Ok((module, Assembly { warnings: located(assembly.warnings), ..assembly }))
+        let text = Growing::new(source.text).map_err(refuse)?;
+        let (module, assembly, errors) =
+            Pass::<T>::run(self.syntax, source, text, directives.map(|it| it as _), keeps_notes);
+        if !errors.is_empty() {
+            return Err(located(errors, &assembly.expansion));
+        }
+        Ok((module, Assembly { warnings: located(assembly.warnings, &assembly.expansion), ..assembly }))
     }
 }

@@ -1,19 +1,19 @@
 //! The characters that editors and web pages put into a source.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 
 use super::Diagnostic;
 
-/// Replaces each unusual blank by as many spaces as it has bytes, so that spans still hold.
+/// Replaces each unusual blank by as many spaces as it has bytes, so that spans still hold. `None` if there
+/// is none.
 ///
 /// A line end other than LF and CRLF is an error, because a comment would hide the line after it.
 #[inline]
-pub(super) fn plain(source: &str) -> Result<Cow<'_, str>, Diagnostic> {
+pub(super) fn plain(source: &str) -> Result<Option<String>, Diagnostic> {
     let is_unusual = |byte: u8| (byte as i8) < 0x20 && byte != b'\n' && byte != b'\t';
     if !source.as_bytes().chunks(4096).any(|block| block.iter().fold(false, |any, &byte| any | is_unusual(byte))) {
-        return Ok(Cow::Borrowed(source));
+        return Ok(None);
     }
     let mut plain = String::with_capacity(source.len());
     for (at, character) in source.char_indices() {
@@ -36,5 +36,5 @@ pub(super) fn plain(source: &str) -> Result<Cow<'_, str>, Diagnostic> {
         };
         return Err(Diagnostic::new(span, format!("{name} is not read as a line end; save the text with LF or CRLF")));
     }
-    Ok(Cow::Owned(plain))
+    Ok((plain != source).then_some(plain))
 }

@@ -19,13 +19,15 @@ use super::diagnostic::{Diagnostic, locate};
 #[inline]
 pub fn read_hex(text: &str, word_size: usize) -> Result<Vec<u8>, Diagnostic> {
     let located = |mut error: Diagnostic| {
-        locate(core::slice::from_mut(&mut error), text);
+        locate(core::slice::from_mut(&mut error), text, &crate::module::Expansion::NONE);
         error
     };
     let plain = characters::plain(text).map_err(located)?;
     let mut bytes = Vec::with_capacity(text.len() / 2);
     let mut start = 0;
-    for token in plain.split(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '[' | ']')) {
+    for token in
+        plain.as_deref().unwrap_or(text).split(|c: char| c.is_ascii_whitespace() || matches!(c, ',' | '[' | ']'))
+    {
         let span = start..start + token.len();
         start = span.end + 1;
         read_token(token, word_size, &mut bytes).map_err(|message| located(Diagnostic::new(span, message)))?;

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 use core::ops::{Range, RangeInclusive};
 
+use super::Files;
 use super::names::{self, Symbolic};
 use super::output::Output;
 use super::string::quoted;
@@ -62,6 +63,19 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
+    /// A statement whose text starts at `start` in the source. An assignment has a `name` of no bytes.
+    #[inline]
+    pub(super) fn new(text: &'a str, name: usize, start: usize, output: &'a mut Output) -> Self {
+        Self {
+            name: if name == 0 { ".set".into() } else { text[..name].to_ascii_lowercase() },
+            cursor: Cursor { at: name, ..Cursor::new(text, output.isa.syntax) },
+            start,
+            last: 0..name,
+            body: ("", 0),
+            output,
+        }
+    }
+
     /// Its name in lower case, with the dot.
     #[inline]
     pub fn name(&self) -> &str {
@@ -229,10 +243,27 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// Reads the name of a file, and then that file.
+    pub(super) fn file<V>(
+        &mut self,
+        files: Option<&dyn Files>,
+        read: impl FnOnce(&dyn Files, &str) -> Result<V, String>,
+    ) -> Result<(String, V), Error> {
+        let name = String::from_utf8_lossy(&self.string()?).into_owned();
+        let contents = files.map_or(Err("this source was given no files".into()), |files| read(files, &name));
+        Ok((name.clone(), contents.map_err(|why| self.error(format!("cannot read `{name:.200}`: {why}")))?))
+    }
+
+    /// Reads a float, as text that `str::parse` rounds to the right number.
     #[inline]
-    pub(super) fn float(&mut self) -> Result<&'a str, Error> {
+    pub(super) fn float(&mut self) -> Result<String, Error> {
         self.read("expected a number", |cursor| {
-            cursor.run(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))
+            let sign = ["-", "+"].into_iter().find(|sign| cursor.eat(sign)).unwrap_or("");
+            match cursor.hex_float() {
+                // No double has more digits.
+                Some(value) if value.is_finite() => Some(format!("{sign}{value:.767e}")),
+                _ => Some([sign, cursor.run(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))?].concat()),
+            }
         })
     }
 

@@ -7,10 +7,8 @@ use alloc::vec::Vec;
 use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
-use isa_tables::Style;
-
-use super::Directives;
 use super::string::quoted;
+use super::{Dialect, Directives};
 use crate::module::{Definition, Expression, Module, Operator, Side, Term};
 use crate::operand::Label;
 use crate::text::{Algebra, Cursor, is_name_byte, is_word};
@@ -23,9 +21,28 @@ pub(super) struct Names {
     numbered: BTreeMap<u64, [Option<Label>; 2]>,
     /// Where the source first has each label that a name or a number stands for, in the order of the labels.
     pub origins: Vec<(Label, Range<u32>)>,
+    /// A dialect, and the chip for which it defines names.
+    pub of_chip: Option<(&'static dyn Dialect, String)>,
+    /// Whether `.set` has defined a name with a capital letter.
+    pub has_capitals: bool,
 }
 
 impl Names {
+    /// The value that a name has without a definition. The object format knows best which chip is meant.
+    #[inline]
+    pub fn predefined(&self, name: &str, directives: Option<&dyn Directives>) -> Option<i64> {
+        let of_chip = || self.of_chip.as_ref().and_then(|(dialect, chip)| dialect.predefined(chip, name));
+        directives.and_then(|directives| directives.predefined(name)).or_else(of_chip)
+    }
+
+    /// Whether a word is a symbol such as `V0`. An assembler whose registers have small letters tells the two apart.
+    #[inline]
+    pub fn is_capital_symbol(&self, word: &str, module: &Module) -> bool {
+        self.has_capitals
+            && word.bytes().any(|byte| byte.is_ascii_uppercase())
+            && self.by_name.get(word).is_some_and(|&label| matches!(module.definition(label), Definition::Equals(_)))
+    }
+
     #[inline]
     fn fresh(&mut self, span: Range<usize>, module: &mut Module) -> Label {
         let label = module.label(Definition::Unbound);
@@ -101,7 +118,9 @@ impl Symbolic<'_> {
         let digits = cursor.text[start..].bytes().take_while(u8::is_ascii_digit).count();
         let end = start + digits + 1;
         if !matches!(cursor.byte(end - 1), b'b' | b'f') || is_word(cursor.byte(end)) {
-            return cursor.unsigned(Style::default()).map(|number| (number as i64).into());
+            // A float stands for its bits as a double.
+            let float = if cursor.values.is_none() { cursor.float() } else { None };
+            return float.map(|float| float.to_bits() as i64).or_else(|| cursor.literal()).map(Expression::from);
         }
         let number = cursor.text[start..end - 1].parse().ok()?;
         cursor.at = end;
@@ -136,7 +155,7 @@ impl Symbolic<'_> {
         if name == "." {
             return module.label_at(self.section, module.sections[self.section].size(), Side::Instruction).into();
         }
-        let own = self.directives.and_then(|directives| directives.predefined(name));
+        let own = names.predefined(name, self.directives);
         let label = own.is_none().then(|| names.label(name, self.start + span.start..self.start + span.end, module));
         let number = own.or_else(|| match module.definition(label?) {
             Definition::Equals(value) => value.as_number(),
@@ -156,10 +175,17 @@ impl Algebra for Symbolic<'_> {
     }
 
     #[inline]
+    fn as_number(&self, value: &Expression) -> Option<i64> {
+        value.as_number()
+    }
+
+    #[inline]
     fn leaf(&self, cursor: &mut Cursor<'_>, depth: u8) -> Option<Expression> {
         let start = cursor.at;
-        if cursor.byte(start).is_ascii_digit() {
-            return self.numbered(cursor);
+        match cursor.byte(start) {
+            b'0'..=b'9' => return self.numbered(cursor),
+            b'\'' => return cursor.literal().map(Expression::from),
+            _ => {}
         }
         let name = name(cursor)?;
         if cursor.byte(cursor.at) == b'(' {

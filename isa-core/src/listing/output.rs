@@ -9,7 +9,7 @@ use super::names::Names;
 use crate::declared::Isa;
 use crate::module::{Module, Section};
 
-/// How many bytes fills and alignments may add to one source.
+/// How many bytes fills, alignments and `.incbin` may add to one source.
 pub(super) const MAX_FILL: usize = 64 << 20;
 
 pub(super) struct Output {
@@ -30,20 +30,12 @@ pub(super) struct Output {
 
 impl Output {
     #[inline]
-    pub fn new(isa: &'static Isa, padding: &'static [u8]) -> Self {
+    pub fn new(isa: &'static Isa, padding: &'static [u8], chip: Option<&str>) -> Self {
+        let mut names = Names::default();
+        names.of_chip = isa.dialect.map(|dialect| (dialect, chip.unwrap_or(isa.name).into()));
         let mut module = Module::new();
         module.sections.push(Section::new(".text"));
-        Self {
-            isa,
-            module,
-            current: 0,
-            names: Names::default(),
-            origins: Vec::new(),
-            first_distance: None,
-            steps: 0,
-            filled: 0,
-            padding,
-        }
+        Self { isa, module, current: 0, names, origins: Vec::new(), first_distance: None, steps: 0, filled: 0, padding }
     }
 
     #[inline(always)]
@@ -70,9 +62,9 @@ impl Output {
     }
 
     #[inline]
-    fn spend(&mut self, len: usize) -> Result<(), String> {
+    pub fn spend(&mut self, len: usize) -> Result<(), String> {
         if len > MAX_FILL - self.filled {
-            return Err(format!("fills and alignments are limited to {} MiB in all", MAX_FILL >> 20));
+            return Err(format!("fills, alignments and `.incbin` are limited to {} MiB in all", MAX_FILL >> 20));
         }
         self.filled += len;
         Ok(())
@@ -89,6 +81,11 @@ impl Output {
         self.spend(len)?;
         self.section().bytes.extend(pattern.iter().cycle().take(len));
         Ok(())
+    }
+
+    /// How many bytes they may still add.
+    pub fn room(&self) -> usize {
+        MAX_FILL - self.filled
     }
 
     #[inline]

@@ -2,12 +2,14 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::declared::{Listed, Target};
 use crate::effects::Access;
 use crate::instruction::Instruction;
 use crate::parse::{self, Parsed, without_comments};
-use crate::text::Text;
+use crate::text::{Text, is_word};
 
 /// What a line was when it was listed.
 pub(super) struct Original<T: Target> {
@@ -44,15 +46,34 @@ impl<T: Target> Original<T> {
 
     /// Whether `text` is still what the vendor's tool printed.
     fn reads(&self, text: &str) -> bool {
-        let syntax = T::tables(self.syntax).syntax;
-        let words = |text: &str| {
-            let text = parse::without_note(text, syntax).trim_ascii_end();
-            let text = text.strip_suffix(syntax.separator).unwrap_or(text);
-            text.split_ascii_whitespace().collect::<String>().to_ascii_lowercase()
-        };
-        [true, false].into_iter().any(|listed| {
-            words(without_comments(&self.text_of(self.instruction, listed), syntax, &mut String::new())) == words(text)
+        self.printed().any(|printed| printed.concat() == self.tokens(text).concat())
+    }
+
+    /// The same, but for an operand, in whose place the words may have any numbers.
+    pub fn surrounds(&self, text: &str, operand: Range<usize>) -> bool {
+        let typed = self.tokens(&[&text[..operand.start], &text[operand.end..]].join(" "));
+        let is_numeric = |token: &str| token.starts_with(|it: char| it.is_ascii_digit() || "[]+-".contains(it));
+        self.printed().any(|printed| {
+            let mut typed = typed.iter().peekable();
+            printed.iter().all(|token| typed.next_if_eq(&token).is_some() || is_numeric(token))
+                && typed.next().is_none()
         })
+    }
+
+    fn printed(&self) -> impl Iterator<Item = Vec<String>> {
+        let syntax = T::tables(self.syntax).syntax;
+        let printed = [true, false].into_iter().map(|listed| self.text_of(self.instruction, listed));
+        printed.map(move |text| self.tokens(without_comments(&text, syntax, &mut String::new())))
+    }
+
+    /// The words and the marks of a text, in lower case.
+    fn tokens(&self, text: &str) -> Vec<String> {
+        let syntax = T::tables(self.syntax).syntax;
+        let text = parse::without_note(text, syntax).trim_ascii_end();
+        let text = text.strip_suffix(syntax.separator).unwrap_or(text);
+        let runs =
+            text.as_bytes().chunk_by(|&a, &b| is_word(a) && is_word(b)).filter(|run| !run[0].is_ascii_whitespace());
+        runs.map(|run| String::from_utf8_lossy(run).to_ascii_lowercase()).collect()
     }
 
     /// The bits of `parsed`, with the fields that its text left out as they were.

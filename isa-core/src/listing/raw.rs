@@ -19,6 +19,9 @@ pub(super) struct Sections {
     left: BTreeSet<String>,
     /// The directive that went back to an earlier one, which is an error once something goes there.
     pub reopened: Option<Range<usize>>,
+    /// Whether the source is a vendor's listing of a whole object, and whether it is in a section without code.
+    pub is_listing: bool,
+    pub is_in_data: bool,
 }
 
 /// What is left to do after a directive.
@@ -26,12 +29,20 @@ pub(super) struct Sections {
 pub(super) enum Effect {
     None,
     RestartAddresses,
+    LeaveOutData,
 }
 
 impl Sections {
     #[inline]
     pub fn new() -> Self {
-        Self { current: Some(".text".into()), entered: 0, left: BTreeSet::new(), reopened: None }
+        Self {
+            current: Some(".text".into()),
+            entered: 0,
+            left: BTreeSet::new(),
+            reopened: None,
+            is_listing: false,
+            is_in_data: false,
+        }
     }
 
     /// The disassembler puts a name that cannot be read back, or that comes twice, in a comment: it `is_anonymous`.
@@ -57,7 +68,11 @@ impl Sections {
             (".section", _) => {
                 let is_anonymous = line.cursor.text == ".section .text" && after.starts_with(" /*");
                 let name = operands(line)?.trim_start_matches('"').split([',', '"', ' ', '\t']).next().unwrap_or("");
-                if name != ".text" && !name.starts_with(".text.") {
+                let is_data = name != ".text" && !name.starts_with(".text.");
+                self.is_in_data = is_data && self.is_listing;
+                if self.is_in_data {
+                    return Ok(Effect::LeaveOutData);
+                } else if is_data {
                     let message = format!("`.section` takes `.text` and `.text.NAME` only: {NEEDS_AN_OBJECT}");
                     return Err(Error::new(message).at(line.span()));
                 }
@@ -70,6 +85,7 @@ impl Sections {
                     return Err(Error::new(format!("this source is not for {}", line.output.isa.name)).at(line.span()));
                 }
             }
+            (_, Some(Directive::Listing)) => self.is_listing = !operands(line)?.is_empty(),
             // They describe an object file, which raw code does not have.
             (".global" | ".globl" | ".type" | ".size" | ".weak" | ".hidden" | ".protected", _)
             | (_, Some(Directive::Description)) => _ = operands(line)?,

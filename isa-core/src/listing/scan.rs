@@ -28,7 +28,9 @@ pub(super) struct Scanner<'a> {
     source: &'a str,
     syntax: &'static SyntaxOptions,
     dialect: Option<&'static dyn Dialect>,
-    at: usize,
+    pub at: usize,
+    /// Where the text of the statement that was skipped last ends.
+    skipped: usize,
     /// What the comment in front of the next statement says.
     leading: Option<Listed>,
     /// The bytes at which a statement may end or a comment start, each repeated over a block.
@@ -40,7 +42,7 @@ type Block = [u8; 16];
 
 impl<'a> Scanner<'a> {
     #[inline]
-    pub fn new(source: &'a str, &Isa { syntax, dialect, .. }: &Isa) -> Self {
+    pub fn new(source: &'a str, at: usize, &Isa { syntax, dialect, .. }: &Isa) -> Self {
         let marks =
             ["\n", "/", "\"", syntax.terminator, syntax.separator].into_iter().chain(syntax.comments.iter().copied());
         let mut stops = Vec::new();
@@ -49,7 +51,7 @@ impl<'a> Scanner<'a> {
                 stops.push(stop);
             }
         }
-        Self { source, syntax, dialect, at: 0, leading: None, stops }
+        Self { source, syntax, dialect, at, skipped: at, leading: None, stops }
     }
 
     #[inline]
@@ -96,7 +98,7 @@ impl<'a> Scanner<'a> {
 
     /// Takes the next line if it is one statement and nothing else, as most are.
     #[inline(always)]
-    pub fn plain_line(&mut self) -> Option<Range<usize>> {
+    pub fn plain_line(&mut self, calls_macro: impl Fn(&str) -> bool) -> Option<Range<usize>> {
         if self.leading.is_some() || !self.syntax.terminator.is_empty() {
             return None;
         }
@@ -106,24 +108,27 @@ impl<'a> Scanner<'a> {
         let line = &rest[..find(rest, &self.stops)];
         let is_plain = rest.get(line.len()) == Some(&b'\n')
             && line.first().is_some_and(|first| first.is_ascii_alphabetic() || b"[(@".contains(first))
-            && line.iter().find(|&&byte| !is_name_byte(byte)) != Some(&b':')
+            && !line[line.iter().take_while(|&&byte| is_name_byte(byte)).count()..]
+                .trim_ascii_start()
+                .starts_with(b":")
             && !(self.syntax.encoding_comments && rest[line.len()..].trim_ascii_start().starts_with(b"/"));
-        is_plain.then(|| {
+        (is_plain && !calls_macro(&self.source[start..])).then(|| {
             self.at = start + line.len();
             start..start + line.trim_ascii_end().len()
         })
     }
 
+    /// Goes to the next label or statement, and returns whether there is one.
     #[inline]
-    pub fn next(&mut self) -> Result<Option<Item>, Diagnostic> {
+    fn skip_comments(&mut self) -> Result<bool, Diagnostic> {
         loop {
             self.leading = self.leading.filter(|_| !self.ends_line());
             self.skip_blanks();
-            let Some(&next) = self.rest().first() else { return Ok(None) };
+            let Some(&next) = self.rest().first() else { return Ok(false) };
             if !is_name_byte(next) && self.dialect.is_some_and(|dialect| dialect.line_mark() == Some(next)) {
                 self.skip_line();
             } else if self.stops.iter().all(|stop| stop[0] != next) {
-                break;
+                return Ok(true);
             } else if self.sees("/*") {
                 let comment = self.block_comment()?;
                 let bare = annotation::bare_address(comment).filter(|_| self.syntax.encoding_comments);
@@ -134,20 +139,61 @@ impl<'a> Scanner<'a> {
                 self.leading = None;
                 self.at += self.syntax.separator.len();
             } else {
-                break;
+                return Ok(true);
             }
         }
+    }
+
+    /// Skips a statement with any labels in front, and returns its start and its first word.
+    pub fn skip_statement(&mut self) -> Result<Option<(usize, &'a str)>, Diagnostic> {
+        if !self.skip_comments()? {
+            return Ok(None);
+        }
         let start = self.at;
-        let word = self.rest().iter().take_while(|&&byte| is_name_byte(byte)).count();
+        self.skipped = self.statement(false)?.0.end;
+        self.leading = None;
+        Ok(Some((start, first_word(&self.source[start..]))))
+    }
+
+    /// Refuses what that statement has after its first word, which ends here.
+    pub fn refuse_operands(&self, end: usize) -> Result<(), Diagnostic> {
+        if self.skipped > end {
+            Err(Diagnostic::new(end..self.skipped, "expected the end of the line"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The call of a macro ends with its line, in any syntax.
+    #[inline]
+    pub fn next(&mut self, calls_macro: impl Fn(&str) -> bool) -> Result<Option<Item>, Diagnostic> {
+        if !self.skip_comments()? {
+            return Ok(None);
+        }
+        let start = self.at;
+        let word = first_word(&self.source[start..]).len();
         let name = if self.sees("\"") { string_length(self.rest()) } else { word };
-        if name != 0 && self.rest().get(name) == Some(&b':') {
-            self.at += name + 1;
+        let colon = name + self.rest()[name..].iter().take_while(|&&byte| matches!(byte, b' ' | b'\t')).count();
+        let is_glued_or_alone = |rest: &[u8]| colon == name || rest.get(colon + 1).is_none_or(u8::is_ascii_whitespace);
+        let has_colon = name != 0 && self.rest().get(colon) == Some(&b':') && is_glued_or_alone(self.rest());
+        if has_colon && (colon == name || !self.sees_heading()) {
+            self.at += colon + 1;
             return Ok(Some(Item::Label(start..start + name)));
         }
-        let (span, is_broken) = self.statement()?;
+        let text = &self.source[start..];
+        let assigns = || self.dialect.is_some_and(|it| it.assigns()) && is_assignment(text);
+        let spans_lines = !(self.syntax.terminator.is_empty() || self.sees(".") || calls_macro(text) || assigns());
+        let (span, is_broken) = self.statement(spans_lines)?;
         let listed = self.listed();
         let body_end = if self.source.as_bytes()[start] == b'.' { self.body(start..start + word)? } else { 0 };
         Ok(Some(Item::Statement(Statement { span, is_broken, listed, body_end: body_end as u32 })))
+    }
+
+    /// Whether a line starts here that is a heading of the vendor's, such as `Function : name`.
+    fn sees_heading(&self) -> bool {
+        let (before, rest) = self.source.split_at(self.at);
+        matches!(before.trim_end_matches([' ', '\t']).as_bytes(), [] | [.., b'\n'])
+            && self.dialect.zip(rest.lines().next()).is_some_and(|(dialect, line)| dialect.heading(line).is_some())
     }
 
     /// Skips the text of a block and the directive that ends it, if this one starts a block.
@@ -179,10 +225,17 @@ impl<'a> Scanner<'a> {
         self.rest().iter().find(|&&byte| !matches!(byte, b' ' | b'\t' | b'\r')).is_none_or(|&byte| byte == b'\n')
     }
 
+    /// Whether the next byte stands between single quotes.
     #[inline]
-    fn statement(&mut self) -> Result<(Range<usize>, bool), Diagnostic> {
+    fn sees_character(&self) -> bool {
+        let before = &self.source.as_bytes()[..self.at];
+        matches!(self.rest(), [next, b'\'', ..] if *next != b'\n')
+            && (before.ends_with(b"'") || before.ends_with(b"'\\"))
+    }
+
+    #[inline]
+    fn statement(&mut self, spans_lines: bool) -> Result<(Range<usize>, bool), Diagnostic> {
         let start = self.at;
-        let spans_lines = !self.syntax.terminator.is_empty() && !self.sees(".");
         let mut end = start;
         let mut first_gap = usize::MAX;
         loop {
@@ -194,6 +247,10 @@ impl<'a> Scanner<'a> {
             let gap = self.at;
             if self.at == self.source.len() || self.sees("\n") && !spans_lines {
                 break;
+            } else if self.sees_character() {
+                self.at += 1;
+                end = self.at;
+                continue;
             } else if self.sees("\n") || self.sees_line_comment() {
                 if !spans_lines {
                     break;
@@ -273,6 +330,19 @@ impl Statement {
         let text = &source[self.span.clone()];
         if self.is_broken { without_comments(text, syntax, scratch) } else { text }
     }
+}
+
+/// The name that a text starts with, which may be empty.
+#[inline]
+pub(super) fn first_word(text: &str) -> &str {
+    &text[..text.bytes().take_while(|&byte| is_name_byte(byte)).count()]
+}
+
+/// Whether a text starts with `name =`.
+#[inline]
+pub(super) fn is_assignment(text: &str) -> bool {
+    let name = first_word(text).len();
+    name != 0 && matches!(text[name..].trim_start_matches([' ', '\t']).as_bytes(), [b'=', next, ..] if *next != b'=')
 }
 
 /// The index of the first of the `stops`, or the length. The compiler turns it into vector comparisons.

@@ -34,6 +34,15 @@ impl<T: Target> Read<T> {
         Ok(Self { instruction, parsed: Some(parsed), original: None, is_from_text: true })
     }
 
+    /// As [`new`](Self::new), without saying why not.
+    #[inline]
+    pub fn attempt(syntax: T::Syntax, text: &str, address: u64, listed: Option<&Listed>) -> Option<Self> {
+        match listed {
+            None if text.len() <= MAX_TEXT => Self::of(parse::attempt(T::tables(syntax), text, address, None)?).ok(),
+            _ => Self::new(syntax, text, address, listed).ok(),
+        }
+    }
+
     /// An error's span is relative to `text`.
     #[inline]
     pub fn new(syntax: T::Syntax, text: &str, address: u64, listed: Option<&Listed>) -> Result<Self, Diagnostic> {

@@ -7,6 +7,7 @@ use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
 use super::names::Symbolic;
+use super::scan::first_word;
 use crate::declared::{Isa, Target};
 use crate::encode::literal::{self, STAND_INS};
 use crate::instruction::Instruction;
@@ -33,8 +34,13 @@ pub(super) fn read(
 ) -> Result<(Parsed, Vec<Unknown>), ParseError> {
     let seen = RefCell::new(Vec::new());
     let round = Cell::new(0);
+    let takes_unknowns = Cell::new(false);
     let values = |cursor: &mut Cursor<'_>, wanted: Wanted| {
         let start = cursor.at;
+        if wanted == Wanted::Symbol {
+            let (names, module) = &*symbolic.scope.borrow();
+            return names.is_capital_symbol(first_word(&text[start..]), module).then_some(0);
+        }
         let [open, close] = isa.syntax.label;
         let is_wrapped = !open.is_empty() && cursor.eat(open);
         cursor.at = cursor.after_blanks(cursor.at);
@@ -44,22 +50,31 @@ pub(super) fn read(
         (!is_wrapped || cursor.eat(close)).then_some(())?;
         match value.as_number() {
             Some(number) => (wanted == Wanted::Number).then_some(number),
+            None if !takes_unknowns.get() => None,
             None => {
                 seen.borrow_mut().push((start..cursor.at, value));
                 Some(stand_in(round.get(), start).into())
             }
         }
     };
+    // Any word can be an unknown name, such as the register of `-v1`, so first none is.
+    if let Some(parsed) = parse::attempt_with_names(isa, text, address, &values) {
+        return Ok((parsed, Vec::new()));
+    }
+    takes_unknowns.set(true);
     let mut parsed = parse::with_names(isa, text, address, &values)?;
     let first = seen.take();
     let mut unknowns = Vec::new();
+    if first.is_empty() {
+        return Ok((parsed, unknowns));
+    }
     for it in parsed.labels.iter().flatten() {
         let slot = Slot::Branch { branch: it.branch, may_grow: parsed.has_successor };
         let value = first.iter().find(|(span, _)| *span == (it.start..it.end));
         unknowns.extend(value.map(|(span, value)| (slot, value.clone(), span.clone())));
     }
     round.set(1);
-    let again = parse::with_names(isa, text, address, &values).ok().filter(|again| again.form == parsed.form);
+    let again = parse::attempt_with_names(isa, text, address, &values).filter(|again| again.form == parsed.form);
     if again.is_some_and(|again| again.bits == parsed.bits) {
         return Ok((parsed, unknowns));
     }

@@ -1,10 +1,11 @@
 //! A whole program: sections, labels, symbols, and the places that wait for a label's address.
 //!
-//! [`Code`](crate::Code), the assembler and the readers of object files all make a [`Module`], and the writers take one.
-//! It is always laid out, and keeps each [`Fixup`] after it has been applied, so that code can be added later.
+//! [`Code`](crate::Code), the assembler and the readers of object files all make a [`Module`], and the writers take
+//! one. It is always laid out, and keeps each [`Fixup`] after it has been applied, so that code can be added later.
 
 mod error;
 mod evaluate;
+pub(crate) mod expansion;
 mod expression;
 mod note;
 mod resolve;
@@ -19,6 +20,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 pub use self::error::Error;
 pub(crate) use self::error::{Cause, Fault};
 pub use self::evaluate::{Evaluator, Value};
+pub use self::expansion::{Expansion, Step};
 pub use self::expression::{Expression, Function, Term};
 pub use self::note::{Assumption, Fact, Note};
 pub use self::resolve::{Globals, Relocation};
@@ -42,6 +44,8 @@ pub struct Module {
     pub symbols: Vec<Symbol>,
     /// What is promised of all its code.
     pub assumptions: Vec<&'static Assumption>,
+    /// What macros and included files have added to its source.
+    pub expansion: Expansion,
     pub(crate) labels: Vec<Definition>,
 }
 
@@ -161,6 +165,7 @@ impl Module {
         sections: Vec::new(),
         symbols: Vec::new(),
         assumptions: Vec::new(),
+        expansion: Expansion::NONE,
         labels: Vec::new(),
     };
 

@@ -40,8 +40,10 @@ fn distance(a: &[u8], b: &[u8], limit: usize, row: &mut Vec<usize>) -> Option<us
 }
 
 fn suggest<'a>(message: &mut String, word: &str, known: impl Iterator<Item = &'a str>) {
-    let limit = word.len().div_ceil(3).min(3);
-    let near = known.filter(|it| it.len() > 1 && it.len().abs_diff(word.len()) <= limit);
+    // Any two short words are alike, and a number is no slip for another.
+    let is_name = |word: &str| word.len() > 2 && !word.starts_with(|first: char| first.is_ascii_digit());
+    let limit = ((word.len() + 1) / 3).min(3);
+    let near = known.filter(|it| is_name(word) && is_name(it) && it.len().abs_diff(word.len()) <= limit);
     let mut best = None;
     let mut row = Vec::new();
     for name in near {
@@ -144,7 +146,7 @@ pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, fai
     if matches!(failure.cause, Cause::End | Cause::Text(_) | Cause::Expected(_)) {
         let is_gap = |c: char| !(c.is_ascii() && is_word(c as u8));
         let mut words = Vec::new();
-        for index in isa.forms_of(&text.as_bytes()[mnemonic]).into_iter().flat_map(List::iter) {
+        for index in isa.forms_named(&text[mnemonic]).into_iter().flat_map(List::iter) {
             let shape = isa.form(index).shape();
             shape.template().iter().for_each(|steps| vocabulary(steps, &mut words));
             frame_vocabulary(shape.frame(), &mut words);

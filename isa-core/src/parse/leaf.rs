@@ -5,7 +5,7 @@ use isa_tables::*;
 use super::reader::Reader;
 use crate::encode::leaves;
 use crate::operand::{IntoOperand, OTHER_KIND, Operand, RegisterRange};
-use crate::text::{is_name_byte, is_word};
+use crate::text::{Wanted, is_name_byte, is_word};
 
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline(never)]
@@ -120,6 +120,9 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     pub(super) fn register(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
+        if self.cursor.values.is_some_and(|values| values(&mut self.cursor, Wanted::Symbol).is_some()) {
+            return None;
+        }
         let is_list = self.cursor.byte(start) == b'[' && file.range.is_some() && self.cursor.syntax.expressions;
         let mut range = if is_list { self.register_list(file)? } else { self.register_range(file)? };
         let count_is_hidden = file.range.is_none() && range.is_numbered();
@@ -135,7 +138,8 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline]
     fn register_range(&mut self, file: &'static File) -> Option<RegisterRange> {
         let start = self.cursor.at;
-        if let Some(end) = self.cursor.matches(file.prefix.as_bytes()).filter(|_| file.numbered > 0) {
+        let mut prefixes = file.other_prefixes.iter().chain([&file.prefix]).filter(|_| file.numbered > 0);
+        if let Some(end) = prefixes.find_map(|prefix| self.cursor.matches(prefix.as_bytes())) {
             self.cursor.at = end;
             let numbers = match file.range {
                 // With nothing that opens a range, its first number is just like a single register's.

@@ -68,6 +68,12 @@ pub(crate) fn with_names(
     first_match(isa, text, address, None, Some(values)).ok_or_else(|| blame(isa, text, address, Some(values)))
 }
 
+/// As [`with_names`], without saying why not.
+#[inline]
+pub(crate) fn attempt_with_names(isa: &'static Isa, text: &str, address: u64, values: Values<'_>) -> Option<Parsed> {
+    first_match(isa, without_note(text, isa.syntax), address, None, Some(values))
+}
+
 /// As [`instruction`], without saying why not, and so without allocating. It can keep to one `encoding`.
 #[inline]
 pub(crate) fn attempt(isa: &'static Isa, text: &str, address: u64, encoding: Option<u16>) -> Option<Parsed> {
@@ -84,7 +90,7 @@ fn first_match(
 ) -> Option<Parsed> {
     let is_allowed = |form: Form| encoding.is_none_or(|wanted| form.shape().encoding() == wanted);
     mnemonic::candidates(text.as_bytes()).find_map(|word| {
-        let forms = isa.forms_of(&text.as_bytes()[word.clone()])?;
+        let forms = isa.forms_named(&text[word.clone()])?;
         first_form(&mut Reader::new(isa, text, address, word, Progress::QUIET, values), forms, &is_allowed)
     })
 }
@@ -109,7 +115,7 @@ fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(For
 #[cold]
 #[inline]
 fn blame(isa: &'static Isa, text: &str, address: u64, values: Option<Values<'_>>) -> ParseError {
-    let forms_of = |word: &Range<usize>| isa.forms_of(&text.as_bytes()[word.clone()]);
+    let forms_of = |word: &Range<usize>| isa.forms_named(&text[word.clone()]);
     let mut words = mnemonic::candidates(text.as_bytes()).peekable();
     let usual = words.peek().cloned().unwrap_or(0..0);
     // A later word is the mnemonic only if something of a template stands in front of it.

@@ -62,7 +62,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         progress: Progress,
         values: Option<Values<'a>>,
     ) -> Self {
-        let mut cursor = Cursor { values, ..Cursor::new(text, isa.syntax) };
+        let mut cursor = Cursor { values, is_c: isa.syntax.c_expressions, ..Cursor::new(text, isa.syntax) };
         cursor.failure.progress = progress;
         Self { isa, cursor, address, mnemonic, is_placed: false, is_absolute: false, pending: [None; MAX_PENDING] }
     }
@@ -78,7 +78,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             self.steps(steps, &mut state)?;
         }
         let end = self.cursor.after_blanks(self.cursor.at);
-        if end < self.cursor.text.len() {
+        if end < self.cursor.text.len() && !self.cursor.sees_idle_comma() {
             self.cursor.fail(Progress::expected(end), end, Cause::End);
             return None;
         }

@@ -1,9 +1,8 @@
-//! A position in the text of one instruction, and the words and numbers that can be read there.
+//! A position in the text of one instruction, and the words that can be read there.
 
-use isa_tables::{Field, Literal, Style};
+use isa_tables::{Field, Literal};
 
 use super::SyntaxOptions;
-use super::expression::Numbers;
 
 /// Where a parser stands in the text of one instruction. A [`Custom`](crate::Custom) type reads from it.
 pub struct Cursor<'a> {
@@ -13,6 +12,8 @@ pub struct Cursor<'a> {
     pub(crate) glued: bool,
     /// Whether a comma and a blank may stand for each other, which they never do inside an operand.
     pub(crate) loose_commas: bool,
+    /// Whether operators are those of C. A directive's never are.
+    pub(crate) is_c: bool,
     pub(crate) failure: Failure,
     pub(crate) warning: Option<&'static str>,
     pub(crate) values: Option<Values<'a>>,
@@ -26,6 +27,8 @@ pub(crate) enum Wanted {
     Number,
     /// A branch target, which is not a plain number.
     Place,
+    /// Only to know whether the next word is a symbol, although it reads as a register in another letter case.
+    Symbol,
 }
 
 /// The failure that got furthest, which is the one to report.
@@ -115,7 +118,17 @@ fn is_blank(byte: u8) -> bool {
 impl<'a> Cursor<'a> {
     pub(crate) fn new(text: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let failure = Failure { progress: Progress::NONE, start: 0, end: 0, cause: Cause::End };
-        Self { text, at: 0, syntax, glued: false, loose_commas: false, failure, warning: None, values: None }
+        Self {
+            text,
+            at: 0,
+            syntax,
+            glued: false,
+            loose_commas: false,
+            is_c: false,
+            failure,
+            warning: None,
+            values: None,
+        }
     }
 
     /// The byte at `at`, or zero past the end.
@@ -221,6 +234,11 @@ impl<'a> Cursor<'a> {
         (next > at || !self.splits_word(at)).then_some(next)
     }
 
+    /// Whether only a comma is left, which means nothing. After a bracket, as in a list of counters, more must come.
+    pub(crate) fn sees_idle_comma(&self) -> bool {
+        self.loose_commas && self.text[self.at..].trim_ascii() == "," && self.byte(self.at.wrapping_sub(1)) != b')'
+    }
+
     #[inline]
     pub(crate) fn fail(&mut self, progress: Progress, start: usize, cause: Cause) {
         if progress > self.failure.progress {
@@ -258,133 +276,6 @@ impl<'a> Cursor<'a> {
         let run = self.text.get(start..start + len).filter(|run| !run.is_empty())?;
         self.at = start + len;
         Some(run)
-    }
-
-    /// Reads an integer of up to 64 bits and a sign, or a constant expression where the syntax has them.
-    pub fn integer(&mut self) -> Option<i128> {
-        self.styled_integer(Style::default())
-    }
-
-    #[inline]
-    pub(crate) fn styled_integer(&mut self, style: Style) -> Option<i128> {
-        let start = self.at;
-        let first = self.byte(start);
-        let next = self.byte(start + 1);
-        if self.values.is_some()
-            && let Some(value) = self.named_integer(style)
-        {
-            return Some(value);
-        }
-        if first.is_ascii_digit()
-            && !is_word(next)
-            && (!self.syntax.expressions || matches!(next, 0 | b',' | b']' | b':'))
-        {
-            self.at += 1;
-            return Some((first - b'0').into());
-        }
-        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
-        // In an expression, its leading zero would mean octal.
-        let is_padded = style.digits > 1 && !style.has(Style::HEX);
-        let value = if self.syntax.expressions && !is_bare_hex && !is_padded && !self.glued {
-            self.skip_blanks();
-            self.expression(&Numbers, 0).map(i128::from)
-        } else {
-            let negative = self.sign();
-            self.skip_blanks();
-            self.unsigned(style).map(|magnitude| if negative { -i128::from(magnitude) } else { magnitude.into() })
-        };
-        if value.is_none() {
-            self.at = start;
-        }
-        value
-    }
-
-    #[cold]
-    fn named_integer(&mut self, style: Style) -> Option<i128> {
-        let start = self.at;
-        self.skip_blanks();
-        let is_plain = if style.has(Style::HEX) { style.has(Style::PREFIX) } else { style.digits <= 1 };
-        let is_number = self.text[self.at..].trim_start_matches(['-', '+']).starts_with(|it: char| it.is_ascii_digit());
-        let may_name = if self.syntax.expressions { is_plain && !self.glued } else { is_plain && !is_number };
-        let value = self
-            .values
-            .filter(|_| may_name && !self.splits_word(self.at))
-            .and_then(|values| values(self, Wanted::Number));
-        self.at = if value.is_some() { self.at } else { start };
-        value.map(i128::from)
-    }
-
-    #[inline]
-    fn sign(&mut self) -> bool {
-        if self.byte(self.at).is_ascii_digit() {
-            return false;
-        }
-        let mut negative = false;
-        for sign in [b'+', b'-'] {
-            let next = self.after_blanks(self.at);
-            if self.byte(next) == sign {
-                (self.at, negative) = (next + 1, sign == b'-');
-            }
-        }
-        negative
-    }
-
-    #[inline]
-    pub(crate) fn unsigned(&mut self, style: Style) -> Option<u64> {
-        let start = self.at;
-        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
-        let (radix, skip) = match (self.byte(start), self.byte(start + 1)) {
-            (b'0', b'x' | b'X') if self.byte(start + 2).is_ascii_hexdigit() => (16, 2),
-            _ if is_bare_hex => (16, 0),
-            (b'0', b'b' | b'B') if matches!(self.byte(start + 2), b'0' | b'1') => (2, 2),
-            (b'0', b'0'..=b'9') if self.syntax.expressions && style.digits < 2 => (8, 1),
-            _ => (10, 0),
-        };
-        self.at += skip;
-        // A suffix such as `F` would otherwise be taken for one more digit.
-        let most = if self.glued && radix == 16 && style.digits > 1 { style.digits.into() } else { usize::MAX };
-        let value = self.digits(radix, most);
-        if value.is_none() {
-            self.at = start;
-        }
-        value
-    }
-
-    #[inline]
-    pub(crate) fn digits(&mut self, radix: u32, most: usize) -> Option<u64> {
-        let start = self.at;
-        let mut value: Option<u64> = Some(0);
-        while let Some(digit) = char::from(self.byte(self.at)).to_digit(radix).filter(|_| self.at - start < most) {
-            value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
-            self.at += 1;
-        }
-        if value.is_none() {
-            return self.refuse(start, "the number has more than 64 bits");
-        }
-        value.filter(|_| self.at > start)
-    }
-
-    /// Reads a decimal number that has a point or an exponent, as its text.
-    pub fn float_text(&mut self) -> Option<&'a str> {
-        let digits = |from: usize| from + self.text.bytes().skip(from).take_while(u8::is_ascii_digit).count();
-        let signed = |at: usize| at + usize::from(matches!(self.byte(at), b'-' | b'+'));
-        let start = self.after_blanks(self.at);
-        let whole = digits(signed(start));
-        let mut end = if self.byte(whole) == b'.' { digits(whole + 1) } else { whole };
-        if whole == signed(start) && end <= whole + 1 {
-            return None;
-        }
-        if matches!(self.byte(end), b'e' | b'E') && digits(signed(end + 1)) > signed(end + 1) {
-            end = digits(signed(end + 1));
-        }
-        let text = self.text.get(start..end).filter(|_| end > whole)?;
-        self.at = end;
-        Some(text)
-    }
-
-    /// Reads a decimal number that has a point or an exponent.
-    pub fn float(&mut self) -> Option<f64> {
-        self.float_text()?.parse().ok()
     }
 
     /// Gives the reason why the text from `start` to here is wrong, in case nothing else reads it. Returns `None`.

@@ -1,6 +1,4 @@
-//! Expressions, with the precedence of GNU assemblers.
-
-use isa_tables::Style;
+//! Expressions, with the precedence of GNU assemblers or with that of C.
 
 use super::Cursor;
 
@@ -56,6 +54,23 @@ const OPERATORS: [(Operator, &str, u8); 18] = {
     ]
 };
 
+/// Those that a syntax with `c_expressions` has. Its templates use `<` and `>`, so it compares nothing.
+const C_OPERATORS: [(Operator, &str, u8); 10] = {
+    use Operator::*;
+    [
+        (Or, "|", 1),
+        (Xor, "^", 2),
+        (And, "&", 3),
+        (ShiftLeft, "<<", 4),
+        (ShiftRight, ">>", 4),
+        (Add, "+", 5),
+        (Subtract, "-", 5),
+        (Multiply, "*", 6),
+        (Divide, "/", 6),
+        (Remainder, "%", 6),
+    ]
+};
+
 pub(crate) const NO_VALUE: &str = "the expression overflows or divides by zero";
 
 impl Operator {
@@ -94,6 +109,7 @@ pub(crate) trait Algebra {
     type Value;
 
     fn number(&self, number: i64) -> Self::Value;
+    fn as_number(&self, value: &Self::Value) -> Option<i64>;
     /// What has no operator. `depth` is for reading the expressions inside it.
     fn leaf(&self, cursor: &mut Cursor<'_>, depth: u8) -> Option<Self::Value>;
     fn combine(&self, operator: Operator, left: Self::Value, right: Self::Value) -> Option<Self::Value>;
@@ -115,8 +131,13 @@ impl Algebra for Numbers {
     }
 
     #[inline]
+    fn as_number(&self, value: &i64) -> Option<i64> {
+        Some(*value)
+    }
+
+    #[inline]
     fn leaf(&self, cursor: &mut Cursor<'_>, _: u8) -> Option<i64> {
-        cursor.unsigned(Style::default()).map(|value| value as i64)
+        cursor.literal()
     }
 
     #[inline]
@@ -142,6 +163,23 @@ impl Cursor<'_> {
         self.unary(algebra, 0, &mut None)
     }
 
+    /// The operator that is next, with its spelling and its precedence.
+    #[inline]
+    pub(super) fn operator(&self) -> Option<(Operator, &'static str, u8)> {
+        let next = self.after_blanks(self.at);
+        let first = self.byte(next);
+        if !matches!(first, b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%') {
+            return None;
+        }
+        let is_next = |(_, text, _): &(Operator, &str, u8)| self.text.as_bytes()[next..].starts_with(text.as_bytes());
+        if !self.is_c {
+            return [(Operator::Unequal, "<>", 3)].into_iter().chain(OPERATORS).find(is_next);
+        }
+        // No commas stand between operands there, so `32 -16` is two of them.
+        let is_sign = matches!(first, b'+' | b'-') && next > self.at && self.byte(next + 1) > b' ';
+        C_OPERATORS.into_iter().find(is_next).filter(|_| !is_sign)
+    }
+
     /// `dead_end` is an operator that turned out to have no right operand. Trying it again at each level of precedence
     /// would take exponential time.
     fn binary<A: Algebra>(
@@ -156,14 +194,7 @@ impl Cursor<'_> {
         loop {
             let before = self.at;
             let next = self.after_blanks(self.at);
-            if !matches!(
-                self.byte(next),
-                b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%'
-            ) {
-                return Some(value);
-            }
-            let found = OPERATORS.iter().find(|(_, text, _)| self.text.as_bytes()[next..].starts_with(text.as_bytes()));
-            let Some(&(operator, text, level)) = found.filter(|(.., level)| *level > above && *dead_end != Some(next))
+            let Some((operator, text, level)) = self.operator().filter(|it| it.2 > above && *dead_end != Some(next))
             else {
                 return Some(value);
             };
@@ -174,7 +205,11 @@ impl Cursor<'_> {
                 *dead_end = Some(next);
                 return Some(value);
             };
-            value = match algebra.combine(operator, value, right) {
+            let combined = match (operator, algebra.as_number(&value), algebra.as_number(&right)) {
+                (Operator::ShiftRight, Some(a), Some(by @ 0..64)) if self.is_c => Some(algebra.number(a >> by)),
+                _ => algebra.combine(operator, value, right),
+            };
+            value = match combined {
                 Some(value) => value,
                 None => return self.refuse(start, NO_VALUE),
             };

@@ -1,8 +1,10 @@
-//! The two ends of an instruction's text, which custom types use too: a buffer to print into, and a cursor to read from.
+//! The two ends of an instruction's text, which custom types use too: a buffer to print into, and a cursor to read
+//! from.
 
 mod buffer;
 mod cursor;
 mod expression;
+mod number;
 
 pub use buffer::Text;
 pub use cursor::Cursor;
@@ -21,6 +23,7 @@ pub struct SyntaxOptions {
     pub note: [&'static str; 2],
     pub optional_commas: bool,
     pub expressions: bool,
+    pub c_expressions: bool,
     pub encoding_comments: bool,
     /// Whether tests hold that its exact text parses back, so that printing need not try.
     pub checked: bool,
@@ -37,6 +40,7 @@ impl SyntaxOptions {
         note: [""; 2],
         optional_commas: false,
         expressions: false,
+        c_expressions: false,
         encoding_comments: false,
         checked: false,
     };

@@ -25,9 +25,15 @@ pub(super) fn check<T: Verifiable>(instruction: Instruction<T>) -> Result<bool, 
     for next in [0, u8::MAX] {
         same("decoding it", Instruction::decode(&[&instruction.bytes()[..], &[next; 16]].concat()), instruction)?;
     }
+    let frame = instruction.form().shape().frame();
+    let changed = instruction.expanded() ^ frame.default();
+    // Only text can give an `unused` field another value.
+    if frame.own_fields().any(|field| field.usage() == Usage::Fixed && changed & field.mask() != 0) {
+        return Ok(with_text == T::Syntax::ALL.len());
+    }
     let call = instruction.to_dynamic().ok_or("`Dynamic` does not make it from its operands")?;
     same("the typed builder", typed(&call), instruction)?;
-    let fields = instruction.form().shape().frame().own_fields();
+    let fields = frame.own_fields();
     for ((name, value), _) in instruction.fields().zip(fields).filter(|(_, field)| field.usage() != Usage::Fixed) {
         same(&format!("setting `{name:?}` to {value}"), instruction.with(name, value), instruction)?;
     }

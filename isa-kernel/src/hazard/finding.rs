@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
+use isa_core::module::Step;
 use isa_core::module::{Fact, Module, Symbol};
 use isa_core::{Instruction, RegisterRange, Target};
 
@@ -51,8 +52,10 @@ pub struct Site {
     pub section_offset: usize,
     /// Its exact text.
     pub text: String,
-    /// Where a source has it.
+    /// Where a source has it, or the call that has made it.
     pub span: Option<Range<usize>>,
+    /// Its line in a macro or an included file, and each call that has led there.
+    pub trail: Vec<Step>,
 }
 
 /// A line that cures a finding.
@@ -143,7 +146,9 @@ impl<'m, T: Target> Describer<'m, T> {
             _ => None,
         });
         let function = name.chars().take(MAX_NAME).collect();
-        Site { function, offset: section_offset - start, section, section_offset, text, span }
+        let trail = span.clone().map(|span| self.module.expansion.trail(span)).unwrap_or_default();
+        let span = span.map(|span| self.module.expansion.outermost(span));
+        Site { function, offset: section_offset - start, section, section_offset, text, span, trail }
     }
 
     fn text(&self, instruction: Instruction<T>, offset: usize) -> String {

@@ -11,7 +11,8 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use isa_core::listing::{Assembler, Diagnostic};
+use isa_core::listing::{Assembler, Diagnostic, Source};
+use isa_core::module::Expansion;
 use isa_core::module::{Module, Section};
 
 pub use self::directives::Elf;
@@ -55,10 +56,16 @@ pub struct Assembled {
 ///
 /// # Errors
 /// The errors of the source, in its order. One about the whole has an empty span at its start.
-pub fn assemble<T: Format>(assembler: Assembler<T>, source: &str, emit: Emit) -> Result<Assembled, Vec<Diagnostic>> {
+pub fn assemble<'a, T: Format>(
+    assembler: Assembler<T>,
+    source: impl Into<Source<'a>>,
+    emit: Emit,
+) -> Result<Assembled, Vec<Diagnostic>> {
+    let source = source.into();
     let (module, warnings) = module(assembler, source)?;
+    let expansion = module.expansion.clone();
     let findings = hazard::check::<T>(&module);
-    let bytes = T::write(module, emit).map_err(|error| [Diagnostic::of(&error, source)])?;
+    let bytes = T::write(module, emit).map_err(|error| [Diagnostic::of(&error, source.text(), &expansion)])?;
     Ok(Assembled { bytes, warnings, findings })
 }
 
@@ -69,7 +76,8 @@ pub type Read = Result<(Module, Vec<Diagnostic>), Vec<Diagnostic>>;
 ///
 /// # Errors
 /// As [`assemble`].
-pub fn module<T: Format>(assembler: Assembler<T>, source: &str) -> Read {
+pub fn module<'a, T: Format>(assembler: Assembler<T>, source: impl Into<Source<'a>>) -> Read {
+    let source = source.into();
     completed::<T>(assembler.module(source, Some(&mut Elf::<T::Directives>::default())), source)
 }
 
@@ -77,8 +85,10 @@ pub fn module<T: Format>(assembler: Assembler<T>, source: &str) -> Read {
 ///
 /// # Errors
 /// As [`assemble`], and if the source names another.
-pub fn module_for<T: Format>(variant: &str, assembler: Assembler<T>, source: &str) -> Read {
-    let vendor = T::directives_for(variant).map_err(|error| [Diagnostic::of(&error, source)])?;
+pub fn module_for<'a, T: Format>(variant: &str, assembler: Assembler<T>, source: impl Into<Source<'a>>) -> Read {
+    let source = source.into();
+    let vendor =
+        T::directives_for(variant).map_err(|error| [Diagnostic::of(&error, source.text(), &Expansion::default())])?;
     completed::<T>(assembler.module(source, Some(&mut Elf::new(vendor))), source)
 }
 
@@ -87,13 +97,14 @@ pub fn module_for<T: Format>(variant: &str, assembler: Assembler<T>, source: &st
 ///
 /// # Errors
 /// As [`assemble`].
-pub fn raw_module<T: Hazards>(assembler: Assembler<T>, source: &str) -> Read {
+pub fn raw_module<'a, T: Hazards>(assembler: Assembler<T>, source: impl Into<Source<'a>>) -> Read {
+    let source = source.into();
     completed::<T>(assembler.module(source, None), source)
 }
 
-fn completed<T: Hazards>(read: Read, source: &str) -> Read {
+fn completed<T: Hazards>(read: Read, source: Source<'_>) -> Read {
     let (mut module, warnings) = read?;
-    hazard::complete::<T>(&mut module).map_err(|error| [Diagnostic::of(&error, source)])?;
+    hazard::complete::<T>(&mut module).map_err(|error| [Diagnostic::of(&error, source.text(), &module.expansion)])?;
     Ok((module, warnings))
 }
 

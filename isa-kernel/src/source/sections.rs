@@ -41,6 +41,16 @@ pub(super) struct Sections {
 }
 
 fn flags(line: &mut Line<'_>) -> Result<u64, Error> {
+    // The older way names them, as in `#alloc, #write`.
+    let mut named = 0;
+    while line.eat(if named == 0 { "#" } else { ",#" }) {
+        let names = [("alloc", SHF_ALLOC), ("write", SHF_WRITE), ("execinstr", SHF_EXECINSTR)];
+        let found = names.into_iter().find(|(name, _)| line.eat(name));
+        named |= found.ok_or_else(|| line.error("expected `alloc`, `write` or `execinstr`"))?.1;
+    }
+    if named != 0 {
+        return Ok(named.into());
+    }
     let text = line.string()?;
     if let Some(digits) = text.strip_prefix(b"0x") {
         let number = str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok());

@@ -124,7 +124,12 @@ impl Symbols {
                 continue;
             }
             let is_defined = !matches!(module.definition(name.label), Definition::Unbound);
+            let is_unbound = |label: Label| matches!(module.definition(label), Definition::Unbound);
+            let is_void =
+                matches!(module.definition(name.label), Definition::Equals(value) if value.labels().any(is_unbound));
             let is_symbol = match &declared {
+                // `.set name, UNDEF` is how sources retire a name.
+                None if is_void => false,
                 _ if !name.name.starts_with(".L") => is_defined || declared.is_some() || is_used[name.label.index()],
                 declared => declared
                     .as_ref()

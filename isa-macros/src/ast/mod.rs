@@ -42,7 +42,8 @@ pub struct Origin {
     pub owner: Option<TokenStream>,
 }
 
-/// A value for each of some targets, tags or syntaxes. The first that applies counts, and one without a name always does.
+/// A value for each of some targets, tags or syntaxes. The first that applies counts, and one without a name always
+/// does.
 pub type PerTarget<V> = Vec<(Option<Ident>, V)>;
 
 pub struct Property {
@@ -92,6 +93,7 @@ pub struct Syntax {
     pub label: [String; 2],
     pub optional_commas: bool,
     pub expressions: bool,
+    pub c_expressions: bool,
     pub encoding_comments: bool,
     pub checked: bool,
     pub note: [String; 2],
@@ -102,7 +104,7 @@ impl Syntax {
     /// A syntax with no options.
     pub fn plain(name: Ident, text: String) -> Self {
         let (doc, terminator, separator, negation, label, note, comments, dialect) = Default::default();
-        let [optional_commas, expressions, encoding_comments, checked] = [false; 4];
+        let [optional_commas, expressions, c_expressions, encoding_comments, checked] = [false; 5];
         Self {
             doc,
             name,
@@ -114,6 +116,7 @@ impl Syntax {
             label,
             optional_commas,
             expressions,
+            c_expressions,
             encoding_comments,
             checked,
             note,

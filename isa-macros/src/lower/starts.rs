@@ -34,7 +34,7 @@ impl Starts {
     pub fn ty(ty: &Ty) -> Self {
         let texts = |all: Self, text: &String| all.or(Self::text(text));
         match &ty.kind {
-            Kind::Flag | Kind::Integer { .. } => Self::one_of("0123456789abcdef+-~!("),
+            Kind::Flag | Kind::Integer { .. } => Self::one_of("0123456789abcdef+-~!('"),
             Kind::List { .. } => Self::one_of("["),
             Kind::Modifier { group, .. } => {
                 group.members.iter().flat_map(|member| &member.spellings).fold(Self::NOTHING, texts)
@@ -43,7 +43,7 @@ impl Starts {
                 let numbered = match (file.numbered, &*file.prefix) {
                     (0, _) => Self::NOTHING,
                     (_, "") => Self::one_of("0123456789"),
-                    (_, prefix) => Self::text(prefix),
+                    (_, prefix) => file.other_prefixes.iter().fold(Self::text(prefix), texts),
                 };
                 let listed = file
                     .range

@@ -12,6 +12,8 @@ pub struct File {
     pub id: u32,
     pub name: String,
     pub prefix: String,
+    /// Those that are only read.
+    pub other_prefixes: Vec<String>,
     pub macro_name: String,
     pub numbered: u16,
     pub align: u8,
@@ -116,6 +118,7 @@ impl<'a> Resolver<'a, '_> {
             id: self.identity(&name, &definition.origin),
             name: name.clone(),
             prefix: written.prefix.text(self.syntax).unwrap_or_default().into(),
+            other_prefixes: written.prefix.read.clone(),
             macro_name: written.macro_name.as_ref().map(ToString::to_string).unwrap_or_default(),
             numbered,
             align: written.align,

@@ -175,8 +175,8 @@ fn strings<const N: usize>(input: ParseStream<'_>) -> Result<[String; N]> {
     commas(input, PARENS, string)?.try_into().map_err(|_| error)
 }
 
-const SYNTAX_OPTIONS: &str =
-    "comments terminator separator negation label note optional_commas expressions encoding_comments checked dialect";
+const SYNTAX_OPTIONS: &str = "comments terminator separator negation label note optional_commas expressions \
+    c_expressions encoding_comments checked dialect";
 
 fn syntax(input: ParseStream<'_>, doc: String, name: Ident) -> Result<Syntax> {
     expect(input, "=")?;
@@ -191,6 +191,7 @@ fn syntax(input: ParseStream<'_>, doc: String, name: Ident) -> Result<Syntax> {
             "label" => syntax.label = strings(input)?,
             "optional_commas" => syntax.optional_commas = true,
             "expressions" => syntax.expressions = true,
+            "c_expressions" => syntax.c_expressions = true,
             "encoding_comments" => syntax.encoding_comments = true,
             "checked" => syntax.checked = true,
             "note" => syntax.note = strings(input)?,

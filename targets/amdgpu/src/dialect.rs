@@ -35,6 +35,10 @@ fn words(address: u64, text: &str) -> Option<Listed> {
 }
 
 impl Dialect for Llvm {
+    fn assigns(&self) -> bool {
+        true
+    }
+
     fn trailing(&self, comment: &str) -> Option<Listed> {
         let (head, rest) = comment.split_once(':')?;
         match head.trim_ascii() {
@@ -66,6 +70,19 @@ impl Dialect for Llvm {
             ".amdgpu_lds" | ".end_amdhsa_kernel" | ".wave64" => Some(Directive::Object),
             _ => name.starts_with(".amdhsa_").then_some(Directive::Object),
         }
+    }
+
+    fn predefined(&self, chip: &str, name: &str) -> Option<i64> {
+        let part = name.strip_prefix(".amdgcn.gfx_generation_")?;
+        let index = ["number", "minor", "stepping"].iter().position(|known| *known == part)?;
+        let chip = chip.split(':').next()?.trim_end_matches("-wave64");
+        Some(Model::find(chip)?.version[index].into())
+    }
+
+    /// LLVM refuses `_e32` only on long vector instructions. The others are names from its own tables.
+    fn stem<'a>(&self, word: &'a str) -> Option<&'a str> {
+        let suffixes: &[&str] = if word.starts_with(['v', 'V']) { &["_t16", "_fake16", "_op_sel"] } else { &["_e32"] };
+        suffixes.iter().find_map(|suffix| word.strip_suffix(suffix))
     }
 
     fn line_mark(&self) -> Option<u8> {

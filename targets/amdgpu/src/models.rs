@@ -84,6 +84,11 @@ impl Model {
         &MODELS[at]
     }
 
+    /// The chip of a name, if there is one.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        MODELS.iter().find(|model| model.name == name)
+    }
+
     /// The chips that have a target's instructions.
     pub fn of_target(target: &str) -> impl Iterator<Item = &'static Self> {
         MODELS.iter().filter(move |model| model.target == target)

@@ -19,7 +19,7 @@ isa_core::part! { ds {
             if (!ReadsM0) { reads M0 if (gds == 1); }
             is queue = Queue::Gds if (gds == 1);
             text gds = gds(" gds");
-        } else { 17 => 0, text gds = ""; }
+        } else { 17 => 0, text gds = (input " nogds" | ""); }
         if (Address) { 32..40 => addr: read Vgpr }
         40..48 => data0: read Vgpr<A.count>,
         48..56 => data1: read Vgpr<B.count>,

@@ -23,7 +23,8 @@ isa_core::part! { packed {
             59..61 ++ 14 => op_sel_hi: [u1; 3] = 0b111,
             keeps vdst;
         } else { use NoHalves; absent op_sel, op_sel_hi; }
-        text selection = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]);
+        use UnusedHalves;
+        text selection = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] unused_halves);
     }
 
     Packed {

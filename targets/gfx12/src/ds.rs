@@ -15,7 +15,8 @@ isa_core::part! { ds {
         use KeepsPart<Writes>;
         if (ReadsM0) { reads M0; }
         .. => reserved,
-        syntax "{mnemonic}" operands("{vdst}" "{addr}" "{data0}" "{data1}") offsets;
+        syntax "{mnemonic}" operands("{vdst}" "{addr}" "{data0}" "{data1}")
+            any(offsets (input " nogds" | ""));
     }
 
     DataShare {

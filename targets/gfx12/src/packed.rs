@@ -13,7 +13,7 @@ isa_core::part! { packed {
         use NoHalves;
         32..41 => src0: read Matrix<A> + 256,
         41..50 => src1: read Matrix<B> + 256,
-        text selection = [" index_key:{index_key}"];
+        text selection = any([" index_key:{index_key}"] unused_halves);
     }
 
     /// A dense matrix product.

@@ -44,7 +44,7 @@ isa_core::part! { buffer {
     format Buffer<Access, Values>: 64 {
         use MubufWord<Access, Lds = false>;
         use BufferAccess<Access, Values, Tfe = on(gcn: (Access.Writes && !Access.Atomic), _: false)>;
-        syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, {soffset}" any(address policy tfe(" tfe"));
+        syntax "{mnemonic} {vdata}, {vaddr}, {rsrc}, {soffset}" any(address policy tfe(" tfe") (input " nolds" | ""));
     }
 
     /// A load from a buffer into the data share.

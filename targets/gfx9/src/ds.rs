@@ -24,7 +24,7 @@ isa_core::part! { ds {
             if (!ReadsM0) { reads M0 if (gds == 1); }
             is queue = Queue::Gds if (gds == 1);
             text gds = gds(" gds");
-        } else { 16 => 0, text gds = ""; }
+        } else { 16 => 0, text gds = (input " nogds" | ""); }
         if (Address) { 32..40 => addr: read Vgpr }
         40..48 ++ 25..(25 + AccBits) => data0: read Data<A.count>,
         48..56 ++ 25..(25 + AccBits) => data1: read Data<B.count>,

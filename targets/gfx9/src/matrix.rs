@@ -17,7 +17,7 @@ isa_core::part! { matrix {
         use NoHalves;
         is class = Class::AccumulatorMove;
         32..41 ++ 0b0 => src0: read Source<A>,
-        syntax "{mnemonic} {vdst}, {src0}";
+        syntax "{mnemonic} {vdst}, {src0}" unused_halves;
     }
     family AccumulatorMove<D, A> { Vop3pMove<D, A> | "_e64" }
     let Accumulator = Like<Registers<1>, Vector = Agpr, Target = Agpr>;
@@ -272,7 +272,8 @@ isa_core::part! { matrix {
             41..50 ++ 0b0 => src1: read Source<B32>,
             59..61 => op_sel_hi: [u1; 2] = 0b11,
             is has_side_effect;
-            syntax "{mnemonic} {src0}, {src1}" any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]);
+            use UnusedHalves;
+            syntax "{mnemonic} {src0}, {src1}" any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] unused_halves);
         }
 
         family OfSmallFloats<D, Passes> { MfmaSmall<D, Passes> | "_e64" }

@@ -30,7 +30,7 @@ isa_core::part! { operands {
     }
 
     /// `N` accumulator registers.
-    #[on(cdna)] register Agpr "a" 0..256 range("[", ":", "]") macro a;
+    #[on(cdna)] register Agpr "a" | "acc" 0..256 range("[", ":", "]") macro a;
 
     let Scalar<N> = Sgpr<N> except(SRC_LDS_DIRECT) | on(gfx8: Ttmp<N> only(0..(13 - N)) + 112, _: Ttmp<N> + 108);
 

@@ -33,10 +33,12 @@ isa_core::part! { packed {
             text signs = any([" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"]);
         }
         use PackedHalves<Sources, OpSel, Mix>;
+        use UnusedSources<B, C>;
         // LLVM takes this bit for a selection of the result's half, so no compiled code shows that it is none.
         if (OpSel) { is moves_result if (op_sel_hi & 1 == 1); }
         if (OpSel) { text halves = any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"]); } else { text halves = ""; }
-        syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}") any(halves signs clamp(" clamp"));
+        syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}")
+            any(halves signs clamp(" clamp") unused_halves unused_sources);
     }
 
     family Packed<A, B, C = none, With = Plain, OpSel: bool = true> {

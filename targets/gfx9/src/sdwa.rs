@@ -31,15 +31,18 @@ isa_core::part! { sdwa {
         else { 32..40 ++ !55 ++ 0b0 ++ 51 ++ 0b0 => src0: read SdwaSource<Extends<A>> }
         /// The part of the first source that is read.
         48..51 => src0_sel: Part,
+        48..51 => src0_sel_code: u3 view,
         if (B) {
             if (With.Sdwa == Sdwa::UnshownSigns) { 9..17 ++ !63 ++ 0b0 ++ 60..62 => src1: read Unshown<B> }
             else if (B.Neg) { 9..17 ++ !63 ++ 0b0 ++ 60..62 => src1: read SdwaSource<B> }
             else { 9..17 ++ !63 ++ 0b0 ++ 59 ++ 0b0 => src1: read SdwaSource<Extends<B>> }
             /// The part of the second source that is read.
             56..59 => src1_sel: Part,
+            56..59 => src1_sel_code: u3 view,
         }
         .. => ignored,
-        text parts = any((" src0_sel:{src0_sel}" | input "") (" src1_sel:{src1_sel}" | input ""));
+        text parts = any((" src0_sel:{src0_sel}" | input " src0_sel:{src0_sel_code}" | input "")
+            (" src1_sel:{src1_sel}" | input " src1_sel:{src1_sel_code}" | input ""));
     }
 
     format SdwaResult<D, With> {
@@ -54,12 +57,15 @@ isa_core::part! { sdwa {
             40..43 => dst_sel: if(With.Sdwa == Sdwa::WholeResult: Part only(Dword), _: Part),
             /// What becomes of the rest of the destination.
             43..45 => dst_unused: Unused,
+            40..43 => dst_sel_code: u3 view,
+            43..45 => dst_unused_code: u2 view,
             keeps vdst if (dst_sel != Part::Dword && dst_unused == Unused::Preserve);
             is moves_result if (dst_sel != Part::Dword);
             45 => clamp: bool,
             #[on(gfx9)] if (D.Neg) { 46..48 => omod: Omod }
-            text tail = any(clamp(" clamp") ["{omod}"] (" dst_sel:{dst_sel}" | input "")
-                (" dst_unused:{dst_unused}" | input "") parts);
+            text tail = any(clamp(" clamp") ["{omod}"]
+                (" dst_sel:{dst_sel}" | input " dst_sel:{dst_sel_code}" | input "")
+                (" dst_unused:{dst_unused}" | input " dst_unused:{dst_unused_code}" | input "") parts);
         }
     }
 

@@ -34,6 +34,7 @@ isa_core::part! { valu {
     format Vop3<D, A, B, C, With, OpSelLength = 0>: 64 {
         use Vop3Word<D, With, OpSelLength>;
         use Bus<A, B, C, With>;
+        use UnusedSources<B, C>;
         // Each source is SRC, no half, NEG and ABS.
         if (With.Carry) {
             32..41 ++ 0b0 ++ 61 ++ 0b0 => src0: read SignedSource<First<A, With>>,
@@ -45,7 +46,7 @@ isa_core::part! { valu {
             50..59 ++ 0b0 ++ 63 ++ 10 => src2: read SignedSource<C>,
         }
         syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}")
-            any([" op_sel:{op_sel}"] clamp(" clamp") ["{omod}"]);
+            any([" op_sel:{op_sel}"] clamp(" clamp") ["{omod}"] unused_sources);
     }
 
     /// `v_writelane_b32`, whose lane does not come over the constant bus if it is in `m0`.
@@ -56,7 +57,8 @@ isa_core::part! { valu {
         41..50 ++ 0b0 => src1: read Source<ScalarOnly<B32>>,
         rule (src1 == M0 || isa_amdgpu::__private::bus_reads([(src0, 1), (src1, 1), (0, 0), (0, 0)], FreeRegister) <= 1)
             "it reads more scalars than the constant bus carries, which is one";
-        syntax "{mnemonic} {vdst}, {src0}, {src1}";
+        use UnusedSources<B32, none>;
+        syntax "{mnemonic} {vdst}, {src0}, {src1}" unused_sources;
     }
 
     // From gfx9 on, instructions that have no 32-bit encoding can have `op_sel`.
@@ -69,5 +71,5 @@ isa_core::part! { valu {
     family LongOnly<D, A, B = none, C = none, With = Plain> {
         Vop3<D, A, B, C, With, OpSelLength<D, A, B, C, With>> | "_e64",
     }
-    family WriteLane { Vop3Lane | "_e64" }
+    family WriteLane { Vop3Lane | "_e64" | "_e32" }
 } }

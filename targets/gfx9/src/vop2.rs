@@ -60,7 +60,7 @@ isa_core::part! { vop2 {
         }
     }
 
-    Vop2Literal {
+    WithConstant {
         0x24 => v_madmk_f16<F16, ConstantAs::Factor> { #[on(gfx9)] keeps vdst; },
         0x25 => v_madak_f16<F16, ConstantAs::Addend> { #[on(gfx9)] keeps vdst; },
         #[not(cdna3)] {

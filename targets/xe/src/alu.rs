@@ -66,7 +66,8 @@ isa_core::part! { alu {
         40..44 ++ 64..88 ++ 44..46 ++ 96..128 ++ 46 => src0: read OnlySource<Kind> covers(1 << size),
         is has_regions;
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF) "this instruction has no `bf` type";
-        syntax head "{src0}" options;
+        use FirstScalar;
+        syntax head "{src0}" scalars options;
     }
 
     /// One source, which is an immediate of 64 bits.
@@ -89,7 +90,10 @@ isa_core::part! { alu {
         is has_regions;
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF)
             "this instruction has no `bf` type";
-        syntax head "{src0} {src1}" options;
+        use FirstScalar;
+        96..98 ++ 113..120 => src1_region: u9 view,
+        #[on(Brw)] syntax head "{src0} {src1}" options;
+        #[on(Iga)] syntax head "{src0} {src1}" scalars (input size = Simd::S1, src1_region = 0 => "" | "") options;
     }
 
     Unary {

@@ -29,6 +29,10 @@ fn directive(name: &str) -> Option<Directive> {
 }
 
 impl Dialect for Mesa {
+    fn assigns(&self) -> bool {
+        true
+    }
+
     fn directive(&self, name: &str) -> Option<Directive> {
         directive(name)
     }
@@ -39,6 +43,10 @@ fn hex(digits: &str) -> Option<u64> {
 }
 
 impl Dialect for Iga64 {
+    fn assigns(&self) -> bool {
+        true
+    }
+
     fn directive(&self, name: &str) -> Option<Directive> {
         directive(name)
     }

@@ -4,7 +4,8 @@ isa_core::part! { flow {
     // 32 bits of bytes, from the branch itself.
     let Distance = offset<32, 1, 0>;
 
-    /// A double word of a register, which holds an address or a distance. A call's mask, or a second distance, is in the next.
+    /// A double word of a register, which holds an address or a distance. A call's mask, or a second distance, is in
+    /// the next.
     layout Pointer: 14 {
         case {
             0 => 1,
@@ -205,7 +206,7 @@ isa_core::part! { flow {
         #[on(Iga)] {
             text first = (exact dst_stride = 0 => "NoDstStride" | "");
             text guard = (exact predication | no_mask("(W) "));
-            syntax guard "{mnemonic}.{wait}" exact([width]) " {tokens}" options;
+            syntax guard "{mnemonic}.{wait}" exact([width]) (" {tokens}" | input "") options;
         }
         is has_side_effect;
     }

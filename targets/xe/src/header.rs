@@ -81,6 +81,12 @@ isa_core::part! { header {
             #[on(Brw)] syntax "@{distance} ${token}";
             #[on(Iga)] syntax "@{distance},${token}";
         }
+        #[on(Iga)] #[input] case {
+            4..7 => distance: u3, 0..4 => token: u4, 7 => 1,
+            syntax ("A" | "F" | "I" | "L") "@{distance},${token}";
+            rule (false)
+                "beside a token, a distance cannot name this pipe; put one of the two on a `sync.nop` in front";
+        }
         /// Waits for the instruction that is `distance` back in a pipe.
         case distance { 3..7 => pipe: Pipe, 0..3 => distance: u3 except(0), 7 => 0, syntax "{pipe}@{distance}"; }
         /// Waits until a token's result is written.

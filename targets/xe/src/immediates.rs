@@ -5,6 +5,7 @@ isa_core::part! { immediates {
     #[on(Iga)] custom Float<Bits>: Bits = crate::literal::IgaFloat<Bits> accepts(float);
     #[on(Brw)] custom Quarters: 32 = crate::literal::BrwQuarters accepts(integer);
     #[on(Iga)] let Quarters = u32;
+    #[on(Brw)] custom HexDoubleWord: 32 = crate::literal::BrwHexDoubleWord accepts(integer);
 
     // The vendors' text may give an integer with either sign: `65535W` is -1.
     let Word = i16 | input(u16);
@@ -30,7 +31,8 @@ isa_core::part! { immediates {
         case d {
             0..4 => Type::D, 4..36 => value: i32 | input(u32),
             is literal = Literal::DoubleWord;
-            #[on(Brw)] syntax glued("{value}") "D";
+            #[on(Brw)] 4..36 => hex: HexDoubleWord view,
+            #[on(Brw)] syntax (glued("{value}") "D" | input "{hex}");
             #[on(Iga)] syntax "{value}:d";
         }
         /// An unsigned word.

@@ -34,6 +34,7 @@ mod flow;
 mod header;
 mod immediates;
 mod literal;
+mod load_store;
 mod math;
 mod messages;
 mod operands;
@@ -45,7 +46,7 @@ mod ternary;
 isa_core::isa! {
     include header::header, operands::operands, immediates::immediates, alu::alu, ternary::ternary, boolean::boolean,
         math::math, systolic::systolic, flow::flow, messages::messages, send::send, compaction::compaction,
-        effects::effects, properties::properties;
+        load_store::load_store, effects::effects, properties::properties;
 
     /// Xe-HPG, which Intel's tools also call DG2 and 12p71.
     target XeHpg = "xe-hpg" padding(0x60, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
@@ -53,7 +54,7 @@ isa_core::isa! {
     /// What Mesa printed up to 26.1.
     syntax Brw = "brw" comments("//") terminator(";") checked dialect(dialect::Mesa);
     /// What Intel's tools print.
-    syntax Iga = "iga" comments("//") checked dialect(dialect::Iga64);
+    syntax Iga = "iga" comments("//") c_expressions checked dialect(dialect::Iga64);
 }
 
 // These come after the declaration, whose macro `r!` they use.

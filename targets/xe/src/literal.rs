@@ -105,6 +105,10 @@ impl<const BITS: usize> IgaFloat<BITS> {
     fn magnitude(cursor: &mut Cursor<'_>) -> Option<u64> {
         let format = Self::FORMAT;
         let start = cursor.position();
+        if let Some(value) = cursor.hex_float() {
+            let bits = format.encode(&value.into_operand()).ok().filter(|_| value.is_finite());
+            return bits.or_else(|| cursor.refuse(start, "its type cannot hold that value exactly"));
+        }
         if let Some(text) = cursor.float_text() {
             let value: f64 = text.parse().ok()?;
             let is_zero = !text.split(['e', 'E']).next()?.contains(|digit| matches!(digit, '1'..='9'));
@@ -147,7 +151,8 @@ impl<const BITS: usize> Custom for IgaFloat<BITS> {
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
         let start = cursor.position();
-        let hex = cursor.word().and_then(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")));
+        let word = if cursor.hex_float().is_some() { None } else { cursor.word() };
+        let hex = word.and_then(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")));
         let bits = match hex {
             Some(digits) => Self::FORMAT.bits(digits)?,
             None => {
@@ -183,6 +188,27 @@ impl Custom for BrwQuarters {
 
     fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
         Format(32).bits(digits_before("VF", cursor)?)
+    }
+}
+
+/// A double word in hex in brw syntax, whose suffix looks like one more digit: `0x10D` is 16.
+pub struct BrwHexDoubleWord;
+
+impl Custom for BrwHexDoubleWord {
+    fn encode(operand: &Operand) -> Result<u64, &'static str> {
+        word(operand)
+    }
+
+    fn decode(bits: u64) -> Operand {
+        bits.into_operand()
+    }
+
+    fn print(bits: u64, text: &mut Text) {
+        let _ = write!(text, "{bits:#x}D");
+    }
+
+    fn parse(cursor: &mut Cursor<'_>) -> Option<u64> {
+        Format(32).bits(digits_before("D", cursor)?)
     }
 }
 

@@ -30,7 +30,8 @@ isa_core::part! { math {
         /// The second source, which no function reads. Mesa gives it a type and a region.
         88..92 ++ 96..122 => src1: Regioned<Arithmetic> covers(1 << size) = 0,
         #[on(Brw)] syntax head "{src0} {src1}" options;
-        #[on(Iga)] syntax head "{src0}" exact([" {src1}"]) options;
+        use FirstScalar;
+        #[on(Iga)] syntax head "{src0}" scalars exact([" {src1}"]) options;
     }
 
     /// A function of an immediate.

@@ -18,10 +18,14 @@ isa_core::part! { messages {
     modifier AddressType: 2 { #[default] Flat "flat", Bss "bss", Ss "ss", Bti "bti" }
 
     /// The size of a datum in memory, and in the register if that differs.
-    modifier DataSize: 3 { D8 "d8", D16 "d16", D32 "d32", D64 "d64", D8U32 "d8u32", D16U32 "d16u32", D16Bf32 "d16bf32" }
+    modifier DataSize: 3 {
+        D8 "d8", D16 "d16", D32 "d32", D64 "d64", D8U32 "d8u32", D16U32 "d16u32", D16Bf32 "d16bf32" / "d16u32h",
+    }
 
     /// How many data there are for each address.
-    modifier Vector: 3 { #[default] V1, V2, V3, V4, V8, V16, V32, V64 }
+    modifier Vector: 3 {
+        #[default] V1 "V1" / "" | "x1", for n in [2, 3, 4, 8, 16, 32, 64] { "V{n}" "V{n}" / "x{n}" },
+    }
 
     /// The components that are loaded or stored.
     modifier Components: 4 {
@@ -31,22 +35,26 @@ isa_core::part! { messages {
 
     /// How a load uses L1 and L3: uncached, cached, streaming, or invalidated after reading.
     modifier LoadCache: 3 {
-        #[default] State "L1STATE_L3MOCS", UcUc "L1UC_L3UC", UcC "L1UC_L3C", CUc "L1C_L3UC",
-        CC "L1C_L3C", SUc "L1S_L3UC", SC "L1S_L3C", IarC "L1IAR_L3C",
+        #[default] State "L1STATE_L3MOCS" / "df.df", UcUc "L1UC_L3UC" / "uc.uc", UcC "L1UC_L3C" / "uc.ca",
+        CUc "L1C_L3UC" / "ca.uc", CC "L1C_L3C" / "ca.ca", SUc "L1S_L3UC" / "st.uc", SC "L1S_L3C" / "st.ca",
+        IarC "L1IAR_L3C" / "ri.ca",
     }
 
     /// How a store or an atomic uses L1 and L3: uncached, written through, streaming, or written back.
     modifier StoreCache: 3 {
-        #[default] State "L1STATE_L3MOCS", UcUc "L1UC_L3UC", UcWb "L1UC_L3WB", WtUc "L1WT_L3UC",
-        WtWb "L1WT_L3WB", SUc "L1S_L3UC", SWb "L1S_L3WB", WbWb "L1WB_L3WB",
+        #[default] State "L1STATE_L3MOCS" / "df.df", UcUc "L1UC_L3UC" / "uc.uc", UcWb "L1UC_L3WB" / "uc.wb",
+        WtUc "L1WT_L3UC" / "wt.uc", WtWb "L1WT_L3WB" / "wt.wb", SUc "L1S_L3UC" / "st.uc", SWb "L1S_L3WB" / "st.wb",
+        WbWb "L1WB_L3WB" / "wb.wb",
     }
 
     /// An atomic operation of the load-store cache.
     modifier Atomic: 6 {
-        Inc = 8 "atomic_inc", Dec "atomic_dec", Load "atomic_load", Store "atomic_store", Add "atomic_add",
-        Sub "atomic_sub", Min "atomic_min", Max "atomic_max", UMin "atomic_umin", UMax "atomic_umax",
-        CmpXchg "atomic_cmpxchg", FAdd "atomic_fadd", FSub "atomic_fsub", FMin "atomic_fmin", FMax "atomic_fmax",
-        FCmpXchg "atomic_fcmpxchg", And "atomic_and", Or "atomic_or", Xor "atomic_xor",
+        Inc = 8 "atomic_inc" / "atomic_iinc", Dec "atomic_dec" / "atomic_idec", Load "atomic_load",
+        Store "atomic_store", Add "atomic_add" / "atomic_iadd", Sub "atomic_sub" / "atomic_isub",
+        Min "atomic_min" / "atomic_smin", Max "atomic_max" / "atomic_smax", UMin "atomic_umin", UMax "atomic_umax",
+        CmpXchg "atomic_cmpxchg" / "atomic_icas", FAdd "atomic_fadd", FSub "atomic_fsub", FMin "atomic_fmin",
+        FMax "atomic_fmax", FCmpXchg "atomic_fcmpxchg" / "atomic_fcas", And "atomic_and", Or "atomic_or",
+        Xor "atomic_xor",
     }
 
     /// How far a fence reaches.

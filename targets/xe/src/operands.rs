@@ -81,7 +81,8 @@ isa_core::part! { operands {
         when (sub == 0 || !matches!(register, 0x40..0x60 | 0xa0 | 0xd0..0xe0));
         #[on(Brw)] text place = "{register}" [".{sub}"];
         #[on(Iga)] text place = "{register}"
-                (input ".{sub}" | if (sub != 0 || (register != NULL && register != CE && register != IP)) => ".{sub}" | "");
+                (input ".{sub}"
+                | if (sub != 0 || (register != NULL && register != CE && register != IP)) => ".{sub}" | "");
         #[on(Brw)] text kind = "{ty}";
         #[on(Iga)] text kind = ":{ty}";
     }
@@ -99,7 +100,7 @@ isa_core::part! { operands {
             fix addresses = A0;
             fix first = 0;
             #[on(Brw)] syntax "g[a0" (input ".{address}" | address = 0 => "" | ".{address}") [" {offset}"] "]";
-            #[on(Iga)] syntax "r[a0.{address}" [",{offset}"] "]";
+            #[on(Iga)] syntax "r[a0." glued("{address}") (input "{offset}" | [",{offset}"]) "]";
         }
     }
 
@@ -160,23 +161,40 @@ isa_core::part! { operands {
         }
     }
 
+    // A source without a region. It is a scalar if it names an element, or if the instruction has one channel.
+    format Unshaped {
+        #[on(Iga)] text bare = (
+            region = Region::V0W1H0 => ("{register}.{sub}" | register = CE => "ce" | register = IP => "ip")
+            | "{register}"
+        );
+    }
+
     format Direct<Types> {
         use Element<Types>;
         12..20 ++ 6 => register: Register from(crate::extents::start(register, ty, sub))
             covers(crate::extents::regioned(register, outer, ty, sub, region)),
         20 => 0,
+        use Unshaped;
         when (region < Region::VxW1H0);
     }
 
     layout Regioned<Kind>: 30 {
         use Modifiers<Kind, At = 28>;
         4..6 ++ 21..28 => region: Region = Region::V1W1H0,
-        syntax sign place "{region}" kind;
+        #[on(Brw)] syntax sign place "{region}" kind;
+        #[on(Iga)] syntax sign (place "{region}" | input bare) kind;
         case { use Direct<Bytes4>; }
         case { use Direct<Bytes2>; }
         case { use Direct<Bytes8>; }
         case { use Direct<Bytes1>; }
-        case { use Addressed; }
-        #[input] case { use PastTheEnd; 20 => 0, }
+        case { use Addressed; text bare = (region = Region::V1W1H0 => place); }
+        #[input] case { use PastTheEnd; use Unshaped; 20 => 0, }
+    }
+
+    // With one channel, a source whose text has no region is a scalar. All bits of that region are zero.
+    format FirstScalar {
+        64..66 ++ 81..88 => src0_region: u9 view,
+        #[on(Brw)] text scalars = "";
+        #[on(Iga)] text scalars = (input size = Simd::S1, src0_region = 0 => "" | "");
     }
 }}

@@ -3,11 +3,12 @@
 isa_core::part! { send {
     let Payload = Grf<_> + 256 | Arf only(NULL);
 
-    format Send: 128 {
+    format Send<Conditional: bool = false>: 128 {
         use Header<OutOfOrder>;
         use Answers;
         use Touches;
         use Recipients;
+        use LoadStoreText;
         is engine = Engine::Message;
         /// Sends the message once for each thread of a fused pair.
         33 => serialize: bool,
@@ -51,6 +52,10 @@ isa_core::part! { send {
         rule (src1 != NULL || src1_len == 0) "a null source has no length";
         rule (ex_desc_in_a0 == 0 || ex_bso == 1 || src1_len == 0) "without `bindless`, the length of source 1 is in the register";
 
+        // The aliases have a text of their own.
+        if (Conditional) { text name = (output "{mnemonic}" | input "sendc"); }
+        else { text name = (output "{mnemonic}" | input "send"); }
+
         #[on(Brw)] {
             text extra = any(serialize(" FusionCtrl") eot(" EOT") (exact ex_desc_in_a0 = 1, cps = 1 => " CPS" | ""));
             text bindless = (ex_desc_in_a0 = 1, ex_bso = 1 => " src1_len = {src1_len} ex_bso" | "");
@@ -63,7 +68,7 @@ isa_core::part! { send {
                 | address_type = AddressType::Bti => " BTI "
                     (ex_desc_in_a0 = 0 => "{table_index} base_offset {table_offset}" | "0 base_offset 0")
                 | if (address_type == AddressType::Bss || address_type == AddressType::Ss) => " surface_state_index " (ex_desc_in_a0 = 0 => "{state_index}" | "0"));
-            syntax guard "{mnemonic}" debug "({size}) " glued("{dst}") "UD " glued("{src0}") "UD " glued("{src1}") "UD "
+            syntax guard name debug "({size}) " glued("{dst}") "UD " glued("{src0}") "UD " glued("{src1}") "UD "
                 (desc_in_a0 = 1 => "a0<0>UD" | desc_in_a0 = 0 => "{desc:#010x}") " "
                 (ex_desc_in_a0 = 1 => "a0" [".{ex_desc_dword}"] "<0>UD" | ex_desc_in_a0 = 0 => "{ex_desc:#010x}") " "
                 ("{message}" (
@@ -78,17 +83,23 @@ isa_core::part! { send {
                 (ex_desc_in_a0 = 1, ex_bso = 1 => "ExBSO" | "") (ex_desc_in_a0 = 1, cps = 1 => "CPS" | ""));
             // Beside a token, a distance counts all pipes.
             text dependency = (waits_and_takes = 1 => "A{swsb}" | waits_and_takes = 0 => ["{swsb}"]);
-            syntax guard "{mnemonic}.{sfid}" width " {dst} {src0} {src1}"
+            text plain = name ".{sfid}" width " {dst} {src0} {src1}"
                 (if (ex_desc_in_a0 == 0 || ex_bso == 1) => ":{src1_len}" | "") " "
                 (ex_desc_in_a0 = 1 => "a0.{ex_desc_dword}" | ex_desc_in_a0 = 0 => "{ex_desc_high:#X}") " "
-                (desc_in_a0 = 1 => "a0.0" | desc_in_a0 = 0 => "{desc:#010X}") options;
+                (desc_in_a0 = 1 => "a0.0" | desc_in_a0 = 0 => "{desc:#010X}");
+            syntax guard (plain | input load_store) options;
         }
     }
 
     Send {
         /// Sends a message to a shared function.
-        0x31 => send,
+        0x31 => send
+            alias load alias load_strided alias load_quad alias store alias store_strided alias store_quad
+            alias store_uncompressed alias atomic_iinc alias atomic_idec alias atomic_load alias atomic_store
+            alias atomic_iadd alias atomic_isub alias atomic_smin alias atomic_smax alias atomic_umin alias atomic_umax
+            alias atomic_icas alias atomic_fadd alias atomic_fsub alias atomic_fmin alias atomic_fmax alias atomic_fcas
+            alias atomic_and alias atomic_or alias atomic_xor,
         /// Sends a message once the threads before this one, in pixel order, have finished.
-        0x32 => sendc { is has_side_effect; },
+        0x32 => sendc<Conditional = true> { is has_side_effect; },
     }
 }}

@@ -39,11 +39,14 @@ isa_core::part! { ternary {
             #[on(Brw)] text shape = (stride = 0 => "<0,1,0>" | stride = 1 => "<1,1,1>" | stride = 2 => "<2,1,2>" | stride = 3 => "<4,1,4>"
                 | input stride = 1 => "<8,8,1>" | input stride = 1 => "<4,4,1>");
             #[on(Iga)] text shape = "<{stride}>";
+            #[on(Iga)] text bare = (stride = 0 => "{register}.{sub}" | "{register}");
         } else {
             4..6 ++ 20..22 => strides: Strides,
             text shape = "{strides}";
+            #[on(Iga)] text bare = (strides = 0 => "{register}.{sub}" | "{register}");
         }
-        syntax sign place shape kind;
+        #[on(Brw)] syntax sign place shape kind;
+        #[on(Iga)] syntax sign (place shape | input bare) kind;
         case { use TernaryElement<Bytes4, Last>; }
         case { use TernaryElement<Bytes2, Last>; }
         case { use TernaryElement<Bytes8, Last>; }
@@ -67,7 +70,13 @@ isa_core::part! { ternary {
         36..40 ++ 48..64 => dst: write TernaryDestination covers(1 << size),
         rule (TakesBf || dst.ty != Type::BF && src0.ty != Type::BF && src1.ty != Type::BF && src2.ty != Type::BF)
             "this instruction has no `bf` type";
-        syntax head "{src0} {src1} {src2}" options;
+        64..66 ++ 35 ++ 43 => src0_strides: u4 view,
+        96..98 ++ 83 ++ 91 => src1_strides: u4 view,
+        112..114 => src2_stride: u2 view,
+        #[on(Brw)] syntax head "{src0} {src1} {src2}" options;
+        // As in `FirstScalar`.
+        #[on(Iga)] syntax head "{src0} {src1} {src2}" (input size = Simd::S1 => (src0_strides = 0 => "" | "")
+            (src1_strides = 0 => "" | "") (src2_stride = 0 => "" | "") | "") options;
     }
 
     /// Three sources, of which the first and the last may be 16-bit immediates.

@@ -10,7 +10,7 @@ use crate::module::{Cause, Definition, Fault, Globals, Slot, Symbol};
 use crate::operand::Label;
 
 impl<T: Target> Pass<'_, T> {
-    pub(super) fn finish(&mut self) {
+    pub(super) fn finish(&mut self, source: &str) {
         self.check_zeros_are_filled();
         self.settle(self.output.current);
         self.pasted.append(&mut self.follower.moved);
@@ -31,7 +31,7 @@ impl<T: Target> Pass<'_, T> {
         }
         // After an error an object lacks its symbols, and so would seem to lack their labels.
         if self.errors.is_empty() || self.directives.is_none() {
-            self.resolve();
+            self.resolve(source);
         }
         if self.output.first_distance.is_some() {
             for section in self.output.module.sections.iter_mut().filter(|section| section.is_code()) {
@@ -40,7 +40,7 @@ impl<T: Target> Pass<'_, T> {
         }
     }
 
-    fn resolve(&mut self) {
+    fn resolve(&mut self, source: &str) {
         // After an error the offsets are wrong, and so would be what is said about distances.
         let is_sound = self.errors.is_empty();
         let module = &mut self.output.module;
@@ -58,21 +58,22 @@ impl<T: Target> Pass<'_, T> {
             _ => is_sound,
         };
         for fault in faults.iter().filter(is_new).take(MAX_ERRORS) {
-            let error = self.diagnostic(fault);
+            let error = self.diagnostic(fault, source);
             self.errors.push(error);
         }
         for it in relocations.iter().filter(|_| self.directives.is_none()).take(MAX_ERRORS) {
             let place = if matches!(it.slot, Slot::Data(_)) { "data" } else { "an operand" };
             let message = format!(
-                "raw code has no address for {place} to hold; subtract a label, or assemble an object with `--emit object`"
+                "raw code has no address for {place} to hold; subtract a label, \
+                or assemble an object with `--emit object`"
             );
             self.errors.push(Diagnostic::new(it.span.start as usize..it.span.end as usize, message));
         }
     }
 
-    fn diagnostic(&self, fault: &Fault) -> Diagnostic {
+    fn diagnostic(&self, fault: &Fault, source: &str) -> Diagnostic {
         let name =
-            |label: Label| format!("`{:.64}`", self.output.names.origin(label).map_or(".", |span| &self.source[span]));
+            |label: Label| format!("`{:.64}`", self.output.names.origin(label).map_or(".", |span| &source[span]));
         Diagnostic::new(fault.span.start as usize..fault.span.end as usize, fault.cause.words(name))
     }
 

@@ -1,40 +1,35 @@
 //! One pass over a source: its labels, instructions and directives.
 
 mod finish;
+mod instruction;
+mod listed;
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
-use isa_tables::Flow;
-
-use super::addresses::{Kind, Line as ListedLine, Reference};
 use super::follow::Follower;
-use super::memo::{self, Known, Memo};
-use super::names::{self, Symbolic};
+use super::input::{Growing, Input};
+use super::macros::{Macros, Surroundings, Turn};
+use super::memo::{self, Memo};
 use super::output::Output;
 use super::raw::{Effect, Sections};
-use super::scan::{Item, Scanner, Statement};
-use super::statement::Read;
-use super::symbolic::{self, Unknown};
-use super::{Assembly, Diagnostic, Directives, Line, MAX_ERRORS, directive};
-use crate::declared::{Heading, Target};
-use crate::module::{Aim, Definition, Fact, Fixup, Module, Note, Place, Section, Slot};
+use super::scan::{Item, Scanner, Statement, first_word, is_assignment};
+use super::{Assembly, Diagnostic, Directives, Files, Line, MAX_ERRORS, Quoted, Source, directive, names};
+use crate::declared::Target;
+use crate::module::expansion::{Origin, Piece};
+use crate::module::{Definition, Fact, Module, Note, Place, Section};
 use crate::operand::Label;
-use crate::parse::Parsed;
-use crate::text::{Cursor, is_name_byte};
+use crate::text::Cursor;
 
 /// So many statements are scanned before any of them is assembled.
 const LOOKAHEAD: usize = 32;
 
 pub(super) struct Pass<'a, T: Target> {
     syntax: T::Syntax,
-    /// With plain blanks in place of unusual ones.
-    source: &'a str,
-    /// As it was typed, for strings and blocks.
-    typed: &'a str,
+    files: Option<&'a dyn Files>,
+    macros: Macros,
     /// Raw code has none.
     directives: Option<&'a mut dyn Directives>,
     output: Output,
@@ -52,19 +47,20 @@ pub(super) struct Pass<'a, T: Target> {
 }
 
 impl<'a, T: Target> Pass<'a, T> {
-    /// The assembly lacks its bytes, which are in the module.
+    /// Returns the errors too. The assembly lacks its bytes, which are in the module.
     pub fn run(
         syntax: T::Syntax,
-        [source, typed]: [&'a str; 2],
+        source: Source<'a>,
+        mut text: Growing<'_>,
         directives: Option<&'a mut dyn Directives>,
         keeps_notes: bool,
-    ) -> Result<(Module, Assembly), Vec<Diagnostic>> {
+    ) -> (Module, Assembly, Vec<Diagnostic>) {
         let mut pass = Self {
             syntax,
-            source,
-            typed,
+            files: source.files,
+            macros: Macros::default(),
             directives,
-            output: Output::new(T::tables(syntax), T::PADDING),
+            output: Output::new(T::tables(syntax), T::PADDING, source.chip),
             raw: Sections::new(),
             errors: Vec::new(),
             warnings: Vec::new(),
@@ -76,58 +72,141 @@ impl<'a, T: Target> Pass<'a, T> {
             keeps_notes,
             has_stand_ins: false,
         };
-        pass.read();
-        let Self {
-            output: Output { module, origins, .. }, errors, warnings, statements, pasted, has_stand_ins, ..
-        } = pass;
-        let assembly = Assembly { bytes: Vec::new(), warnings, statements, origins, pasted, has_stand_ins };
-        if errors.is_empty() { Ok((module, assembly)) } else { Err(errors) }
+        pass.macros.enter(0..text.len(), false);
+        if !source.symbols.is_empty() {
+            let set = |(name, value): &(String, i64)| format!(".set {}, {value}\n", Quoted(name.as_bytes()));
+            let piece = Piece { start: 0, call: 0..0, origin: Origin::File("<symbols>".into()) };
+            pass.insert(&mut text, &String::from_iter(source.symbols.iter().map(set)), [piece].into(), false);
+        }
+        pass.read_all(&mut text);
+        let Self { output, errors, warnings, statements, pasted, has_stand_ins, .. } = pass;
+        let Output { mut module, origins, .. } = output;
+        let expansion = text.finish();
+        module.expansion = expansion.clone();
+        (
+            module,
+            Assembly { bytes: Vec::new(), warnings, statements, origins, pasted, has_stand_ins, expansion },
+            errors,
+        )
     }
 
-    fn read(&mut self) {
-        let mut scanner = Scanner::new(self.source, self.output.isa);
+    fn insert(&mut self, text: &mut Growing<'_>, new: &str, pieces: Vec<Piece>, can_be_left: bool) {
+        match text.append(new, pieces) {
+            Ok(range) => self.macros.enter(range, can_be_left),
+            Err(error) => self.errors.push(error),
+        }
+    }
+
+    fn read_all(&mut self, text: &mut Growing<'_>) {
+        while let Some(range) = self.macros.current() {
+            if self.errors.len() >= MAX_ERRORS {
+                return;
+            }
+            if let Turn::Insert { text: new, pieces, can_be_left } = self.read(text, range) {
+                self.insert(text, &new, pieces, can_be_left);
+            }
+        }
+        self.errors.extend(self.macros.unclosed());
+        // What was left unread would seem to be missing.
+        if self.errors.is_empty() || !self.macros.has_stopped() {
+            self.finish(text.input().plain);
+        }
+    }
+
+    /// Reads a range until another is to be read.
+    fn read(&mut self, text: &Growing<'_>, range: Range<usize>) -> Turn {
+        let input = text.input();
+        let mut scanner = Scanner::new(&input.plain[..range.end], range.start, self.output.isa);
         let mut scratch = String::new();
         let mut lines = Vec::new();
         while self.errors.len() < MAX_ERRORS {
             while lines.len() < LOOKAHEAD
-                && let Some(span) = scanner.plain_line()
+                && let Some(span) = scanner.plain_line(|line| self.macros.starts(line))
             {
-                lines.push((memo::hash(&self.source.as_bytes()[span.clone()]), span));
+                lines.push((memo::hash(&input.plain.as_bytes()[span.clone()]), span));
             }
-            self.memo.warm(lines.iter().map(|(hash, _)| *hash), self.source.as_bytes());
+            self.memo.warm(lines.iter().map(|(hash, _)| *hash), input.plain.as_bytes());
             let is_full = lines.len() == LOOKAHEAD;
             for (hash, span) in lines.drain(..) {
-                if self.recall(hash, span.clone()).is_none() {
+                if self.recall(input, hash, span.clone()).is_none() {
                     let statement = Statement { span, is_broken: false, listed: None, body_end: 0 };
-                    self.take(Ok(Item::Statement(statement)), &mut scratch);
+                    self.take(input, Item::Statement(statement), &mut scratch);
                 }
             }
-            if !is_full {
-                let Some(item) = scanner.next().transpose() else { return self.finish() };
-                self.take(item, &mut scratch);
+            if is_full {
+                continue;
+            }
+            match self.next(input, &mut scanner, &mut scratch) {
+                Ok(Turn::GoOn) => {}
+                Ok(turn) => return turn,
+                Err(error) if self.macros.has_stopped() => {
+                    self.errors.push(error);
+                    break;
+                }
+                Err(error) => self.errors.push(error),
             }
         }
+        Turn::Switch
+    }
+
+    /// Takes a label or a statement that is not a plain line.
+    #[inline]
+    fn next<'t>(
+        &mut self,
+        input: Input<'t>,
+        scanner: &mut Scanner<'t>,
+        scratch: &mut String,
+    ) -> Result<Turn, Diagnostic> {
+        let Some(item) = scanner.next(|text| self.macros.starts(text))? else {
+            self.macros.leave();
+            return Ok(Turn::Switch);
+        };
+        if let Item::Statement(statement) = &item
+            && let written = &input.plain[statement.span.clone()]
+            && (written.starts_with('.') || self.macros.starts(written))
+            && !is_assignment(written)
+        {
+            let text = keeping_strings(statement.text(input.plain, self.output.isa.syntax, scratch), input, statement);
+            let word = first_word(written);
+            let mut line = Line::new(&text, word.len(), statement.span.start, &mut self.output);
+            let mut around = Surroundings { input, scanner, directives: self.directives.as_deref(), files: self.files };
+            match self.macros.statement(word, &mut line, &mut around)? {
+                Some(Turn::Warn(message)) => {
+                    self.warn(statement.span.clone(), &message);
+                    return Ok(Turn::GoOn);
+                }
+                Some(turn) => return Ok(turn),
+                None => {}
+            }
+        }
+        self.take(input, item, scratch);
+        Ok(Turn::GoOn)
     }
 
     /// Repeats a statement that has come before, where nothing else is to be done for it.
     #[inline(always)]
-    fn recall(&mut self, hash: u32, span: Range<usize>) -> Option<()> {
+    fn recall(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<()> {
         let section = self.output.section();
         let is_usual = !self.keeps_notes && self.raw.reopened.is_none() && self.follower.zeros.is_none();
-        let known = self.memo.find(hash, span.clone(), self.source.as_bytes()).filter(|_| is_usual)?;
+        let known = self.memo.find(hash, span.clone(), input.plain.as_bytes()).filter(|_| is_usual)?;
         section.push(known.bytes, known.size.into());
         self.statements.push([span.start, span.end, section.bytes.len()].map(|at| at as u32));
         Some(())
     }
 
-    fn take(&mut self, item: Result<Item, Diagnostic>, scratch: &mut String) {
+    fn take(&mut self, input: Input<'_>, item: Item, scratch: &mut String) {
+        let enters_section = |it: &Statement| first_word(&input.plain[it.span.clone()]) == ".section";
+        let is_data = |it: &Statement| input.plain[it.span.clone()].starts_with('.') && !enters_section(it);
+        if self.raw.is_in_data && if let Item::Statement(it) = &item { is_data(it) } else { true } {
+            return;
+        }
         let hash = match &item {
-            Ok(Item::Statement(Statement { span, is_broken: false, .. })) if !span.is_empty() => {
-                Some(memo::hash(&self.source.as_bytes()[span.clone()]))
+            Item::Statement(Statement { span, is_broken: false, .. }) if !span.is_empty() => {
+                Some(memo::hash(&input.plain.as_bytes()[span.clone()]))
             }
             _ => None,
         };
-        match item.and_then(|item| self.item(item, hash, scratch)) {
+        match self.item(input, item, hash, scratch) {
             Ok(span) => self.statements.push([span.start, span.end, self.output.len()].map(|at| at as u32)),
             Err(error) => self.errors.push(error),
         }
@@ -135,15 +214,22 @@ impl<'a, T: Target> Pass<'a, T> {
 
     /// Returns its span.
     #[inline]
-    fn item(&mut self, item: Item, hash: Option<u32>, scratch: &mut String) -> Result<Range<usize>, Diagnostic> {
+    fn item(
+        &mut self,
+        input: Input<'_>,
+        item: Item,
+        hash: Option<u32>,
+        scratch: &mut String,
+    ) -> Result<Range<usize>, Diagnostic> {
         let offset = self.output.len();
         let is_label = matches!(item, Item::Label(_));
         let span = match item {
             Item::Label(name) => {
                 self.check_zeros_are_filled();
-                self.define(name.clone()).map(|()| name.start..name.end + 1)?
+                self.define(input, name.clone())?;
+                name.start..name.end + input.plain[name.end..].find(':').map_or(0, |colon| colon + 1)
             }
-            Item::Statement(statement) => self.placed(&statement, hash, scratch).map(|()| statement.span)?,
+            Item::Statement(statement) => self.placed(input, &statement, hash, scratch).map(|()| statement.span)?,
         };
         let message = "raw code cannot go back to an earlier section; put the lines of each section together";
         match self.raw.reopened.take_if(|_| is_label || self.output.len() > offset) {
@@ -154,7 +240,13 @@ impl<'a, T: Target> Pass<'a, T> {
 
     /// Assembles a statement, and notes where the listing had it.
     #[inline]
-    fn placed(&mut self, statement: &Statement, hash: Option<u32>, scratch: &mut String) -> Result<(), Diagnostic> {
+    fn placed(
+        &mut self,
+        input: Input<'_>,
+        statement: &Statement,
+        hash: Option<u32>,
+        scratch: &mut String,
+    ) -> Result<(), Diagnostic> {
         let listed = statement.listed.as_ref();
         let address = listed.and_then(|listed| self.follower.address_of(listed));
         if let Some(address) = address {
@@ -162,15 +254,15 @@ impl<'a, T: Target> Pass<'a, T> {
         }
         let section = self.output.current;
         let offset = self.output.len();
-        let known = hash.and_then(|hash| self.memo.find(hash, statement.span.clone(), self.source.as_bytes()));
+        let known = hash.and_then(|hash| self.memo.find(hash, statement.span.clone(), input.plain.as_bytes()));
         match known.filter(|known| listed.is_none_or(|listed| listed.is_now(&known.bytes[..known.size.into()]))) {
             Some(known) => {
                 let (bytes, size) = (known.bytes, known.size);
                 self.push(statement, bytes, size.into());
             }
             None => {
-                let text = statement.text(self.source, self.output.isa.syntax, scratch);
-                self.statement(statement, text, address, hash)?;
+                let text = statement.text(input.plain, self.output.isa.syntax, scratch);
+                self.statement(input, statement, text, address, hash)?;
             }
         }
         if self.output.current != section {
@@ -179,65 +271,56 @@ impl<'a, T: Target> Pass<'a, T> {
         if self.output.section().kind == Section::ZEROS {
             return self.output.keep_zeros().map_err(|why| Diagnostic::new(statement.span.clone(), why));
         }
-        let code = self.output.section().bytes.get(offset..).unwrap_or_default();
-        if let (Some(listed), Some(address), [_, ..]) = (listed, address, code) {
-            let kind = if listed.is_empty() || listed.is_now(code) { Kind::Unchanged } else { Kind::Edited };
-            let size = if listed.is_empty() { code.len() as u32 } else { listed.size };
-            self.follower.add_line(ListedLine { address, size, offset: offset as u32, kind }, listed.is_ours());
-        } else if self.follower.zeros.as_ref().is_some_and(|zeros| *zeros != statement.span) {
-            self.check_zeros_are_filled();
-        }
+        self.follow(statement, address, offset);
         Ok(())
     }
 
     #[inline(never)]
     fn statement(
         &mut self,
+        input: Input<'_>,
         statement: &Statement,
         text: &str,
         address: Option<u64>,
         hash: Option<u32>,
     ) -> Result<(), Diagnostic> {
-        let name = text.bytes().take_while(|&byte| is_name_byte(byte)).count();
-        let is_assignment =
-            name != 0 && matches!(text.as_bytes()[name..].trim_ascii_start(), [b'=', next, ..] if *next != b'=');
-        let done = if text.starts_with('.') && !is_assignment {
-            self.directive(statement, text, name)
-        } else {
+        let isa = self.output.isa;
+        let done = match is_assignment(text) {
+            false if text.starts_with('.') => self.directive(input, statement, text, first_word(text).len()),
+            false => self.instruction(input, statement, text, address, hash),
+            true if isa.dialect.is_some_and(|dialect| dialect.assigns()) => self.directive(input, statement, text, 0),
             // A template may start like an assignment.
-            let read = self.instruction(statement, text, address, hash);
-            if read.is_err() && is_assignment && self.output.isa.syntax.expressions {
-                self.directive(statement, text, 0)
-            } else {
-                read
-            }
+            true => self.instruction(input, statement, text, address, hash).or_else(|error| {
+                if isa.syntax.expressions { self.directive(input, statement, text, 0) } else { Err(error) }
+            }),
         };
-        done.or_else(|error| self.heading(statement).unwrap_or(Err(error)))
+        done.or_else(|error| self.heading(input, statement).unwrap_or(Err(error)))
     }
 
-    /// An assignment has a `name` of no bytes.
-    fn directive(&mut self, statement: &Statement, text: &str, name: usize) -> Result<(), Diagnostic> {
+    fn directive(
+        &mut self,
+        input: Input<'_>,
+        statement: &Statement,
+        text: &str,
+        name: usize,
+    ) -> Result<(), Diagnostic> {
         let Statement { span, body_end, .. } = statement;
-        let text = keeping_strings(text, &self.typed[span.clone()]);
-        let body_start = self.source[span.end..].find('\n').filter(|_| *body_end != 0).map_or(0, |at| span.end + at);
+        let text = keeping_strings(text, input, statement);
+        let body_start = input.plain[span.end..].find('\n').filter(|_| *body_end != 0).map_or(0, |at| span.end + at);
         let section = self.output.current;
-        let mut line = Line {
-            name: if name == 0 { ".set".into() } else { text[..name].to_ascii_lowercase() },
-            cursor: Cursor { at: name, ..Cursor::new(&text, self.output.isa.syntax) },
-            start: span.start,
-            last: 0..name,
-            body: (self.typed.get(body_start..*body_end as usize).unwrap_or(""), body_start),
-            output: &mut self.output,
-        };
+        let mut line = Line::new(&text, name, span.start, &mut self.output);
+        line.body = (input.typed.get(body_start..*body_end as usize).unwrap_or(""), body_start);
         let is_theirs = self.directives.as_mut().map_or(Ok(false), |directives| directives.directive(&mut line))?;
-        let effect = match is_theirs || directive::run(&mut line, self.directives.as_deref())? {
+        let effect = match is_theirs || directive::run(&mut line, self.directives.as_deref(), self.files)? {
             true => Effect::None,
             false if self.directives.is_some() => return Err(line.unsupported().into()),
-            false => self.raw.directive(&mut line, &self.source[span.end..])?,
+            false => self.raw.directive(&mut line, &input.plain[span.end..])?,
         };
         let ended = line.end();
         if effect == Effect::RestartAddresses {
             self.restart_addresses();
+        } else if effect == Effect::LeaveOutData {
+            self.warn(span.clone(), "raw code leaves out the sections that have no code; `isa dis` lists them to keep");
         } else if self.output.current != section {
             self.settle(section);
         }
@@ -262,139 +345,8 @@ impl<'a, T: Target> Pass<'a, T> {
         }
     }
 
-    /// Passes on the parser's warning, or notes the stand-in that it is about.
-    #[inline]
-    fn heed(&mut self, statement: &Statement, parsed: &Parsed) {
-        let Some(warning) = parsed.warning else { return };
-        self.has_stand_ins |= parsed.left_out != 0;
-        if parsed.left_out != 0 && self.keeps_notes {
-            self.note(Fact::StandIn);
-        } else {
-            self.warn(statement.span.clone(), warning);
-        }
-    }
-
-    #[inline]
-    fn instruction(
-        &mut self,
-        statement: &Statement,
-        text: &str,
-        listed_address: Option<u64>,
-        hash: Option<u32>,
-    ) -> Result<(), Diagnostic> {
-        let offset = self.output.len();
-        let start = statement.span.start;
-        let address = listed_address.unwrap_or((offset - self.output.origin()) as u64);
-        let read = match Read::<T>::new(self.syntax, text, address, statement.listed.as_ref()) {
-            Ok(read) if read.parsed.is_none_or(|parsed| !self.names_a_value(&parsed, text)) => read,
-            other => return self.with_names(statement, text, address, other.err()),
-        };
-        let bytes = read.instruction.stored().to_le_bytes();
-        let size = read.instruction.size();
-        if let Some(parsed) = &read.parsed {
-            for it in parsed.labels.iter().flatten() {
-                let name = start + it.start..start + it.end;
-                let label = self.output.names.label(&self.source[name.clone()], name, &mut self.output.module);
-                let slot = Slot::Branch { branch: it.branch, may_grow: parsed.has_successor };
-                self.add_fixup(&read, slot, Aim::Label(label), start + it.start..start + it.end)?;
-            }
-            self.heed(statement, parsed);
-            let needs_note = self.keeps_notes && parsed.left_out != 0;
-            if let Some(hash) = hash.filter(|_| read.is_from_text && !parsed.is_placed && !needs_note) {
-                self.memo.add(Known { bytes, size: size as u8, start: start as u32, len: text.len() as u32, hash });
-            }
-        }
-        let is_absolute = read.parsed.as_ref().is_some_and(|parsed| parsed.is_absolute);
-        if is_absolute || listed_address.is_some() && read.parsed.as_ref().is_none_or(|parsed| parsed.is_placed) {
-            self.refer(statement, &read, address, is_absolute);
-        }
-        if !read.is_from_text || is_absolute && listed_address.is_some() {
-            self.pasted.push(offset as u32);
-        }
-        self.push(statement, bytes, size);
-        Ok(())
-    }
-
-    /// Whether what was read as a label is `.`, or a name that `.set` has given a number.
-    #[inline]
-    fn names_a_value(&self, parsed: &Parsed, text: &str) -> bool {
-        parsed.labels.iter().flatten().map(|it| &text[it.start..it.end]).any(|name| {
-            let definition = self.output.names.by_name.get(name).map(|&label| self.output.module.definition(label));
-            name == "." || matches!(definition, Some(Definition::Equals(_)))
-        })
-    }
-
-    /// `plain` is what is wrong with the statement if it has no names, with a span in its text.
-    #[cold]
-    fn with_names(
-        &mut self,
-        statement: &Statement,
-        text: &str,
-        address: u64,
-        plain: Option<Diagnostic>,
-    ) -> Result<(), Diagnostic> {
-        let start = statement.span.start;
-        let shifted = |span: Range<usize>| start + span.start..start + span.end;
-        let plain = plain.map(|error| Diagnostic { span: shifted(error.span), ..error });
-        let Output { isa, names, module, current, .. } = &mut self.output;
-        let symbolic = Symbolic {
-            scope: RefCell::new((names, module)),
-            directives: self.directives.as_deref(),
-            section: *current,
-            start,
-            has_replaced: Cell::new(false),
-        };
-        let found = Read::<T>::check_length(text).map(|()| symbolic::read(isa, text, address, &symbolic));
-        let has_replaced = symbolic.has_replaced.get();
-        let (parsed, unknowns): (Parsed, Vec<Unknown>) = match (found, plain.clone()) {
-            (Ok(Ok((_, unknowns))), Some(plain)) if unknowns.is_empty() && !has_replaced => return Err(plain),
-            (Ok(Ok(found)), _) => found,
-            (Ok(Err(error)), _) if has_replaced || text[error.span.clone()].contains('@') => {
-                return Err(Diagnostic::new(shifted(error.span), error.message));
-            }
-            (_, plain) => {
-                return Err(plain.unwrap_or(Diagnostic::new(statement.span.clone(), "this branch has no target")));
-            }
-        };
-        let read = Read::<T>::of(parsed).map_err(|why| Diagnostic::new(statement.span.clone(), why))?;
-        if statement.listed.is_some_and(|listed| !listed.is_ours() && !listed.is_empty()) {
-            let message = "a name cannot stand in a line that has a listing's words, which may hold more; delete them";
-            return Err(plain.filter(|_| !has_replaced).unwrap_or(Diagnostic::new(statement.span.clone(), message)));
-        }
-        for (slot, value, span) in unknowns {
-            if let (Slot::Literal { .. }, Some(plain)) = (slot, &plain) {
-                let bare = value.labels().filter(|_| !text[span.clone()].contains('@'));
-                self.doubts.extend(bare.map(|label| (label, plain.clone())).filter(|_| value.as_label().is_some()));
-            }
-            self.add_fixup(&read, slot, value.into(), shifted(span))?;
-        }
-        self.heed(statement, &parsed);
-        self.push(statement, read.instruction.stored().to_le_bytes(), read.instruction.size());
-        Ok(())
-    }
-
-    /// For the instruction that comes next.
-    #[inline]
-    fn add_fixup(&mut self, read: &Read<T>, slot: Slot, aim: Aim, span: Range<usize>) -> Result<(), Diagnostic> {
-        if read.instruction.is_compact() {
-            return Err(Diagnostic::new(span, "a branch to a label cannot be compacted"));
-        }
-        let section = self.output.section();
-        let offset = section.size();
-        section.fixups.push(Fixup { offset, slot, aim, span: span.start as u32..span.end as u32 });
-        // The order of the fields is how a longer encoding finds its labels.
-        if let [.., first, second] = &mut section.fixups[..]
-            && first.offset == offset
-            && let (Slot::Branch { branch, .. }, Some((field, _))) = (slot, read.instruction.offsets().next())
-            && field.name() == branch.place.name
-        {
-            core::mem::swap(first, second);
-        }
-        Ok(())
-    }
-
-    fn define(&mut self, span: Range<usize>) -> Result<(), Diagnostic> {
-        let text = &self.typed[span.clone()];
+    fn define(&mut self, input: Input<'_>, span: Range<usize>) -> Result<(), Diagnostic> {
+        let text = &input.typed[span.clone()];
         let refuse = |message: String| Err(Diagnostic::new(span.clone(), message));
         let Output { names, module, current, isa, .. } = &mut self.output;
         let label = match (names::name(&mut Cursor::new(text, isa.syntax)), text.parse()) {
@@ -411,95 +363,8 @@ impl<'a, T: Target> Pass<'a, T> {
         Ok(())
     }
 
-    /// Notes the numeric targets of the instruction that comes next, which was at `address`.
-    fn refer(&mut self, statement: &Statement, read: &Read<T>, address: u64, is_absolute: bool) {
-        let offset = self.output.len();
-        let is_ours = statement.listed.is_some_and(|listed| listed.is_ours());
-        let labels = read.parsed.iter().flat_map(|parsed| parsed.labels.iter().flatten());
-        for (operand, (field, distance)) in read.instruction.offsets().enumerate() {
-            if labels.clone().any(|label| label.branch.place.name == field.name()) {
-                continue;
-            }
-            let target = address.wrapping_add_signed(distance);
-            let is_new = read.original.is_some_and(|it| it.offsets().nth(operand).map(|it| it.1) != Some(distance));
-            // A vendor's address can only be one of its listing's. Any other new number may count in the new code.
-            let as_typed = match is_absolute {
-                true => is_ours.then_some((self.output.origin() as i64).wrapping_add(target as i64)),
-                false => Some(distance.wrapping_add(offset as i64)),
-            };
-            self.follower.add_reference(Reference {
-                span: statement.span.clone(),
-                offset,
-                operand,
-                target,
-                means_function: matches!(read.instruction.flow_if_taken(), Flow::Call | Flow::Return),
-                as_typed: as_typed.filter(|_| is_new),
-            });
-        }
-    }
-
-    #[cold]
-    fn heading(&mut self, statement: &Statement) -> Option<Result<(), Diagnostic>> {
-        let line = Some(&self.source[statement.span.clone()]).filter(|line| !line.contains('\n'))?;
-        match self.output.isa.dialect?.heading(line)? {
-            Heading::Symbol { address, name } => {
-                if let Some(address) = address {
-                    self.fill_zeros(address);
-                    self.follower.add_heading(address, self.output.len());
-                }
-                if name.bytes().all(is_name_byte) {
-                    let start = statement.span.start + line.rfind(name)?;
-                    return Some(self.define(start..start + name.len()));
-                }
-            }
-            Heading::Function => self.restart_addresses(),
-            Heading::Section => self.settle(self.output.current),
-            Heading::Target(name) => self.output.is_for(name).then_some(())?,
-            Heading::Zeros => {
-                self.check_zeros_are_filled();
-                self.follower.zeros = Some(statement.span.clone());
-            }
-            Heading::Remark => {}
-        }
-        Some(Ok(()))
-    }
-
-    /// Makes the zeros that a heading in front of this address stands for.
-    #[inline]
-    fn fill_zeros(&mut self, address: u64) {
-        if self.follower.zeros.is_some()
-            && let Some(start) = self.follower.end()
-            && let Some(size) = address.checked_sub(start).and_then(|size| u32::try_from(size).ok())
-            && let offset = self.output.len() as u32
-            && self.output.fill(&[0], size as usize).is_ok()
-            && let Some([_, _, end]) = self.statements.last_mut()
-        {
-            *end = offset + size;
-            self.follower.zeros = None;
-            self.follower.add_line(ListedLine { address: start, size, offset, kind: Kind::Unchanged }, false);
-        }
-    }
-
-    fn check_zeros_are_filled(&mut self) {
-        let message = "the listing leaves out bytes here, and no address says how many; make one that shows its zeros";
-        self.errors.extend(self.follower.zeros.take().map(|zeros| Diagnostic::new(zeros, message)));
-    }
-
-    fn settle(&mut self, section: usize) {
-        if let Some(span) = self.follower.settle::<T>(&mut self.output.module.sections[section].bytes, &mut self.errors)
-        {
-            self.warn(span, "this branch leaves the pasted lines, and keeps its distance");
-        }
-    }
-
-    fn restart_addresses(&mut self) {
-        self.settle(self.output.current);
-        self.output.origins.push(self.output.len());
-        self.follower.restart(self.output.len());
-    }
-
     fn warn(&mut self, span: Range<usize>, message: &str) {
-        if self.warnings.iter().all(|known| known.message != message) {
+        if self.warnings.len() < MAX_ERRORS && self.warnings.iter().all(|known| known.message != message) {
             self.warnings.push(Diagnostic::new(span, message));
         }
     }
@@ -507,7 +372,8 @@ impl<'a, T: Target> Pass<'a, T> {
 
 /// A directive's text, with its strings as they were typed. The two have equal lengths.
 #[inline]
-fn keeping_strings<'t>(plain: &'t str, typed: &str) -> alloc::borrow::Cow<'t, str> {
+fn keeping_strings<'t>(plain: &'t str, input: Input<'_>, statement: &Statement) -> alloc::borrow::Cow<'t, str> {
+    let typed = &input.typed[statement.span.clone()];
     let mut text = alloc::borrow::Cow::Borrowed(plain);
     let mut at = if typed.is_ascii() { plain.len() } else { 0 };
     while let Some(start) = plain[at..].find('"').map(|found| at + found) {

@@ -35,11 +35,12 @@ impl Bulk<'_> {
     }
 
     pub(super) fn file_constant(&mut self, file: &File) -> Symbol {
-        let File { id, name, prefix, macro_name, numbered, align, range, .. } = file;
+        let File { id, name, prefix, other_prefixes, macro_name, numbered, align, range, .. } = file;
         let moved = file.names.iter().filter(|it| it.index != it.code);
         let value = format!(
-            "&p::File {{ id: {id}, name: {name:?}, prefix: {prefix:?}, macro_name: {macro_name:?}, numbered: {numbered}, \
-             align: {align}, range: {range:?}, names: {}, moved: &[{}] }}",
+            "&p::File {{ id: {id}, name: {name:?}, prefix: {prefix:?}, other_prefixes: &{other_prefixes:?}, \
+             macro_name: {macro_name:?}, numbered: {numbered}, align: {align}, range: {range:?}, \
+             names: {}, moved: &[{}] }}",
             names(&lower::register_names(file)),
             join(moved, ",", |it| format!("p::Moved {{ index: {}, code: {} }}", it.index, it.code)),
         );

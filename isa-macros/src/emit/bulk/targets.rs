@@ -111,6 +111,7 @@ impl Bulk<'_> {
             note,
             optional_commas,
             expressions,
+            c_expressions,
             encoding_comments,
             checked,
             ..
@@ -123,7 +124,7 @@ impl Bulk<'_> {
             "dialect: {dialect}, syntax: &p::SyntaxOptions {{
                 comments: &{comments:?}, terminator: {terminator:?}, separator: {separator:?}, negation: {negation:?},
                 label: {label:?}, note: {note:?}, optional_commas: {optional_commas}, expressions: {expressions},
-                encoding_comments: {encoding_comments}, checked: {checked},
+                c_expressions: {c_expressions}, encoding_comments: {encoding_comments}, checked: {checked},
             }}"
         )
     }

@@ -8,7 +8,7 @@ use core::cell::RefCell;
 use core::marker::PhantomData;
 use core::ops::Range;
 
-use isa_core::listing::{Directives, Line};
+use isa_core::listing::{Dialect, Directives, Line};
 use isa_core::module::{
     Binding, Definition, Error, Evaluator, Expression, Fixup, Function, Module, Place, Section, Side, Slot, Symbol,
 };
@@ -19,6 +19,7 @@ use super::chip::TargetId;
 use super::descriptor::{self, Descriptor, Values};
 use super::survey::Usage;
 use super::{Processor, functions, metadata, relocation};
+use crate::dialect::Llvm;
 
 const DEFAULT_VERSION: u8 = 6;
 const NEXT_VECTOR: &str = ".amdgcn.next_free_vgpr";
@@ -247,14 +248,10 @@ impl<T: Processor> Directives for Hsa<T> {
     }
 
     fn predefined(&self, name: &str) -> Option<i64> {
-        let [generation, minor, stepping] = self.id().model.version;
         Some(match name {
             NEXT_VECTOR => self.seen.borrow_mut().usage::<T>().vectors.named.into(),
             NEXT_SCALAR => self.seen.borrow_mut().usage::<T>().scalars.named.into(),
-            ".amdgcn.gfx_generation_number" => generation.into(),
-            ".amdgcn.gfx_generation_minor" => minor.into(),
-            ".amdgcn.gfx_generation_stepping" => stepping.into(),
-            _ => return None,
+            _ => return Llvm.predefined(self.id().model.name, name),
         })
     }
 

@@ -31,6 +31,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
         else { syntax "{mnemonic} {vdst}, {src0}, {constant}, {src1}"; }
     }
 
+    family WithConstant<T, Role: ConstantAs> { Vop2Literal<T, Role> | "_e32" }
+
     // Where these opcodes start among those of VOP3.
     let Vop2InVop3 = 0x100;
 
@@ -71,7 +73,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop2 {
         [0x33, 0x33, 0x3b] => v_ldexp_f16<F16, F16, NoSigns<F16>, With = Scales>,
     }
 
-    Vop2Literal by(gfx8, gfx9, rdna) {
+    WithConstant by(gfx8, gfx9, rdna) {
         [   _, on(cdna3: 0x17), 0x2c] => v_fmamk_f32<F32, ConstantAs::Factor>,
         [   _, on(cdna3: 0x18), 0x2d] => v_fmaak_f32<F32, ConstantAs::Addend>,
     }

@@ -82,7 +82,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
         [0x297, 0x297, 0x323] => v_cvt_pk_u16_u32<B32, U32, U32>,
         [0x298, 0x298, 0x324] => v_cvt_pk_i16_i32<B32, I32, I32>,
         [0x284, 0x284, 0x32b] => v_ldexp_f64<F64, F64, I32, With = Scales>,
-        [0x285, 0x285, 0x32c] => v_mul_lo_u32<B32, B32, B32, With = Has<Dpp = false>>,
+        [0x285, 0x285, 0x32c] => v_mul_lo_u32<B32, B32, B32, With = Has<Dpp = false>>
+            alias on(gfx8: v_mul_lo_i32, gfx9: v_mul_lo_i32),
         [0x286, 0x286, 0x32d] => v_mul_hi_u32<B32, U32, U32, With = Has<Dpp = false>>,
         [0x287, 0x287, 0x32e] => v_mul_hi_i32<B32, I32, I32, With = Has<Dpp = false>>,
         [0x292, 0x292, 0x32f] => v_trig_preop_f64<F64, F64, B32, With = Scales>,
@@ -90,9 +91,8 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3 {
             With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
         [0x291, 0x291, 0x33e] => v_ashrrev_i64<B64, B32, I64,
             With = Has<LdsDirect = false, Scalars = 1>> { use WideShift; },
-        [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane> {
-            is class = Class::ReadLane;
-        },
+        [0x289, 0x289, 0x360] => v_readlane_b32<LaneValue, Registers<1>, NoLiteral<ScalarOnly<B32>>, With = OneLane>
+            alias v_readlane_b32_e32 { is class = Class::ReadLane; },
         [    _, on(cdna3: 0x2a2), on(gfx12: 0x369)] => v_cvt_pk_fp8_f32<B16, F32, F32,
             With = Has<Writes = Write::Part>>,
         [    _, on(cdna3: 0x2a3), on(gfx12: 0x36a)] => v_cvt_pk_bf8_f32<B16, F32, F32,

@@ -13,8 +13,18 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_vop3p {
                 14 => unused_op_sel_hi: u1 unused = 1,
             }
         } else { use NoHalves; }
+        use UnusedHalves;
     }
-    format NoHalves { 14 ++ 59..61 => unused_op_sel_hi: u3 unused = 0b111 }
+    format NoHalves { 14 ++ 59..61 => unused_op_sel_hi: u3 unused = 0b111, use UnusedHalves; }
+    // LLVM sets these bits, and SP3 clears them.
+    format UnusedHalves { text unused_halves = exact([" unused_op_sel_hi:{unused_op_sel_hi}"]); }
+
+    // LLVM 22 writes 0 for a source that is not used, and later versions 0x80.
+    format UnusedSources<B, C> {
+        if (!B) { 41..50 => unused_src1: u9 unused = 0 }
+        if (!C) { 50..59 => unused_src2: u9 unused = 0 }
+        text unused_sources = exact([" unused_src1:{unused_src1:#x}"] [" unused_src2:{unused_src2:#x}"]);
+    }
 
     Packed by(gfx8, gfx9, rdna) {
         [   _, 0x00, 0x00] => v_pk_mad_i16<B32, B32, B32>,

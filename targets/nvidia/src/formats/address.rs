@@ -95,7 +95,9 @@ isa_core::part! { #[doc(hidden)] pub nvidia_address {
         #[not(sm8x)] {
             /// The memory descriptor, which kernels load from `Processor::memory_descriptor`.
             (At)..(At + UniformBits) => descriptor: read UReg<2> named,
-            text described = "desc[{descriptor}]";
+            // No pair starts at an odd register, so that stands for a descriptor that the text lacks.
+            text described = ("desc[{descriptor}]" | input descriptor = 1 => "");
+            rule (descriptor != 1) "this address needs a memory descriptor in front, as in `desc[UR4][R2.64]`";
         }
         #[on(sm8x)] {
             /// The memory descriptor, which kernels load from `Processor::memory_descriptor`.

@@ -45,7 +45,13 @@ const OTHER_PRODUCTS: [(u32, &str); 14] = [
     (1300, "Panther Lake"),
 ];
 
+/// The ELF type of what ocloc writes by default.
+const OLDER_FORMAT: u16 = 0xff04;
+
 pub(super) fn chip(module: &Module) -> Chip {
+    if module.header.is_some_and(|header| (header.kind, header.machine) == (OLDER_FORMAT, 0)) {
+        return Chip::Other("an Intel GPU, in the format that ocloc writes without `--format zebin`".into());
+    }
     if module.header.is_none_or(|header| header.machine != HEADER.machine) {
         return Chip::Foreign;
     }

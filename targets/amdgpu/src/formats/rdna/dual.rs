@@ -72,6 +72,8 @@ isa_core::part! { #[doc(hidden)] pub rdna_dual {
 
     // Whether two moves read through different ports.
     let MovesApart = on(gfx11: false, _: true);
+    // Whether a register that both operations name is read only once.
+    let SharesReads = on(gfx11: false, _: true);
 
     /// Two operations at once.
     format Vopd<Kind>: 64 {
@@ -86,18 +88,18 @@ isa_core::part! { #[doc(hidden)] pub rdna_dual {
         if (Kind.Accumulates) { 56..64 => vdst: update Vgpr } else { 56..64 => vdst: write Vgpr }
         17..22 ++ !56 ++ 49..56 ++ 32..49 ++ 64..96 => second: Dual,
         .. => ignored,
-        rule (MovesApart && src1.present == 0 && second.op == Op.mov
+        rule (MovesApart && src1.present == 0 && second.op == Op.mov || SharesReads && src0 == second.src0
             || !isa_amdgpu::__private::collide(src0, second.src0, 3))
             "the first sources must be in different banks: their numbers differ modulo 4";
         rule (src1.present == 0 || Kind.Constant == ConstantAs::Factor || second.op == Op.fmamk || second.op == Op.mov
-            || (src1 ^ second.src1) & 3 != 0)
+            || SharesReads && src1 == second.src1 || (src1 ^ second.src1) & 3 != 0)
             "the second sources must be in different banks: their numbers differ modulo 4";
         rule (
             let x = if Kind.Accumulates { vdst | 256 }
                 else if Kind.Constant == ConstantAs::Factor { src1 | 256 } else { 0 };
             let accumulates = second.op == Op.fmac || second.op == Op.dot2acc_f16 || second.op == Op.dot2acc_bf16;
             let y = if accumulates { second.vdst | 256 } else if second.op == Op.fmamk { second.src1 | 256 } else { 0 };
-            !isa_amdgpu::__private::collide(x, y, 1)
+            SharesReads && x == y || !isa_amdgpu::__private::collide(x, y, 1)
         ) "one addend must be even and the other odd";
         rule (
             let constant = Kind.Constant != ConstantAs::Nothing || second.op == Op.fmaak || second.op == Op.fmamk;

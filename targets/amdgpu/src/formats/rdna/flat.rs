@@ -81,8 +81,8 @@ isa_core::part! { #[doc(hidden)] pub rdna_flat {
     }
 
     GlobalByLane {
-        0x28 => global_load_addtid_b32<Load>,
-        0x29 => global_store_addtid_b32<Store>,
+        0x28 => global_load_addtid_b32<Load> alias global_load_dword_addtid,
+        0x29 => global_store_addtid_b32<Store> alias global_store_dword_addtid,
     }
 
     GlobalAtomic {

@@ -83,7 +83,7 @@ isa_core::part! { #[doc(hidden)] pub rdna_graphics {
 
     Vinterp {
         0 => v_interp_p10_f32<F32, F32, F32>,
-        1 => v_interp_p2_f32<F32, F32, F32> alias on(gfx11: v_interp_p2_new_f32),
+        1 => v_interp_p2_f32<F32, F32, F32> alias v_interp_p2_new_f32,
         2 => v_interp_p10_f16_f32<F32, F16, F16>,
         3 => v_interp_p2_f16_f32<F16, F16, F32>,
         4 => v_interp_p10_rtz_f16_f32<F32, F16, F16>,

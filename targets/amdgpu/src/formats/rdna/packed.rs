@@ -41,10 +41,10 @@ isa_core::part! { #[doc(hidden)] pub rdna_packed {
         use Negation<Sources, Lo = With.Negates, Hi = With.Negates>;
         0..8 => vdst: write Vgpr,
         use KeepsPart<With.Writes>;
-        if (!C) { 50..59 => ignored }
+        use UnusedSources<B32, C>;
         syntax "{mnemonic}" operands("{vdst}" "{src0}" "{src1}" "{src2}")
             any([" op_sel:{op_sel}"] [" op_sel_hi:{op_sel_hi}"] [" neg_lo:{neg_lo}"] [" neg_hi:{neg_hi}"]
-                clamp(" clamp") tail);
+                clamp(" clamp") tail unused_halves unused_sources);
     }
 
     /// Two 16-bit operations at once, or a dot product.

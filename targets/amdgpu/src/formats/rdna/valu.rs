@@ -32,12 +32,10 @@ isa_core::part! { #[doc(hidden)] pub rdna_valu {
             59..61 => omod: Omod,
         }
         .. => reserved,
-        // Later LLVM writes 0x80 for a source that is not used.
-        if (!B) { 41..50 => ignored }
-        if (!C) { 50..59 => ignored }
+        use UnusedSources<B, C>;
         use OpSelBits<D, A, B, C, With, Dpp>;
         syntax "{mnemonic}" operands("{vdst}" "{sdst}" "{src0}" "{src1}" "{src2}")
-            any(op_sel [" byte_sel:{byte_sel}"] clamp(" clamp") ["{omod}"] tail);
+            any(op_sel [" byte_sel:{byte_sel}"] clamp(" clamp") ["{omod}"] tail unused_sources);
     }
 
     format OpSelBits<

@@ -22,7 +22,7 @@ isa_core::part! { #[doc(hidden)] pub rdna_vop2 {
         0x36 => v_fmac_f16<F16, F16, F16, With = Scales<Writes = Write::Update, OpSel = OpSel::WithAddend>>,
     }
 
-    Vop2Literal {
+    WithConstant {
         0x37 => v_fmamk_f16<F16, ConstantAs::Factor>,
         0x38 => v_fmaak_f16<F16, ConstantAs::Addend>,
     }

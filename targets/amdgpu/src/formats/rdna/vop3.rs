@@ -46,7 +46,7 @@ isa_core::part! { #[doc(hidden)] pub rdna_vop3 {
         0x339 => v_lshrrev_b16<B16, B16, B16>,
         0x33a => v_ashrrev_i16<B16, B16, I16>,
         0x361 => v_writelane_b32<B32, ScalarOnly<B32>, NoLiteral<ScalarOnly<B32>>,
-            With = OneLane<Writes = Write::Part>> { is class = Class::WriteLane; },
+            With = OneLane<Writes = Write::Part>> alias v_writelane_b32_e32 { is class = Class::WriteLane; },
         0x362 => v_and_b16<B16, B16, B16>,
         0x363 => v_or_b16<B16, B16, B16>,
         0x364 => v_xor_b16<B16, B16, B16>,
