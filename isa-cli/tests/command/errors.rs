@@ -34,7 +34,7 @@ fn all_errors_are_reported_up_to_a_count() {
 #[test]
 fn nothing_that_affects_the_bytes_is_skipped() {
     for (source, cause) in [
-        (".rept 3", "`.rept` is not supported"),
+        (".subsection 3", "`.subsection` is not supported"),
         (".section .rodata", "`.section`"),
         (".amdgcn_target \"amdgcn-amd-amdhsa--gfx900\"", "not for gfx1200"),
         ("\t\t...", "leaves out bytes"),

@@ -5,8 +5,10 @@ mod assemble;
 mod check;
 mod disassemble;
 mod errors;
+mod macros;
 mod objects;
 mod pasted;
+mod spellings;
 
 use std::io::Write;
 use std::path::PathBuf;

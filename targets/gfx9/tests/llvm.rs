@@ -3,11 +3,15 @@
 use std::sync::LazyLock;
 
 use isa_gfx9::{Gfx90a, Gfx803, Gfx900, Gfx906, Gfx908, Gfx942, Gfx950};
-use isa_harness::amdgpu::{agrees_with_llvm_mc, lines_of, takes_only_what_llvm_mc_takes};
+use isa_harness::amdgpu::{
+    agrees_with_llvm_mc, knows_every_mnemonic_of_llvm_mc, lines_of, takes_only_what_llvm_mc_takes,
+};
 
 for_every_chip! {
     #[ignore = "needs llvm-mc"]
     agrees_with_llvm_mc,
+    #[ignore = "needs llvm-mc"]
+    knows_every_mnemonic_of_llvm_mc,
     #[ignore = "needs llvm-mc"]
     refuses_of_its_siblings_what_llvm_mc_refuses,
 }

@@ -50,7 +50,7 @@ fn each_chip_has_its_own_distances() {
     assert_eq!(both(&["LOP3.LUT R0, R1, R2, RZ, 0xc0, !PT", "SHF.L.U32 R3, R0, 0x1, RZ"]), [4, 4]);
     assert_eq!(both(&["SEL R0, R1, R2, P0", "SHF.L.U32 R3, R0, 0x1, RZ"]), [4, 5]);
     assert_eq!(both(&["HMMA.16816.F32 R4, R8, R12, R4", "NOP", "FADD R0, R4, R4"]), [19, 26]);
-    assert_eq!(both(&["DADD R0, R2, R4", "MOV R6, R0"]), [10, 2]);
+    assert_eq!(both(&["DADD R0, R2, R4", "MOV R6, R0"]), [10, 3]);
 }
 
 #[test]

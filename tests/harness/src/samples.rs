@@ -7,9 +7,11 @@ use crate::{Random, sample_count};
 /// How often a form is sampled before it counts as having nothing that is wanted.
 const TRIES: usize = 500;
 
-/// Whether an instruction keeps its rules and has exact text in a syntax, and so is not printed as raw data.
+/// Whether an instruction keeps its rules and has exact text in a syntax, and so is not printed as raw data. One
+/// with bits in an unused field does not count, as no builder and no vendor's text makes it.
 pub fn has_text_in<T: Target>(instruction: &Instruction<T>, syntax: T::Syntax) -> bool {
-    !format!("{:#}", instruction.display().syntax(syntax)).starts_with('.')
+    let text = format!("{:#}", instruction.display().syntax(syntax));
+    !text.starts_with('.') && !text.contains(" unused_")
 }
 
 /// [`has_text_in`] every syntax.

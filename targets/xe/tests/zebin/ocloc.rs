@@ -118,3 +118,29 @@ fn oclocs_zebins_come_back_and_take_nops() {
         println!("{path} {options}: {} kernels", object.kernels().unwrap().len());
     }
 }
+
+#[test]
+#[ignore = "needs ocloc and iga64"]
+fn shader_dumps_give_the_bytes_of_iga64() {
+    let own = tools::file("dumped.cl", PROGRAM);
+    let directory = format!("{own}.dumps");
+    std::fs::create_dir_all(&directory).unwrap();
+    let more = std::env::var("XE_KERNELS").into_iter().flat_map(|directory| std::fs::read_dir(directory).unwrap());
+    for path in more.map(|entry| entry.unwrap().path()).chain([own.into()]) {
+        let mut ocloc = Command::new("ocloc");
+        ocloc.args("compile -q -device acm-g10 -options -cl-std=CL2.0 -file".split(' ')).arg(path);
+        tools::output(
+            ocloc.current_dir(&directory).envs([("IGC_ShaderDumpEnable", "1"), ("IGC_DumpToCurrentDir", "1")]),
+        );
+    }
+    let paths = std::fs::read_dir(&directory).unwrap().map(|entry| entry.unwrap().path());
+    let dumps = Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "asm")));
+    assert!(!dumps.is_empty());
+    for dump in dumps {
+        let theirs = tools::file("dump.bin", "");
+        tools::output(Command::new("iga64").args(["-p=12p71", "-a", "-o", &theirs]).arg(&dump));
+        let assembler = isa_core::listing::Assembler::<XeHpg>::new().syntax(Syntax::Iga);
+        let ours = assembler.assemble(&std::fs::read_to_string(&dump).unwrap()).unwrap();
+        assert!(ours.bytes() == std::fs::read(theirs).unwrap(), "{}", dump.display());
+    }
+}

@@ -3,6 +3,7 @@
 mod effects;
 pub mod emulator;
 mod listed;
+mod mnemonics;
 pub mod objects;
 mod rows;
 pub mod sources;
@@ -14,6 +15,7 @@ use std::process::Command;
 use isa_core::{Instruction, Target};
 
 pub use self::effects::has_the_effects_of_llvm;
+pub use self::mnemonics::knows_every_mnemonic_of_llvm_mc;
 pub use self::rows::{check_accesses, check_vectors};
 pub use self::text::{agrees_with_llvm_mc, lines_of, takes_only_what_llvm_mc_takes};
 use crate::timing::Rival;
