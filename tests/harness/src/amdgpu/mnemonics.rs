@@ -33,7 +33,8 @@ static CANDIDATES: LazyLock<Vec<String>> = LazyLock::new(|| {
 /// llvm-mc judges a mnemonic before its operands, so a line needs none.
 pub fn knows_every_mnemonic_of_llvm_mc<T: Target>(chip: Chip) {
     let messages = tools::run(chip.llvm_mc::<T>().arg(tools::file("mnemonics.s", CANDIDATES.join("\n")))).messages;
-    let is_unknown = |line: &&str| line.contains("error: invalid instruction") || line.contains("instruction not supp");
+    let refusals = ["error: invalid instruction", "instruction not supported", "requires wavesize"];
+    let is_unknown = |line: &&str| refusals.iter().any(|refusal| line.contains(refusal));
     let unknown: BTreeSet<usize> =
         messages.lines().filter(is_unknown).map(|line| line.split(':').nth(1).unwrap().parse().unwrap()).collect();
     let known = Vec::from_iter(CANDIDATES.iter().zip(1..).filter(|(_, line)| !unknown.contains(line)));
