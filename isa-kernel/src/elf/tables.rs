@@ -109,7 +109,8 @@ type Relocations = BTreeMap<(usize, u32), usize>;
 /// An entry without an addend goes to a table without addends, where there is one.
 fn table_of(entry: &Entry, tables: &Relocations) -> (usize, u32) {
     let short = (entry.section, elf::SHT_REL);
-    if entry.addend == 0 && tables.contains_key(&short) { short } else { (entry.section, elf::SHT_RELA) }
+    let is_short = entry.addend == 0 && !entry.shows_addend && tables.contains_key(&short);
+    if is_short { short } else { (entry.section, elf::SHT_RELA) }
 }
 
 /// Adds the tables that are missing.

@@ -30,6 +30,8 @@ pub struct Entry {
     pub label: Option<Label>,
     /// Its addend.
     pub addend: i64,
+    /// Whether even an addend of zero must be written, because the bytes that it changes are not one.
+    pub shows_addend: bool,
     /// Where a source has it.
     pub span: Range<u32>,
 }
@@ -38,7 +40,7 @@ impl Entry {
     /// A module's relocation, with the type that the vendor has for it.
     pub fn new(relocation: &Relocation, kind: u32) -> Self {
         let &Relocation { section, offset, label, addend, .. } = relocation;
-        Self { section, offset, kind, label, addend, span: relocation.span.clone() }
+        Self { section, offset, kind, label, addend, shows_addend: false, span: relocation.span.clone() }
     }
 }
 

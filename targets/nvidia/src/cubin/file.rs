@@ -14,6 +14,8 @@ use crate::Processor;
 
 pub(super) const MACHINE: u16 = 190;
 pub(super) const ARCHITECTURE_NOTE: &str = ".note.nv.cuinfo";
+/// The relocation that clears the size of a function which the linker has dropped.
+const CLEAR_IF_UNUSED: u32 = 0x49;
 pub(super) const CALL_GRAPH: u32 = 0x7000_0001;
 pub(super) const PROTOTYPES: u32 = 0x7000_0002;
 /// What nvlink says about its types of relocations.
@@ -159,7 +161,7 @@ fn entry(
 ) -> Result<Option<Entry>, Error> {
     let (start, size, half) = match (relocation.slot, relocation.kind) {
         (Slot::Relocation(kind), _) | (Slot::Data(4), Some(kind @ SYMBOL_INDEX)) => {
-            return Ok(Some(Entry::new(relocation, kind)));
+            return Ok(Some(Entry { shows_addend: kind == CLEAR_IF_UNUSED, ..Entry::new(relocation, kind) }));
         }
         (Slot::Literal { at: 4, .. }, None) => (4, 4, relocation.half),
         (Slot::Literal { at: 4, .. }, Some(LOW_HALF)) => (4, 4, Half::Low),
