@@ -50,7 +50,15 @@ pub(crate) const SM90: Timings = Timings {
                     (units![SmallMma], MMA, 14),
                     (units![Mma], UNADDRESSED, 14),
                     (units![LargeMma], UNADDRESSED, 22),
+                    (units![NarrowState], ALU, 4),
+                    (STATE, units![Carryless], 6),
+                    (DOUBLE, units![Carryless], 10),
+                    (units![Carryless], UNADDRESSED, 8),
+                    (units![Carryless], DOUBLE, 12),
+                    (units![Carryless], units![DoubleMma], 13),
+                    (units![Carryless], MMA, 14),
                 ],
+                read_to_write: &[(units![SmallMma], units![; SHORT, FUNCTION], 1), (units![Mma], FUNCTION, 2)],
                 ..Latencies::NONE
             },
             ..Tables::NONE
