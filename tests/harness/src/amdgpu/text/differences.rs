@@ -202,6 +202,30 @@ pub const READ: &[Listed<Case>] = &[
         },
     },
     Listed {
+        chips: "gfx12",
+        reason: "1/(2π) as the addend of a product of bf16 matrices: it prints that, but does not read it",
+        example: "v_wmma_bf16_16x16x16_bf16 v[0:3], v[4:7], v[8:11], 0.15915494\n\
+            v_wmma_bf16_16x16x16_bf16 v[0:1], v[4:5], v[8:9], 0.15915494",
+        fits: |it| {
+            it.sample.is("v_wmma_bf16_16x16x16_bf16")
+                && it.sample.text.contains("0.15915494")
+                && it.is_refused(INVALID_OPERAND)
+                && it.reads_back()
+        },
+    },
+    Listed {
+        chips: "gfx12w32",
+        reason: "a pair that reads one register twice: only later versions take that",
+        example: "v_dual_add_f32 v0, v2, v4 :: v_dual_mul_f32 v1, v2, v5",
+        fits: |it| {
+            let Some((first, second)) = it.sample.text.split_once(" :: ") else { return false };
+            let is_shared = |word: &str| word.starts_with('v') && second.split([' ', ',']).any(|it| it == word);
+            first.split([' ', ',']).skip(1).any(is_shared)
+                && it.theirs.as_ref().is_err_and(|it| it.contains("different VGPR banks"))
+                && it.reads_back()
+        },
+    },
+    Listed {
         chips: "900 90a 942",
         reason: "`sext` around a constant in `v_ldexp_f16_sdwa`: it prints that, but does not read it",
         example: "v_ldexp_f16_sdwa v32, v1, sext(-7)",
