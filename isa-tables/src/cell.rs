@@ -210,27 +210,36 @@ impl<T: Cell> List<T> {
 
     #[inline(always)]
     pub fn iter(self) -> Iter<T> {
-        Iter(self)
+        let start = self.start as usize;
+        Iter { tables: self.tables, bytes: &self.tables.rows[start..start + self.len() * T::SIZE], item: PhantomData }
     }
 
     /// All but the first.
     #[inline(always)]
     pub fn rest(self) -> Self {
-        Self { start: self.start + T::SIZE as u32, len: self.len.saturating_sub(1), ..self }
+        Self {
+            start: self.start + if self.is_empty() { 0 } else { T::SIZE as u32 },
+            len: self.len.saturating_sub(1),
+            ..self
+        }
     }
 }
 
 #[derive(Clone)]
-pub struct Iter<T>(List<T>);
+pub struct Iter<T> {
+    tables: &'static Tables,
+    bytes: &'static [u8],
+    item: PhantomData<T>,
+}
 
 impl<T: Cell> Iterator for Iter<T> {
     type Item = T;
 
     #[inline(always)]
     fn next(&mut self) -> Option<T> {
-        let first = self.0.get(0)?;
-        self.0 = self.0.rest();
-        Some(first)
+        let (first, rest) = self.bytes.split_at_checked(T::SIZE)?;
+        self.bytes = rest;
+        Some(T::read(self.tables, first, 0))
     }
 }
 

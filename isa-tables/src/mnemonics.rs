@@ -16,8 +16,15 @@ const EMPTY_SLOT: u32 = u32::MAX;
 /// The slots at which a word may stand, in any letter case, among a power of two of them.
 #[inline(always)]
 fn probes(word: &[u8], slots: usize) -> impl Iterator<Item = usize> + use<> {
-    let hash = word.iter().fold(0_u32, |hash, &byte| hash.wrapping_mul(31).wrapping_add((byte | 0x20).into()));
-    ((hash.wrapping_mul(0x9e37_79b1) >> 14) as usize..).map(move |slot| slot & (slots - 1))
+    let mix = |hash: u64, eight: u64| {
+        (hash.rotate_left(29) ^ (eight | u64::from_le_bytes([0x20; 8]))).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    let last = match word.last_chunk() {
+        Some(&eight) => u64::from_le_bytes(eight),
+        None => word.iter().fold(0, |all, &byte| all << 8 | u64::from(byte)),
+    };
+    let hash = mix(word.as_chunks().0.iter().fold(0, |hash, &eight| mix(hash, u64::from_le_bytes(eight))), last);
+    ((hash >> 46) as usize..).map(move |slot| slot & (slots - 1))
 }
 
 impl Tables {

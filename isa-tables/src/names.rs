@@ -118,8 +118,11 @@ impl Name {
     /// Whether text that starts with these eight bytes can only be this spelling, if it is this one.
     #[inline(always)]
     pub fn decides(self, word: u64) -> bool {
-        let same_bits = (word ^ self.row().head()).trailing_zeros();
-        (same_bits == 64 || same_bits as usize >= 8 * self.len()) && !self.row().is_continued()
+        let other = word ^ self.row().head();
+        // The first byte rules out most.
+        other as u8 == 0
+            && (other == 0 || other.trailing_zeros() as usize >= 8 * self.len())
+            && !self.row().is_continued()
     }
 
     #[inline(always)]

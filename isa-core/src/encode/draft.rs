@@ -50,7 +50,7 @@ pub struct Encoded {
 }
 
 /// Why a value cannot go into a draft.
-pub(crate) enum Misfit {
+enum Misfit {
     /// It has a bit that the field does not store.
     Unstored,
     /// Another field has decided one of its bits otherwise.
@@ -60,7 +60,7 @@ pub(crate) enum Misfit {
 impl Draft {
     /// Writes the bits that a value decides.
     #[inline(always)]
-    pub(crate) fn merge(&mut self, place: &Bits, packed: Packed) -> Result<(), Misfit> {
+    fn merge(&mut self, place: &Bits, packed: Packed) -> Result<(), Misfit> {
         if !place.holds(packed) {
             return Err(Misfit::Unstored);
         }

@@ -96,7 +96,7 @@ impl<'a> Scanner<'a> {
         Err(Diagnostic::new(start..start + 2, "this comment is never closed"))
     }
 
-    /// Takes the next line if it is one statement and nothing else, as most are.
+    /// Takes the next line if it is one instruction and nothing else, as most are.
     #[inline(always)]
     pub fn plain_line(&mut self, calls_macro: impl Fn(&str) -> bool) -> Option<Range<usize>> {
         if self.leading.is_some() || !self.syntax.terminator.is_empty() {
@@ -108,9 +108,10 @@ impl<'a> Scanner<'a> {
         let line = &rest[..find(rest, &self.stops)];
         let is_plain = rest.get(line.len()) == Some(&b'\n')
             && line.first().is_some_and(|first| first.is_ascii_alphabetic() || b"[(@".contains(first))
-            && !line[line.iter().take_while(|&&byte| is_name_byte(byte)).count()..]
-                .trim_ascii_start()
-                .starts_with(b":")
+            && !matches!(
+                line[line.iter().take_while(|&&byte| is_name_byte(byte)).count()..].trim_ascii_start(),
+                [b':' | b'=', ..]
+            )
             && !(self.syntax.encoding_comments && rest[line.len()..].trim_ascii_start().starts_with(b"/"));
         (is_plain && !calls_macro(&self.source[start..])).then(|| {
             self.at = start + line.len();

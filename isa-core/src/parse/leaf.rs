@@ -67,7 +67,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     }
 
     /// Most text is spelled as it is printed, and then the first member that fits is usually the only one.
-    #[inline]
+    #[inline(always)]
     fn member_as_printed(&self, group: &'static Group) -> Option<(usize, Name)> {
         let word = self.cursor.next_eight();
         group.members.iter().filter(|it| it.decides(word)).find_map(|it| Some((self.end_of(it)?, it)))
@@ -118,6 +118,31 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
 
     #[inline(never)]
     pub(super) fn register(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
+        let start = self.cursor.at;
+        // Most are one numbered register, as it is printed.
+        if let ((1, bias, _), None) = (sizes, self.cursor.values)
+            && let Some(index) = self.register_number(file)
+            && let bits = (i64::from(index) + i64::from(bias)) as u64
+            && !ty.check()(bits, 1).is_none()
+        {
+            return Some(Packed::whole(bits));
+        }
+        self.cursor.at = start;
+        self.any_registers(ty, file, sizes)
+    }
+
+    #[inline(always)]
+    fn register_number(&mut self, file: &'static File) -> Option<u32> {
+        for &byte in file.prefix.as_bytes() {
+            (self.cursor.byte(self.cursor.at) == byte).then(|| self.cursor.at += 1)?;
+        }
+        let index = self.cursor.small_number().filter(|&index| index < file.numbered.into())?;
+        let may_go_on = is_word(self.cursor.byte(self.cursor.at)) || matches!(file.range, Some(["", ..]));
+        (!may_go_on).then_some(index)
+    }
+
+    #[inline(never)]
+    fn any_registers(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
         if self.cursor.values.is_some_and(|values| values(&mut self.cursor, Wanted::Symbol).is_some()) {
@@ -138,8 +163,8 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline]
     fn register_range(&mut self, file: &'static File) -> Option<RegisterRange> {
         let start = self.cursor.at;
-        let mut prefixes = file.other_prefixes.iter().chain([&file.prefix]).filter(|_| file.numbered > 0);
-        if let Some(end) = prefixes.find_map(|prefix| self.cursor.matches(prefix.as_bytes())) {
+        let other = file.other_prefixes.iter().find_map(|prefix| self.cursor.matches(prefix.as_bytes()));
+        if let Some(end) = other.or_else(|| self.cursor.matches(file.prefix.as_bytes())).filter(|_| file.numbered > 0) {
             self.cursor.at = end;
             let numbers = match file.range {
                 // With nothing that opens a range, its first number is just like a single register's.

@@ -24,6 +24,9 @@ fn word_at(text: &[u8], start: usize) -> Range<usize> {
 /// Where the first word starts that is outside brackets and does not follow `@`.
 #[inline]
 fn after_guard(text: &[u8]) -> Option<usize> {
+    if is_word(*text.first()?) {
+        return Some(0);
+    }
     let mut depth = 0_usize;
     let mut in_guard = false;
     for (at, &byte) in text.iter().enumerate() {

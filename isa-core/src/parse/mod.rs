@@ -2,6 +2,7 @@
 
 mod diagnose;
 mod error;
+mod field;
 mod leaf;
 mod mnemonic;
 mod reader;
@@ -101,11 +102,15 @@ fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(For
     let mut with_label: Option<Parsed> = None;
     for index in forms.iter() {
         let form = reader.isa.form(index);
-        match (is_allowed(form).then(|| reader.form(form, index)).flatten(), &mut with_label) {
+        if !is_allowed(form) {
+            continue;
+        }
+        let found = reader.form(form, index);
+        match (&found, &mut with_label) {
             (None, _) => {}
-            (Some(parsed), _) if parsed.labels[0].is_none() => return Some(parsed),
+            (Some(Parsed { labels: [None, _], .. }), _) => return found,
             (Some(_), Some(first)) => first.has_successor = true,
-            (found, None) => with_label = found,
+            (_, None) => with_label = found,
         }
     }
     with_label

@@ -7,13 +7,12 @@ use isa_tables::*;
 use super::{LabelUse, Parsed};
 use crate::declared::Isa;
 use crate::effects::{Leaf, leaves};
-use crate::encode::draft::{Draft, LABELS, Misfit};
-use crate::operand::OTHER_KIND;
-use crate::text::{Cause, Cursor, Failure, Progress, Values, Wanted};
+use crate::encode::draft::{Draft, LABELS};
+use crate::text::{Cause, Cursor, Failure, Progress, Values};
 
 /// What can be checked only when all of a frame's fields are known, with the start and end of its text.
 #[derive(Clone, Copy)]
-enum Pending {
+pub(super) enum Pending {
     Context(Field, u8, [u32; 2]),
     Condition(fn(u128) -> bool, [u32; 2]),
     Label(&'static Branch, [u32; 2]),
@@ -23,13 +22,13 @@ const MAX_PENDING: usize = 32;
 
 /// A frame that is being read. Copying it is how a failed choice is undone.
 #[derive(Clone, Copy)]
-struct State {
-    draft: Draft,
+pub(super) struct State {
+    pub draft: Draft,
     /// The bits of optional text that was left out, which says that they have their defaults.
-    left_out: u128,
-    pending: u8,
-    context: u8,
-    style: Style,
+    pub left_out: u128,
+    pub pending: u8,
+    pub context: u8,
+    pub style: Style,
 }
 
 /// It is generic only so that a program that never parses does not compile it.
@@ -38,17 +37,12 @@ pub(super) struct Reader<'a, const ON_DEMAND: bool> {
     pub(super) cursor: Cursor<'a>,
     pub(super) address: u64,
     mnemonic: Range<usize>,
-    is_placed: bool,
+    pub(super) is_placed: bool,
+    /// Whether nothing may be skipped by its first character: a name starts with any, and a failure that is to be
+    /// recorded has to happen.
+    tries_all: bool,
     pub(super) is_absolute: bool,
     pending: [Option<Pending>; MAX_PENDING],
-}
-
-/// What the enclosing frame knows already of a value's bits.
-#[derive(Clone, Copy, Default)]
-struct Seed {
-    bits: u64,
-    known: u64,
-    conflict: Option<Literal>,
 }
 
 impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
@@ -64,7 +58,9 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     ) -> Self {
         let mut cursor = Cursor { values, is_c: isa.syntax.c_expressions, ..Cursor::new(text, isa.syntax) };
         cursor.failure.progress = progress;
-        Self { isa, cursor, address, mnemonic, is_placed: false, is_absolute: false, pending: [None; MAX_PENDING] }
+        let tries_all = progress != Progress::QUIET || values.is_some();
+        let pending = [None; MAX_PENDING];
+        Self { isa, cursor, address, mnemonic, is_placed: false, tries_all, is_absolute: false, pending }
     }
 
     pub(super) fn form(&mut self, form: Form, index: u16) -> Option<Parsed> {
@@ -128,7 +124,14 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
 
     /// Makes the checks that had to wait for the whole frame.
     #[inline]
-    fn settle(&mut self, frame: Frame, state: &State, first: u8, start: usize, progress: Progress) -> Option<()> {
+    pub(super) fn settle(
+        &mut self,
+        frame: Frame,
+        state: &State,
+        first: u8,
+        start: usize,
+        progress: Progress,
+    ) -> Option<()> {
         for at in first..state.pending {
             let (cause, [start, end]) = match self.pending[usize::from(at)] {
                 Some(Pending::Condition(holds, span)) if !holds(state.draft.bits) => {
@@ -152,17 +155,17 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         Some(())
     }
 
-    fn defer(&mut self, state: &mut State, pending: Pending) -> Option<()> {
+    pub(super) fn defer(&mut self, state: &mut State, pending: Pending) -> Option<()> {
         *self.pending.get_mut(usize::from(state.pending))? = Some(pending);
         state.pending += 1;
         Some(())
     }
 
-    fn span(&self, start: usize) -> [u32; 2] {
+    pub(super) fn span(&self, start: usize) -> [u32; 2] {
         [self.cursor.after_blanks(start).min(self.cursor.at) as u32, self.cursor.at as u32]
     }
 
-    fn steps(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
+    pub(super) fn steps(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
         for step in steps.iter() {
             match step {
                 Step::Text(text) => self.text(text)?,
@@ -176,20 +179,20 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
                 }
                 Step::Field(field, style) => self.field(field, style, state)?,
                 Step::Optional(group) => {
-                    if !self.may_be(group) || self.attempt(group.steps(), state).is_none() {
+                    if !self.may_be(group.starts(), self.cursor.peek()) || self.attempt(group.steps(), state).is_none()
+                    {
                         state.left_out |= group.mask();
                     }
                 }
                 Step::Flag(flag) => {
-                    if !self.may_be(flag) || self.alternative(flag, state).is_none() {
-                        self.negated(flag);
+                    if !self.may_be(flag.starts(), self.cursor.peek()) || self.alternative(flag, state).is_none() {
+                        if self.may_negate(self.cursor.peek()) {
+                            self.negated(flag);
+                        }
                         state.left_out |= flag.mask();
                     }
                 }
-                Step::Choice(alternatives) => alternatives
-                    .iter()
-                    .filter(|it| it.mode().is_read())
-                    .find_map(|it| if self.may_be(it) { self.alternative(it, state) } else { None })?,
+                Step::Choice(alternatives) => self.choice(alternatives, state)?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::Bracketed(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {
@@ -203,24 +206,38 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         Some(())
     }
 
-    /// Whether the next character can start an alternative. A failure that is to be recorded has to happen.
     #[inline(always)]
-    fn may_be(&self, it: Alternative) -> bool {
-        it.starts().has(self.cursor.byte(self.cursor.after_blanks(self.cursor.at)))
-            || self.cursor.failure.progress != Progress::QUIET
-            || self.cursor.values.is_some()
+    fn may_be(&self, starts: Starts, first: u8) -> bool {
+        starts.has(first) || self.tries_all
     }
 
     #[inline(always)]
-    fn may_be_item(&self, item: List<Step>) -> bool {
-        match item.only() {
-            Some(Step::Optional(it)) => self.may_be(it),
-            Some(Step::Flag(it)) => self.may_be(it) || !self.cursor.syntax.negation.is_empty(),
-            _ => true,
+    fn may_be_item(&self, item: Item, first: u8) -> bool {
+        self.may_be(item.starts(), first) || self.may_negate(first)
+    }
+
+    #[inline(always)]
+    fn may_negate(&self, first: u8) -> bool {
+        self.cursor
+            .syntax
+            .negation
+            .as_bytes()
+            .first()
+            .is_some_and(|own| own.eq_ignore_ascii_case(&first) || first == b',')
+    }
+
+    #[inline(never)]
+    fn choice(&mut self, alternatives: List<Alternative>, state: &mut State) -> Option<()> {
+        let first = self.cursor.peek();
+        for it in alternatives.iter() {
+            if self.may_be(it.starts(), first) && it.mode().is_read() && self.alternative(it, state).is_some() {
+                return Some(());
+            }
         }
+        None
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: Literal) -> Option<()> {
         let Some(end) = self.cursor.matches(text.bytes()) else {
             let at = self.cursor.after_blanks(self.cursor.at);
@@ -232,7 +249,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     /// Reads the steps, or leaves everything as it was.
-    #[inline(never)]
+    #[inline(always)]
     fn attempt(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
         let at = self.cursor.at;
         let rest = match steps.get(0) {
@@ -244,26 +261,23 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             _ => steps,
         };
         let before = *state;
-        if self.steps(rest, state).is_some() && (self.cursor.at == at || !self.cursor.splits_word(self.cursor.at)) {
+        let is_read = rest.is_empty() || self.steps(rest, state).is_some();
+        if is_read && (self.cursor.at == at || !self.cursor.splits_word(self.cursor.at)) {
             return Some(());
         }
         (self.cursor.at, *state) = (at, before);
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn alternative(&mut self, it: Alternative, state: &mut State) -> Option<()> {
-        if it.mask() == 0 && it.when().is_none() {
-            if it.steps().is_empty() {
-                return Some(());
-            }
-            let start = self.cursor.at;
-            let needs_text = it.mode() == Mode::Input && matches!(it.steps().only(), Some(Step::AnyOrder(_)));
-            return self.attempt(it.steps(), state).filter(|()| !needs_text || self.cursor.at > start);
-        }
         let start = self.cursor.at;
         let before = *state;
         self.attempt(it.steps(), state)?;
+        if it.mask() == 0 && it.when().is_none() {
+            let needs_text = || it.mode() == Mode::Input && matches!(it.steps().only(), Some(Step::AnyOrder(_)));
+            return (self.cursor.at > start || !needs_text()).then_some(());
+        }
         if (state.draft.bits ^ it.value()) & it.mask() & state.draft.known != 0 {
             if self.cursor.at > start {
                 self.cursor.refuse::<()>(start, "this does not go with the rest of the instruction");
@@ -276,13 +290,24 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         it.when().map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
     }
 
+    /// As `attempt`, where the steps must have text.
+    #[inline(never)]
+    fn item(&mut self, item: Item, state: &mut State) -> bool {
+        let start = self.cursor.at;
+        let before = *state;
+        let is_read = self.attempt(item.steps(), state).is_some() && self.cursor.at > self.cursor.after_blanks(start);
+        if !is_read {
+            (self.cursor.at, *state) = (start, before);
+        }
+        is_read
+    }
+
     /// Reads a flag's word after the syntax's negation, as in `noglc`.
-    #[inline]
+    #[cold]
     fn negated(&mut self, flag: Alternative) {
         let start = self.cursor.at;
         let negation = self.cursor.syntax.negation;
-        if !negation.is_empty()
-            && let Some(Step::Text(text)) = flag.steps().only()
+        if let Some(Step::Text(text)) = flag.steps().only()
             && let [b' ', word @ ..] = text.bytes()
         {
             let is_next = |part: &[u8]| self.cursor.matches(part).map(|end| self.cursor.at = end).is_some();
@@ -293,23 +318,18 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     #[inline(never)]
-    fn any_order(&mut self, items: List<List<Step>>, state: &mut State) -> Option<()> {
+    fn any_order(&mut self, items: List<Item>, state: &mut State) -> Option<()> {
         let mut done = 0;
-        let mut progressed = true;
+        let mut first = self.cursor.peek();
+        let mut progressed = self.cursor.at < self.cursor.text.len();
         while core::mem::take(&mut progressed) {
             for (at, item) in items.iter().enumerate() {
-                if self.cursor.at == self.cursor.text.len() {
-                    break;
-                }
-                if done >> at & 1 != 0 || !self.may_be_item(item) {
-                    continue;
-                }
-                let start = self.cursor.at;
-                let before = *state;
-                if self.attempt(item, state).is_some() && self.cursor.at > self.cursor.after_blanks(start) {
-                    (done, progressed) = (done | 1 << at, true);
-                } else {
-                    (self.cursor.at, *state) = (start, before);
+                if done >> at & 1 == 0 && self.may_be_item(item, first) && self.item(item, state) {
+                    (done, first) = (done | 1 << at, self.cursor.peek());
+                    progressed = self.cursor.at < self.cursor.text.len();
+                    if !progressed {
+                        break;
+                    }
                 }
             }
         }
@@ -324,20 +344,10 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         let mut done = 0;
         let mut next = Some(opened);
         while let Some(start) = next.map(|at| self.cursor.after_blanks(at)) {
-            let before = *state;
-            let end = self.cursor.at;
-            let found = list.items().iter().enumerate().position(|(at, item)| {
-                self.cursor.at = start;
-                if done >> at & 1 != 0 || !self.may_be_item(item) {
-                    return false;
-                }
-                let is_read = self.attempt(item, state).is_some() && self.cursor.at > start;
-                if !is_read {
-                    *state = before;
-                }
-                is_read
-            });
-            let Some(at) = found else {
+            let end = core::mem::replace(&mut self.cursor.at, start);
+            let first = self.cursor.peek();
+            let is_read = |(at, item)| done >> at & 1 == 0 && self.may_be_item(item, first) && self.item(item, state);
+            let Some(at) = list.items().iter().enumerate().position(is_read) else {
                 self.cursor.fail(Progress::unfit(start), start, Cause::End);
                 self.cursor.at = if done == 0 { start } else { end };
                 break;
@@ -349,184 +359,22 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     /// Takes the items that are not in the set `done` as having no text.
-    fn leave_out(&mut self, items: List<List<Step>>, done: u64, state: &mut State) -> Option<()> {
+    #[inline]
+    fn leave_out(&mut self, items: List<Item>, done: u64, state: &mut State) -> Option<()> {
         for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
-            match item.only() {
-                Some(Step::Optional(group) | Step::Flag(group)) => state.left_out |= group.mask(),
-                _ => self.steps(item, state)?,
+            if item.is_optional() {
+                state.left_out |= item.mask();
+            } else {
+                self.steps(item.steps(), state)?;
             }
         }
         Some(())
-    }
-
-    #[inline(never)]
-    fn field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
-        let start = self.cursor.at;
-        let place = field.bits();
-        let seed = match state.draft.known & field.mask() {
-            0 => Seed::default(),
-            known => Seed {
-                bits: place.get(state.draft.bits),
-                known: gather(place.pieces, known),
-                conflict: Some(field.conflict()),
-            },
-        };
-        self.is_placed |= field.branch().is_some();
-        if let Some((branch, values)) = field.branch().zip(self.cursor.values) {
-            self.cursor.at = self.cursor.after_blanks(start);
-            let from = self.cursor.at;
-            if values(&mut self.cursor, Wanted::Place).is_some() {
-                return self.defer(state, Pending::Label(branch, self.span(from)));
-            }
-            self.cursor.at = start;
-        }
-        // A modifier group may spell the blank before it.
-        let outer = self.cursor.loose_commas;
-        self.cursor.loose_commas &= field.ty().is_modifier();
-        let read = self.value(field.ty(), style.or(state.style), &seed, state.pending);
-        self.cursor.loose_commas = outer;
-        let Some(packed) = read else {
-            self.cursor.at = start;
-            if let Some(branch) = field.branch().filter(|_| self.cursor.values.is_none())
-                && let Some([start, end]) = self.label()
-            {
-                return self.defer(state, Pending::Label(branch, [start as u32, end as u32]));
-            }
-            self.blame(field, start);
-            return None;
-        };
-        match state.draft.merge(&place, packed) {
-            Ok(()) => {}
-            Err(Misfit::Conflict) => return self.cursor.refuse(start, field.conflict().as_str()),
-            Err(Misfit::Unstored) => {
-                self.cursor.refuse::<()>(start, OTHER_KIND);
-                self.blame(field, start);
-                return None;
-            }
-        }
-        // The defaults of the parts that the text does not decide, which another field may still replace.
-        if packed.known != u64::MAX && field.usage() != Usage::View {
-            let open = field.mask() & !state.draft.known;
-            state.draft.bits = state.draft.bits & !open | place.spread(packed.bits) & open;
-        }
-        if field.given().is_some() && !field.loose() {
-            return self.defer(state, Pending::Context(field, packed.context, self.span(start)));
-        }
-        if field.given().is_none() && packed.context != ANY {
-            if state.context != ANY && state.context != packed.context {
-                return self.cursor.refuse(start, "this is written in another way than the operands before it");
-            }
-            state.context = packed.context;
-        }
-        Some(())
-    }
-
-    /// Puts a field's name to a failure at its start. The outermost field wins, and then the one that takes most.
-    #[cold]
-    fn blame(&mut self, field: Field, start: usize) {
-        if self.cursor.failure.progress == Progress::QUIET {
-            return;
-        }
-        let start = self.cursor.after_blanks(start);
-        let failure = &mut self.cursor.failure;
-        let is_wider = |other: Field| field.expected().len() >= other.expected().len();
-        match failure.cause {
-            _ if failure.progress <= Progress::mismatch(start) => {
-                *failure =
-                    Failure { progress: Progress::expected(start), start, end: start, cause: Cause::Expected(field) };
-            }
-            Cause::Expected(other) if failure.start == start && is_wider(other) => {
-                failure.cause = Cause::Expected(field)
-            }
-            Cause::Unfit(other) if failure.start == start && other.is_none_or(is_wider) => {
-                failure.cause = Cause::Unfit(Some(field))
-            }
-            _ => {}
-        }
-    }
-
-    #[inline(always)]
-    fn value(&mut self, ty: Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        match ty.kind() {
-            Kind::Union(alternatives) => self.union(alternatives, style, seed, pending),
-            Kind::Layout(_, cases) => self.layout(cases, style, seed, pending),
-            Kind::Modifier(group) => self.member(ty, group),
-            Kind::Register(Registers { file, count, align }, bias) => self.register(ty, file, (count, bias, align)),
-            _ => self.number(ty, style),
-        }
-    }
-
-    #[inline(never)]
-    fn union(&mut self, alternatives: List<Type>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        let start = self.cursor.at;
-        let first = self.cursor.byte(self.cursor.after_blanks(self.cursor.at));
-        // A name may stand for a number, and start with anything.
-        let has_names = self.cursor.values.is_some();
-        for alternative in alternatives.iter().filter(|it| it.starts().has(first) || has_names) {
-            self.cursor.at = start;
-            if let found @ Some(_) = self.value(alternative, style, seed, pending) {
-                return found;
-            }
-        }
-        None
-    }
-
-    #[inline(never)]
-    fn layout(&mut self, cases: List<Case>, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        let has_names = self.cursor.values.is_some();
-        let start = self.cursor.at;
-        let first = self.cursor.byte(self.cursor.after_blanks(self.cursor.at));
-        // A case without text would match anything, so it comes last.
-        for is_textless in [false, true] {
-            for case in
-                cases.iter().filter(|it| (it.starts().has(first) || has_names) && it.steps().is_empty() == is_textless)
-            {
-                self.cursor.at = start;
-                if let found @ Some(_) = self.case(case, style, seed, pending) {
-                    return found;
-                }
-            }
-        }
-        None
-    }
-
-    #[inline(always)]
-    fn case(&mut self, case: Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        let start = self.cursor.at;
-        let mut state = State::new(case.frame(), pending, style);
-        self.steps(case.steps(), &mut state)?;
-        if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
-            return None;
-        }
-        let known = (state.draft.known | state.left_out) as u64;
-        if (state.draft.bits as u64 ^ seed.bits) & known & seed.known != 0 {
-            return self.cursor.refuse(start, seed.conflict.map_or(OTHER_KIND, Literal::as_str));
-        }
-        let borrowed: u128 = (seed.known & !known).into();
-        state.draft.bits = state.draft.bits & !borrowed | u128::from(seed.bits) & borrowed;
-        if case.when().is_some_and(|holds| !holds(state.draft.bits)) {
-            return self.cursor.refuse(start, OTHER_KIND);
-        }
-        if state.pending > pending || case.frame().rules().is_some() {
-            self.settle(
-                case.frame(),
-                &state,
-                pending,
-                self.cursor.after_blanks(start),
-                Progress::unfit(self.cursor.at),
-            )?;
-        }
-        Some(Packed {
-            bits: state.draft.bits as u64,
-            known,
-            context: if case.context() == ANY { state.context } else { case.context() },
-        })
     }
 }
 
 impl State {
     #[inline]
-    fn new(frame: Frame, pending: u8, style: Style) -> Self {
+    pub(super) fn new(frame: Frame, pending: u8, style: Style) -> Self {
         Self { draft: Draft { bits: frame.default(), known: frame.fixed() }, left_out: 0, pending, context: ANY, style }
     }
 }

@@ -137,10 +137,10 @@ fn template(steps: List<Step>, mnemonic: &str) -> String {
             }
         }
         Step::Bracketed(list) => {
-            let items: Vec<String> = list.items().iter().map(|item| template(item, mnemonic)).collect();
+            let items: Vec<String> = list.items().iter().map(|item| template(item.steps(), mnemonic)).collect();
             format!("[{}{}{}]", list.open().as_str(), items.join(list.separator().as_str()), list.close().as_str())
         }
-        Step::AnyOrder(items) => items.iter().map(|item| template(item, mnemonic)).collect(),
+        Step::AnyOrder(items) => items.iter().map(|item| template(item.steps(), mnemonic)).collect(),
         Step::Glued(steps) => template(steps, mnemonic),
     };
     steps.iter().map(step).collect()

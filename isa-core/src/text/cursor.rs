@@ -148,6 +148,15 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The next byte that is no blank, or zero at the end.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> u8 {
+        match self.byte(self.at) {
+            first @ (0 | b'!'..) => first,
+            _ => self.byte(self.after_blanks(self.at)),
+        }
+    }
+
     /// The next eight bytes as a word, with zeros past the end.
     #[inline(always)]
     pub(crate) fn next_eight(&self) -> u64 {
@@ -195,8 +204,12 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn matches(&self, pattern: &[u8]) -> Option<usize> {
         match *pattern {
-            [b' '] if self.byte(self.at) == b' ' && !self.loose_commas => Some(self.after_blanks(self.at)),
+            [b' '] if self.byte(self.at) == b' ' && self.byte(self.at + 1) > b',' => Some(self.at + 1),
             [only] if only != b' ' && self.byte(self.at) == only => Some(self.at + 1),
+            [b',', b' '] if self.byte(self.at) == b',' && self.byte(self.at + 1) == b' ' => {
+                Some(self.after_blanks(self.at + 2))
+            }
+            [first, ..] if first.min(self.byte(self.at)) > b' ' && (self.byte(self.at) ^ first) & !0x20 != 0 => None,
             _ => self.matches_loosely(pattern),
         }
     }
@@ -205,9 +218,11 @@ impl<'a> Cursor<'a> {
         let mut at = self.at;
         for &wanted in pattern {
             let found = self.byte(at);
-            if wanted == b' ' {
+            if found == wanted && (found != b' ' || self.byte(at + 1) > b',') {
+                at += 1;
+            } else if wanted == b' ' {
                 at = self.gap(at)?;
-            } else if found == wanted || found.eq_ignore_ascii_case(&wanted) {
+            } else if found.eq_ignore_ascii_case(&wanted) {
                 at += 1;
             } else {
                 let next = self.after_blanks(at);

@@ -164,13 +164,19 @@ impl Cursor<'_> {
     }
 
     /// The operator that is next, with its spelling and its precedence.
-    #[inline]
+    #[inline(always)]
     pub(super) fn operator(&self) -> Option<(Operator, &'static str, u8)> {
+        match self.peek() {
+            first @ (b'<' | b'>') if self.is_c && self.byte(self.after_blanks(self.at) + 1) != first => None,
+            b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%' => self.find_operator(),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    fn find_operator(&self) -> Option<(Operator, &'static str, u8)> {
         let next = self.after_blanks(self.at);
         let first = self.byte(next);
-        if !matches!(first, b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%') {
-            return None;
-        }
         let is_next = |(_, text, _): &(Operator, &str, u8)| self.text.as_bytes()[next..].starts_with(text.as_bytes());
         if !self.is_c {
             return [(Operator::Unequal, "<>", 3)].into_iter().chain(OPERATORS).find(is_next);

@@ -21,14 +21,16 @@ impl<'a> Cursor<'a> {
         {
             return Some(value);
         }
-        if first.is_ascii_digit()
-            && !is_word(next)
-            && (!self.syntax.expressions && !self.is_c || matches!(next, 0 | b',' | b']' | b':'))
-        {
-            self.at += 1;
-            return Some((first - b'0').into());
-        }
         let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
+        // Most are short decimal numbers, with no operator behind them.
+        if (matches!(first, b'1'..=b'9') && !is_bare_hex || first == b'0' && !is_word(next))
+            && let Some(value) = self.small_number()
+        {
+            if !is_word(self.byte(self.at)) && (!self.syntax.expressions && !self.is_c || self.operator().is_none()) {
+                return Some(value.into());
+            }
+            self.at = start;
+        }
         // In an expression, its leading zero would mean octal.
         let is_padded = style.digits > 1 && !style.has(Style::HEX);
         let may_compute = !is_bare_hex && !is_padded && !self.glued;
@@ -48,6 +50,20 @@ impl<'a> Cursor<'a> {
             self.at = start;
         }
         value
+    }
+
+    /// Reads up to nine decimal digits.
+    #[inline(always)]
+    pub(crate) fn small_number(&mut self) -> Option<u32> {
+        let start = self.at;
+        let mut value = 0;
+        while let digit @ 0..=9 = self.byte(self.at).wrapping_sub(b'0')
+            && self.at < start + 9
+        {
+            value = value * 10 + u32::from(digit);
+            self.at += 1;
+        }
+        (self.at > start).then_some(value)
     }
 
     #[cold]
@@ -163,8 +179,11 @@ impl<'a> Cursor<'a> {
     pub fn float(&mut self) -> Option<f64> {
         let start = self.at;
         let sign = if self.sign() { -1.0 } else { 1.0 };
-        let value = match self.byte(self.after_blanks(self.at)) {
-            b'0'..=b'9' | b'.' => self.hex_float().or_else(|| self.float_text()?.parse().ok()),
+        let from = self.after_blanks(self.at);
+        let digits = self.text.bytes().skip(from).take_while(u8::is_ascii_digit).count();
+        let value = match self.byte(from + digits) {
+            b'x' | b'X' => self.hex_float(),
+            b'.' | b'e' | b'E' => self.float_text().and_then(|text| text.parse().ok()),
             _ => None,
         };
         self.at = if value.is_some() { self.at } else { start };

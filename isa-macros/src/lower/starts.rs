@@ -81,6 +81,15 @@ impl Starts {
         Self(set, true)
     }
 
+    pub fn may_be_empty(self) -> bool {
+        self.1
+    }
+
+    /// The same for text that is not empty.
+    pub fn of_some_text(self) -> Self {
+        Self(self.0, false)
+    }
+
     /// The set of ASCII codes, in both letter cases.
     pub fn cells(self) -> StartsCells {
         let set = if self.1 { u128::MAX } else { self.0 | (self.0 >> b'a' & ((1 << 26) - 1)) << b'A' };

@@ -207,14 +207,20 @@ impl<'t, 'm> Tables<'t, 'm> {
         let warning = if let Usage::Required(Some(warning)) = &field.usage { warning } else { "" };
         let (counted, counts) = field.counts.clone().unzip();
         let [id, encoder] = self.numbers(field, owner);
+        let branch = self.optional(|items| items.branch(field));
         let cells = rows::FieldCells {
             mask: field.place.mask,
             bits: self.bits(&field.place),
+            is_simple: field.given.is_none() && usage != rows::Usage::View && branch.is_none(),
+            low: match field.place.pieces()[..] {
+                [[low, _, 0]] if field.place.constants().0 == 0 && field.place.inverted() == 0 => low,
+                _ => rows::Field::SCATTERED,
+            },
             ty: self.ty(&field.ty),
             given: self.number(&field.given),
             usage,
             loose: field.loose,
-            branch: self.optional(|items| items.branch(field)),
+            branch,
             name: self.writer.string(&field.name),
             expected: self.writer.string(&field.expected()),
             conflict: self.writer.string(&field.conflict),

@@ -172,6 +172,10 @@ row! {
     Field, FieldCells {
         mask: u128,
         bits: Bits,
+        /// Whether it has no context, is no view and takes no label.
+        is_simple: bool,
+        /// Where the value lies, if it is stored as it is and in one piece. Otherwise [`SCATTERED`](Self::SCATTERED).
+        low: u8,
         ty: Type,
         /// The context of its type.
         given: Option<Number>,
@@ -206,6 +210,8 @@ row! {
 }
 
 impl Field {
+    pub const SCATTERED: u8 = u8::MAX;
+
     #[inline(always)]
     pub fn get(self, word: u128) -> u64 {
         self.bits().get(word)

@@ -12,7 +12,7 @@ variants! {
         /// Printed if the bits have the alternative's value.
         Flag(alternative: Alternative),
         Choice(alternatives: List<Alternative>),
-        AnyOrder(items: List<List<Step>>),
+        AnyOrder(items: List<Item>),
         Bracketed(list: Bracketed),
         Glued(steps: List<Step>),
     }
@@ -24,7 +24,19 @@ row! {
         open: Literal,
         separator: Literal,
         close: Literal,
-        items: List<List<Step>>,
+        items: List<Item>,
+    }
+}
+
+row! {
+    /// One of several that may come in any order.
+    Item, ItemCells {
+        steps: List<Step>,
+        /// Of its text, if it has any.
+        starts: Starts,
+        /// Whether leaving it out only says that the bits of `mask` have their defaults.
+        is_optional: bool,
+        mask: u128,
     }
 }
 

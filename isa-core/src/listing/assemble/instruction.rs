@@ -6,6 +6,7 @@ use core::ops::Range;
 
 use super::Pass;
 use crate::declared::Target;
+use crate::instruction::Instruction;
 use crate::listing::Diagnostic;
 use crate::listing::input::Input;
 use crate::listing::memo::Known;
@@ -15,7 +16,7 @@ use crate::listing::scan::Statement;
 use crate::listing::statement::Read;
 use crate::listing::symbolic::{self, Unknown};
 use crate::module::{Aim, Definition, Fact, Fixup, Slot};
-use crate::parse::Parsed;
+use crate::parse::{self, Parsed};
 use crate::text::is_name_byte;
 
 impl<T: Target> Pass<'_, T> {
@@ -29,6 +30,28 @@ impl<T: Target> Pass<'_, T> {
         } else {
             self.warn(statement.span.clone(), warning);
         }
+    }
+
+    /// The bytes of a line that gives the same wherever it stands, and has no warning.
+    #[inline(never)]
+    pub(super) fn learn(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<([u8; 16], u8)> {
+        let text = &input.plain[span.clone()];
+        Read::<T>::check_length(text).ok()?;
+        let parsed = parse::attempt(self.output.isa, text, 0, None)?;
+        if parsed.is_absolute
+            || parsed.labels[0].is_some()
+            || parsed.warning.is_some()
+            || self.names_a_value(&parsed, text)
+        {
+            return None;
+        }
+        let instruction = Instruction::<T>::from_expanded(parsed.bits, parsed.form, parsed.len).ok()?;
+        let (bytes, size) = (instruction.stored().to_le_bytes(), instruction.size() as u8);
+        // In a pasted line, the same text would have a target to follow.
+        if !parsed.is_placed {
+            self.memo.add(Known { bytes, size, start: span.start as u32, len: text.len() as u32, hash });
+        }
+        Some((bytes, size))
     }
 
     #[inline]

@@ -128,7 +128,7 @@ impl<'a, T: Target> Pass<'a, T> {
             self.memo.warm(lines.iter().map(|(hash, _)| *hash), input.plain.as_bytes());
             let is_full = lines.len() == LOOKAHEAD;
             for (hash, span) in lines.drain(..) {
-                if self.recall(input, hash, span.clone()).is_none() {
+                if self.plain_line(input, hash, span.clone()).is_none() {
                     let statement = Statement { span, is_broken: false, listed: None, body_end: 0 };
                     self.take(input, Item::Statement(statement), &mut scratch);
                 }
@@ -183,13 +183,18 @@ impl<'a, T: Target> Pass<'a, T> {
         Ok(Turn::GoOn)
     }
 
-    /// Repeats a statement that has come before, where nothing else is to be done for it.
+    /// Assembles a line without names, where nothing else is to be done for it.
     #[inline(always)]
-    fn recall(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<()> {
+    fn plain_line(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<()> {
+        if self.keeps_notes || self.raw.reopened.is_some() || self.follower.zeros.is_some() {
+            return None;
+        }
+        let (bytes, size) = match self.memo.find(hash, span.clone(), input.plain.as_bytes()) {
+            Some(known) => (known.bytes, known.size),
+            None => self.learn(input, hash, span.clone())?,
+        };
         let section = self.output.section();
-        let is_usual = !self.keeps_notes && self.raw.reopened.is_none() && self.follower.zeros.is_none();
-        let known = self.memo.find(hash, span.clone(), input.plain.as_bytes()).filter(|_| is_usual)?;
-        section.push(known.bytes, known.size.into());
+        section.push(bytes, size.into());
         self.statements.push([span.start, span.end, section.bytes.len()].map(|at| at as u32));
         Some(())
     }
