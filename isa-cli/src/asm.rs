@@ -10,13 +10,13 @@ use isa_core::{Named, Target};
 use isa_kernel::Emit;
 
 use crate::arguments::Selection;
-use crate::batch;
 use crate::files::{self, Input};
 use crate::findings::{Promises, Reporter};
 use crate::includes::Includes;
 use crate::objects::{Objects, Style};
 use crate::report::{self, Failure, Source};
 use crate::targets::Targets;
+use crate::{batch, progress};
 
 /// A longer line is not tried on other targets, which would happen again for each of its errors.
 const MAX_HINTED: usize = 1024;
@@ -137,6 +137,7 @@ pub fn run<T: Target>(options: &Options, text: Text, syntax: usize, targets: &Ta
     };
     let source = Source { name: &file.name, text: &file.text };
     let is_wrong_alone = |line: &str| assembler.assemble(line).is_err();
+    progress::show(|| format!("assembling {}", file.name));
     let assembly =
         assembler.assemble(file.source()).map_err(|errors| refuse(&errors, &source, targets, is_wrong_alone))?;
     let objects = targets.find(T::NAME, false).and_then(|entry| entry.objects);
@@ -154,6 +155,7 @@ pub fn run<T: Target>(options: &Options, text: Text, syntax: usize, targets: &Ta
 pub fn program(options: &Options, file: &File, target: (Objects, usize), targets: &Targets) -> Result<(), Failure> {
     let (objects, syntax) = target;
     let source = Source { name: &file.name, text: &file.text };
+    progress::show(|| format!("assembling {}", file.name));
     let read = match options.emit.is_object() {
         true => (objects.assemble)(file.source(), syntax, options.selection.target.as_deref()),
         false => (objects.assemble_raw)(file.source(), syntax),
@@ -169,7 +171,10 @@ pub fn program(options: &Options, file: &File, target: (Objects, usize), targets
     }
     let emit = match (options.emit, &options.output) {
         (Kind::Raw, Some(path)) => return files::write(path, &module.sections[0].bytes),
-        (Kind::Raw, None) => return Ok((objects.list)(&module, syntax, Style { plain: false, labels: true })?),
+        (Kind::Raw, None) => {
+            progress::hide();
+            return Ok((objects.list)(&module, syntax, Style { plain: false, labels: true })?);
+        }
         (Kind::Object, _) => Emit::Object,
         (Kind::Relocatable, _) => Emit::Relocatable,
     };
@@ -244,6 +249,7 @@ fn hex(bytes: &[u8]) -> String {
 
 /// Prints each statement, with its offset and its bytes in a comment.
 fn list<T: Target>(assembler: Assembler<T>, assembly: &Assembly, source: &str) -> io::Result<()> {
+    progress::hide();
     let mut out = BufWriter::new(io::stdout().lock());
     let (open, close) = assembler.line_comment().map_or(("/*", " */"), |start| (start, ""));
     for (text, code) in assembler.list(assembly, source) {

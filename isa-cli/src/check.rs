@@ -14,7 +14,7 @@ use crate::includes::Includes;
 use crate::objects::Objects;
 use crate::report::{Failure, Source};
 use crate::targets::Targets;
-use crate::{asm, contained};
+use crate::{asm, contained, progress};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -62,6 +62,7 @@ impl Check {
         let mut bytes = Vec::new();
         input.read_rest(&mut bytes)?;
         let name = &input.name;
+        progress::show(|| format!("checking {name}"));
         if self.raw {
             self.module(raw_module(bytes), &Reporter::new(name, None), targets.objects(&self.selection)?)
         } else if let Some(kind) = container::unsupported(&bytes) {
@@ -84,7 +85,8 @@ impl Check {
         let mut outcome = Ok(());
         for found in contained::numbered(name, file) {
             let (number, entry) = found?;
-            if numbers.binary_search(&number).is_ok() {
+            if let Ok(done) = numbers.binary_search(&number) {
+                progress::show(|| format!("checking object {} of {} in {name}", done + 1, numbers.len()));
                 let name = format!("entry {number} of {name}");
                 match self.object(&name, &entry.bytes().map_err(|error| Failure::in_file(&name, &error))?, targets) {
                     Ok(()) => {}
@@ -127,6 +129,7 @@ impl Check {
         if findings.is_empty() {
             Ok(())
         } else if self.json {
+            progress::hide();
             // A reader that has gone away must not turn findings into success.
             let failed = reporter.list(&findings).err().filter(|error| error.kind() != ErrorKind::BrokenPipe);
             Err(failed.map_or(Failure::Reported, Failure::Output))
@@ -142,6 +145,7 @@ impl Fix {
         let mut bytes = Vec::new();
         input.read_rest(&mut bytes)?;
         let name = &input.name;
+        progress::show(|| format!("fixing {name}"));
         let fix = |module: &mut Module, (objects, syntax): (Objects, usize)| {
             self.promises.make(module, objects)?;
             Reporter::new(name, None).fix(module, objects, syntax)

@@ -11,7 +11,7 @@ use crate::arguments::{Action, Arguments};
 use crate::objects::Objects;
 use crate::report::{self, Failure};
 use crate::targets::{Job, Targets};
-use crate::{asm, dis, inventory};
+use crate::{asm, dis, inventory, progress};
 
 /// A command with `asm`, `dis`, `check`, `fix`, `explain`, `objects`, `targets` and `completions`. With one target, it needs no
 /// `--target`.
@@ -54,7 +54,9 @@ impl Command {
     /// Does what the process's arguments say. Bad usage and `--help` end the process here.
     pub fn run(self) -> ExitCode {
         let arguments = Arguments::from_arg_matches(&self.parser().get_matches()).unwrap_or_else(|error| error.exit());
-        let (message, status) = match self.perform(arguments.action).and_then(|()| Ok(io::stdout().flush()?)) {
+        let done = self.perform(arguments.action);
+        progress::hide();
+        let (message, status) = match done.and_then(|()| Ok(io::stdout().flush()?)) {
             Ok(()) => return ExitCode::SUCCESS,
             Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
             Err(Failure::Reported) => return ExitCode::FAILURE,

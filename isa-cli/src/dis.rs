@@ -15,7 +15,7 @@ use crate::files::{self, Input};
 use crate::objects::{Objects, Style};
 use crate::report::{self, Failure, Source};
 use crate::targets::{Job, Targets};
-use crate::{batch, contained};
+use crate::{batch, contained, progress};
 
 /// How much raw code is read at a time.
 const READ: usize = 1 << 16;
@@ -105,6 +105,7 @@ pub fn perform(options: &Options, targets: &Targets) -> Result<(), Failure> {
         return run(Code::Stream(input, bytes));
     }
     input.read_rest(&mut bytes)?;
+    progress::show_beside_output(|| format!("listing {}", input.name));
     if is_code {
         run(Code::Whole(bytes))
     } else if container::is_container(&bytes) {
@@ -124,9 +125,8 @@ fn list_container(options: &Options, targets: &Targets, name: &str, file: &[u8])
     }
     for found in contained::numbered(name, file) {
         let (number, entry) = found?;
-        if numbers.binary_search(&number).is_err() {
-            continue;
-        }
+        let Ok(done) = numbers.binary_search(&number) else { continue };
+        progress::show_beside_output(|| format!("listing object {} of {} in {name}", done + 1, numbers.len()));
         let name = format!("entry {number} of {name}");
         let bytes = entry.bytes().map_err(|error| Failure::in_file(&name, &error))?.into_owned();
         if numbers.len() > 1 {
@@ -183,7 +183,10 @@ fn stream<T: Target>(mut disassembler: Disassembler<T>, mut input: Input, mut bl
     let mut out = files::unbuffered_output();
     let mut text = Vec::new();
     let mut read = Ok(());
+    let mut done = 0;
     while read.is_ok() && !block.is_empty() {
+        progress::show_beside_output(|| format!("listed {} MB of {}", done / 1_000_000, input.name));
+        done += block.len();
         for code in block.chunks(STEP) {
             disassembler.write(code, &mut text);
             while let Some(whole) = text.get(..WRITE) {

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use same_file::Handle;
 
+use crate::progress;
 use crate::report::Failure;
 
 /// What is said of bytes that do not decode.
@@ -122,6 +123,7 @@ pub fn unbuffered_output() -> Box<dyn Write> {
 
 /// Writes a file so that it is either complete or as it was. `-` is standard output.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    progress::hide();
     // The shell has opened that file already, perhaps to append to it.
     if path == Path::new("-") || is_same_file(path, Handle::stdout().ok().as_ref()) {
         let mut out = io::stdout().lock();

@@ -27,6 +27,7 @@ mod findings;
 mod includes;
 mod inventory;
 mod objects;
+mod progress;
 mod report;
 mod targets;
 

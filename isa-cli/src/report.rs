@@ -7,6 +7,8 @@ use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snip
 use isa_core::listing::Diagnostic;
 use isa_core::module::{Error, Step};
 
+use crate::progress;
+
 /// Why the command ends without success.
 pub enum Failure {
     /// Bad input, with its message.
@@ -50,6 +52,7 @@ pub fn escaped(text: &str) -> String {
 
 /// Writes a line to standard error. There is nowhere to report that this failed.
 pub fn say(level: &str, message: &str) {
+    progress::hide();
     let _ = writeln!(io::stderr(), "{level}: {}", escaped(message));
 }
 
@@ -125,5 +128,6 @@ fn render<'l>(group: Group<'l>, notes: impl Notes<'l>) {
     let group = group.elements(notes.into_iter().map(|(level, note)| level.message(escaped(&note))));
     let is_coloured = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
     let renderer = if is_coloured { Renderer::styled() } else { Renderer::plain() };
+    progress::hide();
     let _ = writeln!(io::stderr(), "{}\n", renderer.render(&[group]));
 }
