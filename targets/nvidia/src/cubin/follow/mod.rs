@@ -112,13 +112,17 @@ fn is_boundary(module: &Module, section: usize, offset: usize) -> bool {
 
 /// An entry of a `.rel` table has its addend in the place that it fills.
 fn addend_in_place(section: &Section, fixup: &Fixup) -> Option<u64> {
-    let place = match fixup.slot {
-        Slot::Relocation(ADDRESS) => 0..8,
-        Slot::Relocation(LOW_HALF | HIGH_HALF) => 4..8,
+    /// `R_CUDA_ABS47_34`, the target of an absolute call on sm_8x.
+    const CALLEE: u32 = 0x3a;
+    let (low, width): (usize, usize) = match fixup.slot {
+        Slot::Relocation(ADDRESS) => (0, 64),
+        Slot::Relocation(LOW_HALF | HIGH_HALF) => (32, 32),
+        Slot::Relocation(CALLEE) => (34, 47),
         _ => return None,
     };
-    let bytes = section.bytes.get(fixup.offset..)?.get(place)?;
-    Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte)))
+    let bytes = section.bytes.get(fixup.offset..)?.get(..(low + width).div_ceil(8))?;
+    let word = bytes.iter().rev().fold(0, |word, &byte| word << 8 | u128::from(byte));
+    Some((word >> low & ((1 << width) - 1)) as u64)
 }
 
 /// Makes the addends of relocations into code distances between labels.
