@@ -50,15 +50,23 @@ pub(crate) const SM90: Timings = Timings {
                     (units![SmallMma], MMA, 14),
                     (units![Mma], UNADDRESSED, 14),
                     (units![LargeMma], UNADDRESSED, 22),
+                    (units![Wide], units![FloatCheck], 4),
                     (units![NarrowState], ALU, 4),
                     (STATE, units![Carryless], 6),
                     (DOUBLE, units![Carryless], 10),
                     (units![Carryless], UNADDRESSED, 8),
                     (units![Carryless], DOUBLE, 12),
-                    (units![Carryless], units![DoubleMma], 13),
+                    (units![Carryless], units![SmallMma, DoubleMma], 13),
                     (units![Carryless], MMA, 14),
                 ],
-                read_to_write: &[(units![SmallMma], units![; SHORT, FUNCTION], 1), (units![Mma], FUNCTION, 2)],
+                read_to_write: &[
+                    (units![SmallMma, Mma], units![; SHORT, FUNCTION], 1),
+                    (units![LargeMma], FUNCTION, 2),
+                ],
+                ..Latencies::NONE
+            },
+            uniform_registers: Latencies {
+                write_to_read: &[(units![UniformLoad], units![Load], 2)],
                 ..Latencies::NONE
             },
             ..Tables::NONE
@@ -127,5 +135,12 @@ pub(crate) const SM90: Timings = Timings {
         (units![Gmma], units![WarpgroupArrive, WarpgroupWait], 3),
         (units![BlockBarrier], units![WarpgroupArrive; VARIABLE, BRANCH], 6),
     ],
-    own: Tables::NONE,
+    own: Tables {
+        registers: Latencies {
+            write_to_read: &[(units![Wide, HalfToFloat], units![FloatCheck], 7)],
+            ..Latencies::NONE
+        },
+        uniform_registers: Latencies { write_to_read: &[(units![UniformLoad], units![Load], 4)], ..Latencies::NONE },
+        ..Tables::NONE
+    },
 };
