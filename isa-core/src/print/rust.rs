@@ -71,7 +71,7 @@ fn unmarked(isa: &Isa, field: Field, bits: u128, inherited: u8) -> Option<(Strin
     let context = field.context(bits, inherited);
     let (ty, case) = field.ty().resolve(value, context)?;
     let text = match (ty.kind(), case) {
-        (Kind::Layout(layout, _), Some(case)) => match case.usage() {
+        (Kind::Layout(layout, cases), Some(case)) => match case.usage() {
             CaseUsage::Constructor => call(
                 isa,
                 &format!("{}::{}", isa.layouts[usize::from(layout)].name, identifier(case.name())),
@@ -81,15 +81,42 @@ fn unmarked(isa: &Isa, field: Field, bits: u128, inherited: u8) -> Option<(Strin
             )?,
             CaseUsage::List => format!("({})", list(isa, case.frame(), value.into(), context)?),
             _ => {
-                let (text, mut marks) = unmarked(isa, case.frame().arguments().next()?, value.into(), context)?;
+                let inner = case.frame().arguments().next()?;
+                let mut earlier = cases.iter().take(ty.check()(value, context).case.into());
+                if earlier.any(|other| takes_name(other, inner, value)) {
+                    return None;
+                }
+                let (text, mut marks) = unmarked(isa, inner, value.into(), context)?;
                 marks.extend(inspect::marks(case.frame(), value.into()));
                 return Some((text, marks));
             }
         },
         (Kind::Flag, _) => (value != 0).to_string(),
-        _ => leaf(inspect::field(isa, field, bits, inherited)),
+        _ => {
+            let operand = inspect::field(isa, field, bits, inherited);
+            // Registers that run past the end of their file decode, but cannot be named.
+            let is_outside = |it: RegisterRange| it.is_numbered() && !it.file.allows(it.index(), it.count(), 1);
+            leaf(Some(operand).filter(|it| !it.get().is_some_and(is_outside))?)
+        }
     };
     Some((text, Vec::new()))
+}
+
+/// Whether a case would take the named register that a later one has in `field`, with another count. In Rust the name
+/// has none, so it cannot ask for the later case.
+#[inline]
+fn takes_name(case: Case, field: Field, bits: u64) -> bool {
+    let Some(other) = case.frame().arguments().next().filter(|_| case.usage() == CaseUsage::Operand) else {
+        return false;
+    };
+    let (Kind::Register(own, 0), Kind::Register(theirs, 0)) = (field.ty().kind(), other.ty().kind()) else {
+        return false;
+    };
+    let code = field.get(bits.into());
+    own.file == theirs.file
+        && own.count != theirs.count
+        && code >= own.file.numbered.into()
+        && !other.ty().check()(code, theirs.count).is_none()
 }
 
 #[inline]
