@@ -102,20 +102,45 @@ indices! {
     &'static Branch => branches,
 }
 
-/// The `u32` start and the `u16` length of a string or a list.
-#[inline(always)]
-fn span(tables: &'static Tables, row: &'static [u8], at: usize) -> (u32, u16) {
-    (u32::read(tables, row, at), u16::read(tables, row, at + u32::SIZE))
-}
+/// The `u32` start and the `u16` length of a string or a list. As one word, it lets a handle pass in two registers.
+#[derive(Clone, Copy)]
+struct Span(u64);
 
-const SPAN: usize = u32::SIZE + u16::SIZE;
+impl Span {
+    const SIZE: usize = u32::SIZE + u16::SIZE;
+
+    #[inline(always)]
+    fn read(tables: &'static Tables, row: &'static [u8], at: usize) -> Self {
+        Self::new(u32::read(tables, row, at) as usize, u16::read(tables, row, at + u32::SIZE).into())
+    }
+
+    #[inline(always)]
+    fn new(start: usize, len: usize) -> Self {
+        Self((len as u64) << 32 | start as u64)
+    }
+
+    #[inline(always)]
+    fn start(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    #[inline(always)]
+    fn len(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    /// The bytes of items of this size.
+    #[inline(always)]
+    fn of(self, bytes: &[u8], size: usize) -> &[u8] {
+        &bytes[self.start()..self.start() + size * self.len()]
+    }
+}
 
 /// A string in [`Tables::strings`].
 #[derive(Clone, Copy)]
 pub struct Literal {
     tables: &'static Tables,
-    start: u32,
-    len: u16,
+    span: Span,
 }
 
 impl Literal {
@@ -124,43 +149,42 @@ impl Literal {
 
     #[inline(always)]
     pub fn len(self) -> usize {
-        self.len.into()
+        self.span.len()
     }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     #[inline(always)]
     pub fn bytes(self) -> &'static [u8] {
-        &self.tables.strings.as_bytes()[self.start as usize..self.start as usize + self.len()]
+        self.span.of(self.tables.strings.as_bytes(), 1)
     }
 
     /// Its first bytes, and whatever follows them.
     #[inline(always)]
     pub fn padded(self) -> &'static [u8; Self::PADDING] {
-        array(self.tables.strings.as_bytes(), self.start as usize)
+        array(self.tables.strings.as_bytes(), self.span.start())
     }
 
     #[inline]
     pub fn as_str(self) -> &'static str {
-        &self.tables.strings[self.start as usize..][..self.len()]
+        &self.tables.strings[self.span.start()..][..self.len()]
     }
 }
 
 impl Cell for Literal {
-    const SIZE: usize = SPAN;
+    const SIZE: usize = Span::SIZE;
 
     #[inline(always)]
     fn read(tables: &'static Tables, row: &'static [u8], at: usize) -> Self {
-        let (start, len) = span(tables, row, at);
-        Self { tables, start, len }
+        Self { tables, span: Span::read(tables, row, at) }
     }
 }
 
 impl Cell for &'static str {
-    const SIZE: usize = SPAN;
+    const SIZE: usize = Span::SIZE;
 
     #[inline]
     fn read(tables: &'static Tables, row: &'static [u8], at: usize) -> Self {
@@ -171,8 +195,7 @@ impl Cell for &'static str {
 /// Cells one after another in [`Tables::rows`].
 pub struct List<T> {
     tables: &'static Tables,
-    start: u32,
-    len: u16,
+    span: Span,
     item: PhantomData<T>,
 }
 
@@ -188,39 +211,38 @@ impl<T> Copy for List<T> {}
 impl<T: Cell> List<T> {
     #[inline(always)]
     pub fn len(self) -> usize {
-        self.len.into()
+        self.span.len()
     }
 
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     #[inline(always)]
     pub fn get(self, index: usize) -> Option<T> {
-        let start = self.start as usize + index * T::SIZE;
+        let start = self.span.start() + index * T::SIZE;
         if index < self.len() { Some(T::read(self.tables, &self.tables.rows[start..start + T::SIZE], 0)) } else { None }
     }
 
     /// The item of a list that has no other.
     #[inline(always)]
     pub fn only(self) -> Option<T> {
-        if self.len == 1 { self.get(0) } else { None }
+        if self.len() == 1 { self.get(0) } else { None }
     }
 
     #[inline(always)]
     pub fn iter(self) -> Iter<T> {
-        let start = self.start as usize;
-        Iter { tables: self.tables, bytes: &self.tables.rows[start..start + self.len() * T::SIZE], item: PhantomData }
+        Iter { tables: self.tables, bytes: self.span.of(self.tables.rows, T::SIZE), item: PhantomData }
     }
 
     /// All but the first.
     #[inline(always)]
     pub fn rest(self) -> Self {
-        Self {
-            start: self.start + if self.is_empty() { 0 } else { T::SIZE as u32 },
-            len: self.len.saturating_sub(1),
-            ..self
+        if self.is_empty() {
+            self
+        } else {
+            Self { span: Span::new(self.span.start() + T::SIZE, self.len() - 1), ..self }
         }
     }
 }
@@ -244,22 +266,20 @@ impl<T: Cell> Iterator for Iter<T> {
 }
 
 impl<T> Cell for List<T> {
-    const SIZE: usize = SPAN;
+    const SIZE: usize = Span::SIZE;
 
     #[inline(always)]
     fn read(tables: &'static Tables, row: &'static [u8], at: usize) -> Self {
-        let (start, len) = span(tables, row, at);
-        Self { tables, start, len, item: PhantomData }
+        Self { tables, span: Span::read(tables, row, at), item: PhantomData }
     }
 }
 
 /// A list whose items are read without a bounds check each.
 impl<const N: usize> Cell for &'static [[u8; N]] {
-    const SIZE: usize = SPAN;
+    const SIZE: usize = Span::SIZE;
 
     #[inline(always)]
     fn read(tables: &'static Tables, row: &'static [u8], at: usize) -> Self {
-        let (start, len) = span(tables, row, at);
-        tables.rows[start as usize..start as usize + N * usize::from(len)].as_chunks().0
+        Span::read(tables, row, at).of(tables.rows, N).as_chunks().0
     }
 }

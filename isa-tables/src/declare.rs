@@ -139,7 +139,11 @@ macro_rules! choices {
 
             #[inline(always)]
             fn read(_: &'static Tables, row: &'static [u8], at: usize) -> Self {
-                Self::ALL[usize::from(row[at])]
+                // Comparisons fold to the byte itself, which a table would not.
+                $(if row[at] == Self::$variant as u8 {
+                    return Self::$variant;
+                })*
+                unreachable!()
             }
         }
 

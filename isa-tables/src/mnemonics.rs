@@ -57,7 +57,7 @@ impl Tables {
 /// What [`Tables::mnemonics`] holds.
 #[cfg(feature = "write")]
 pub fn mnemonic_slots(spellings: &[(&str, crate::write::Ref<Spelling>)]) -> alloc::vec::Vec<u8> {
-    let mut slots = alloc::vec![EMPTY_SLOT; (spellings.len() * 4 / 3 + 1).next_power_of_two()];
+    let mut slots = alloc::vec![EMPTY_SLOT; (spellings.len() * 2 + 1).next_power_of_two()];
     for (text, row) in spellings {
         if let Some(free) = probes(text.as_bytes(), slots.len()).find(|&slot| slots[slot] == EMPTY_SLOT) {
             slots[free] = row.start;

@@ -57,8 +57,6 @@ row! {
         code: u32,
         /// A member's context, or a register's count, which is zero for any.
         context: u8,
-        /// Whether text that has this spelling, as a whole word, could also be read as another.
-        is_continued: bool,
         /// Whether the register always has the same value.
         is_constant: bool,
         /// Where the spelling is. The name in Rust follows it.
@@ -113,16 +111,6 @@ impl Name {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.len() == 0
-    }
-
-    /// Whether text that starts with these eight bytes can only be this spelling, if it is this one.
-    #[inline(always)]
-    pub fn decides(self, word: u64) -> bool {
-        let other = word ^ self.row().head();
-        // The first byte rules out most.
-        other as u8 == 0
-            && (other == 0 || other.trailing_zeros() as usize >= 8 * self.len())
-            && !self.row().is_continued()
     }
 
     #[inline(always)]

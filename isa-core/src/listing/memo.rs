@@ -40,7 +40,8 @@ impl Memo {
         let pairs = hashes.filter_map(|hash| Some((hash, self.pairs.get(self.index(hash))?)));
         let slots = pairs.clone().fold(0, |sum, (_, Pair(pair))| sum ^ pair[0].hash);
         let texts = pairs.fold(0, |sum, (hash, Pair(pair))| {
-            let Known { start, len, .. } = pair[usize::from(pair[0].hash != hash)];
+            let known = &pair[usize::from(pair[0].hash != hash)];
+            let [start, len] = core::hint::select_unpredictable(known.hash == hash, [known.start, known.len], [0; 2]);
             let byte = |at: u32| source.get(at as usize).unwrap_or(&0);
             sum ^ byte(start) ^ byte(start + len)
         });
@@ -61,15 +62,22 @@ impl Memo {
         Some(known)
     }
 
+    #[cold]
     #[inline]
+    fn start_anew(&mut self, pairs: usize) {
+        self.pairs = alloc::vec![Pair::default(); pairs];
+    }
+
+    #[inline(always)]
     pub(super) fn add(&mut self, known: Known) {
         self.added += 1;
         if let Some(&(_, pairs)) = GROWTH.iter().find(|step| step.0 == self.added) {
-            self.pairs = alloc::vec![Pair::default(); pairs];
+            self.start_anew(pairs);
         }
         let index = self.index(known.hash);
         if let Some(Pair(pair)) = self.pairs.get_mut(index) {
-            *pair = [known, pair[0]];
+            pair[1] = pair[0];
+            pair[0] = known;
         }
     }
 }

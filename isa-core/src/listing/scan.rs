@@ -7,7 +7,7 @@ use core::ops::Range;
 use super::{Diagnostic, annotation};
 use crate::declared::{Dialect, Directive, Isa, Listed};
 use crate::parse::{string_length, without_comments};
-use crate::text::{SyntaxOptions, is_name_byte};
+use crate::text::{SyntaxOptions, is_name_byte, run_length};
 
 pub(super) enum Item {
     Label(Range<usize>),
@@ -108,10 +108,7 @@ impl<'a> Scanner<'a> {
         let line = &rest[..find(rest, &self.stops)];
         let is_plain = rest.get(line.len()) == Some(&b'\n')
             && line.first().is_some_and(|first| first.is_ascii_alphabetic() || b"[(@".contains(first))
-            && !matches!(
-                line[line.iter().take_while(|&&byte| is_name_byte(byte)).count()..].trim_ascii_start(),
-                [b':' | b'=', ..]
-            )
+            && !matches!(line[run_length(rest, *b"_.$").min(line.len())..].trim_ascii_start(), [b':' | b'=', ..])
             && !(self.syntax.encoding_comments && rest[line.len()..].trim_ascii_start().starts_with(b"/"));
         (is_plain && !calls_macro(&self.source[start..])).then(|| {
             self.at = start + line.len();

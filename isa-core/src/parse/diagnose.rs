@@ -92,7 +92,7 @@ fn vocabulary(steps: List<Step>, words: &mut Vec<&'static str>) {
             Step::Mnemonic | Step::Field(..) => {}
             Step::Optional(group) | Step::Flag(group) => vocabulary(group.steps(), words),
             Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps(), words)),
-            Step::AnyOrder(items) => items.iter().for_each(|item| vocabulary(item.steps(), words)),
+            Step::AnyOrder(all) => all.iter().for_each(|item| vocabulary(item.steps(), words)),
             Step::Bracketed(list) => list.items().iter().for_each(|item| vocabulary(item.steps(), words)),
             Step::Glued(steps) => vocabulary(steps, words),
         }

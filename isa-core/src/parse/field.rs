@@ -27,16 +27,33 @@ impl Seed {
 }
 
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
         if !field.is_simple() || state.draft.known & field.mask() != 0 {
             return self.coupled_field(field, style, state);
         }
         let start = self.cursor.at;
-        let Some(packed) = self.value_of(field, style, &Seed::NONE, state) else {
+        let Some((packed, end)) = self.shortcut(field.ty(), [style, state.style]) else {
+            return self.unusual_field(field, style, state);
+        };
+        self.cursor.at = end;
+        self.put(field, packed, start, state)
+    }
+
+    /// As `field`, for text that no shortcut reads.
+    #[inline(never)]
+    fn unusual_field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
+        let start = self.cursor.at;
+        let Some(packed) = self.value_by_kind(field.ty(), style.or(state.style), &Seed::NONE, state.pending) else {
             self.blame(field, start);
             return None;
         };
+        self.put(field, packed, start, state)
+    }
+
+    /// For a field none of whose bits is known.
+    #[inline(always)]
+    fn put(&mut self, field: Field, packed: Packed, start: usize, state: &mut State) -> Option<()> {
         let value = self.stored(field, packed, start)?;
         state.draft.bits = state.draft.bits & !field.mask() | value.bits;
         state.draft.known |= value.known;
@@ -51,7 +68,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
             return Some(());
         }
         let seed = if state.draft.known & field.mask() == 0 { Seed::NONE } else { Seed::of(field, &state.draft) };
-        let Some(packed) = self.value_of(field, style, &seed, state) else {
+        let Some(packed) = self.value(field.ty(), style.or(state.style), &seed, state.pending) else {
             return self.label_or_blame(field, start, state);
         };
         let Draft { bits, known } = self.stored(field, packed, start)?;
@@ -67,16 +84,6 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
             Some(_) if field.loose() => Some(()),
             Some(_) => self.defer(state, Pending::Context(field, packed.context, self.span(start))),
         }
-    }
-
-    #[inline(always)]
-    fn value_of(&mut self, field: Field, style: Style, seed: &Seed, state: &State) -> Option<Packed> {
-        // A modifier group may spell the blank before it.
-        let outer = self.cursor.loose_commas;
-        self.cursor.loose_commas &= field.ty().is_modifier();
-        let read = self.value(field.ty(), style.or(state.style), seed, state.pending);
-        self.cursor.loose_commas = outer;
-        read
     }
 
     /// The fields that have no context of their own must agree on theirs.
@@ -109,7 +116,8 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
             self.blame(field, start);
             return None;
         }
-        Some(Draft { bits: place.spread(packed.bits), known: if is_whole { mask } else { place.mask(packed.known) } })
+        let [bits, known] = place.store(packed);
+        Some(Draft { bits, known: if is_whole { mask } else { known } })
     }
 
     /// Reads an expression with names as a branch target.
@@ -167,13 +175,29 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
 
     #[inline(always)]
     fn value(&mut self, ty: Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        match ty.kind() {
+        if let Some((packed, end)) = self.shortcut(ty, [style; 2])
+            && (packed.bits ^ seed.bits) & packed.known & seed.known == 0
+        {
+            self.cursor.at = end;
+            return Some(packed);
+        }
+        self.value_by_kind(ty, style, seed, pending)
+    }
+
+    #[inline(always)]
+    fn value_by_kind(&mut self, ty: Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
+        // A modifier group may spell the blank before it.
+        let outer = self.cursor.loose_commas;
+        self.cursor.loose_commas &= ty.is_modifier();
+        let read = match ty.kind() {
             Kind::Union(alternatives) => self.union(alternatives, style, seed, pending),
             Kind::Layout(_, cases) => self.layout(cases, style, seed, pending),
             Kind::Modifier(group) => self.member(ty, group),
             Kind::Register(Registers { file, count, align }, bias) => self.register(ty, file, (count, bias, align)),
             _ => self.number(ty, style),
-        }
+        };
+        self.cursor.loose_commas = outer;
+        read
     }
 
     #[inline(never)]
@@ -226,7 +250,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
         if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
             return None;
         }
-        let known = (state.draft.known | state.left_out) as u64;
+        let known = state.draft.known as u64 | state.left_out;
         if (state.draft.bits as u64 ^ seed.bits) & known & seed.known != 0 {
             return self.cursor.refuse(start, seed.field.map_or(OTHER_KIND, |field| field.conflict().as_str()));
         }

@@ -8,6 +8,52 @@ use crate::operand::{IntoOperand, OTHER_KIND, Operand, RegisterRange};
 use crate::text::{Wanted, is_name_byte, is_word};
 
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
+    /// The value of the type's shortcut that is next, and its end.
+    #[inline(always)]
+    pub(super) fn shortcut(&self, ty: Type, styles: [Style; 2]) -> Option<(Packed, usize)> {
+        if self.tries_all {
+            return None;
+        }
+        let cursor = &self.cursor;
+        let word = cursor.eight(cursor.at);
+        for row in ty.shortcuts().iter() {
+            let it = Shortcut::at(self.isa, row, 0);
+            if word & it.mask() == it.head()
+                && let Some((number, end)) = self.tail(it, styles)
+                && let above = number.wrapping_sub(it.least())
+                && above <= it.spread()
+                && number as u8 & it.unaligned() == 0
+            {
+                let bits = it.bits() + (u64::from(above) << it.low());
+                return Some((Packed { bits, known: it.known(), context: it.context() }, end));
+            }
+        }
+        None
+    }
+
+    /// The number and the end of a shortcut whose head is next.
+    #[inline(always)]
+    fn tail(&self, shortcut: Shortcut, [own, outer]: [Style; 2]) -> Option<(u32, usize)> {
+        let cursor = &self.cursor;
+        let text = shortcut.text();
+        let at = cursor.at + text.len();
+        if text.len() > 8 && cursor.text.as_bytes().get(cursor.at..at) != Some(text.bytes()) {
+            return None;
+        }
+        match shortcut.tail() {
+            Tail::Anything => Some((0, at)),
+            Tail::Break => (!is_word(cursor.byte(at))).then_some((0, at)),
+            Tail::Integer => cursor.short_integer(at, own.or(outer)),
+            Tail::Register => cursor.short_number(at),
+            Tail::Registers => {
+                let RangeText { count, between, close } = shortcut.range();
+                let (first, end) = cursor.short_number(at).filter(|it| cursor.byte(it.1) == between)?;
+                let (last, end) = cursor.short_number(end + 1).filter(|it| cursor.byte(it.1) == close)?;
+                (last + 1 == first + u32::from(count)).then_some((first, end + 1))
+            }
+        }
+    }
+
     #[inline(never)]
     pub(super) fn number(&mut self, ty: Type, style: Style) -> Option<Packed> {
         let start = self.cursor.at;
@@ -56,7 +102,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline(never)]
     pub(super) fn member(&mut self, ty: Type, group: &'static Group) -> Option<Packed> {
         let start = self.cursor.at;
-        let (end, member) = self.member_as_printed(group).or_else(|| self.longest_member(group))?;
+        let (end, member) = self.longest_member(group)?;
         let code = member.code();
         let context = member.context();
         self.cursor.at = end;
@@ -66,23 +112,6 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
         Some(Packed { bits: code.into(), known: u64::MAX, context })
     }
 
-    /// Most text is spelled as it is printed, and then the first member that fits is usually the only one.
-    #[inline(always)]
-    fn member_as_printed(&self, group: &'static Group) -> Option<(usize, Name)> {
-        let word = self.cursor.next_eight();
-        group.members.iter().filter(|it| it.decides(word)).find_map(|it| Some((self.end_of(it)?, it)))
-    }
-
-    /// Where a spelling ends whose first eight bytes are next, if the rest is too, and ends a word.
-    #[inline(always)]
-    fn end_of(&self, spelling: Name) -> Option<usize> {
-        let start = self.cursor.at;
-        let end = self.cursor.at + spelling.len();
-        let is_whole = spelling.len() <= 8 || self.cursor.text.as_bytes().get(start..end) == Some(spelling.bytes());
-        (is_whole && !(is_word(self.cursor.byte(end)) && is_word(self.cursor.byte(end - 1)))).then_some(end)
-    }
-
-    #[inline(never)]
     fn longest_member(&self, group: &'static Group) -> Option<(usize, Name)> {
         let start = self.cursor.at;
         let first = self.cursor.byte(self.cursor.after_blanks(start)) | 0x20;
@@ -118,31 +147,6 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
 
     #[inline(never)]
     pub(super) fn register(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
-        let start = self.cursor.at;
-        // Most are one numbered register, as it is printed.
-        if let ((1, bias, _), None) = (sizes, self.cursor.values)
-            && let Some(index) = self.register_number(file)
-            && let bits = (i64::from(index) + i64::from(bias)) as u64
-            && !ty.check()(bits, 1).is_none()
-        {
-            return Some(Packed::whole(bits));
-        }
-        self.cursor.at = start;
-        self.any_registers(ty, file, sizes)
-    }
-
-    #[inline(always)]
-    fn register_number(&mut self, file: &'static File) -> Option<u32> {
-        for &byte in file.prefix.as_bytes() {
-            (self.cursor.byte(self.cursor.at) == byte).then(|| self.cursor.at += 1)?;
-        }
-        let index = self.cursor.small_number().filter(|&index| index < file.numbered.into())?;
-        let may_go_on = is_word(self.cursor.byte(self.cursor.at)) || matches!(file.range, Some(["", ..]));
-        (!may_go_on).then_some(index)
-    }
-
-    #[inline(never)]
-    fn any_registers(&mut self, ty: Type, file: &'static File, sizes: (u8, i16, u8)) -> Option<Packed> {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
         if self.cursor.values.is_some_and(|values| values(&mut self.cursor, Wanted::Symbol).is_some()) {
@@ -203,13 +207,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     }
 
     fn register_name(&mut self, file: &'static File) -> Option<RegisterRange> {
-        let word = self.cursor.next_eight();
-        let mut as_printed = file.names.iter().filter(|name| name.decides(word));
-        if let Some((end, name)) = as_printed.find_map(|name| Some((self.end_of(name)?, name))) {
-            self.cursor.at = end;
-            return Some(RegisterRange::__new(file, name.code() as u16, name.context()));
-        }
-        let first = word as u8 | 0x20;
+        let first = self.cursor.byte(self.cursor.at) | 0x20;
         let names = file.names.iter().filter(|name| name.bytes().first().is_some_and(|byte| byte | 0x20 == first));
         let found = names.filter_map(|name| Some((self.cursor.matches(name.bytes())?, name)));
         let (end, name) = found.filter(|&(end, _)| !self.cursor.splits_word(end)).max_by_key(|&(end, _)| end)?;

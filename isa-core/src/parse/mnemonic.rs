@@ -2,23 +2,27 @@
 
 use core::ops::Range;
 
-use crate::text::is_word;
+use crate::text::{is_word, run_length};
 
 /// A line of more words than this does not have its mnemonic after them.
 const MAX_WORDS: usize = 16;
 
-/// The words that could be the mnemonic. The likeliest comes first, and then all others in order.
+/// The word that is likeliest to be the mnemonic.
 #[inline]
-pub(super) fn candidates(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
-    let usual = after_guard(text).map(|start| word_at(text, start));
-    let starts = (0..text.len()).filter(|&at| is_word(text[at]) && (at == 0 || !is_word(text[at - 1])));
-    let others = starts.take(MAX_WORDS).map(|start| word_at(text, start));
-    usual.clone().into_iter().chain(others.filter(move |word| Some(word) != usual.as_ref()))
+pub(super) fn usual(text: &[u8]) -> Option<Range<usize>> {
+    after_guard(text).map(|start| word_at(text, start))
 }
 
+/// All others that could be, in order.
 #[inline]
+pub(super) fn others(text: &[u8], usual: Option<Range<usize>>) -> impl Iterator<Item = Range<usize>> {
+    let starts = (0..text.len()).filter(|&at| is_word(text[at]) && (at == 0 || !is_word(text[at - 1])));
+    starts.take(MAX_WORDS).map(|start| word_at(text, start)).filter(move |word| Some(word) != usual.as_ref())
+}
+
+#[inline(always)]
 fn word_at(text: &[u8], start: usize) -> Range<usize> {
-    start..start + text[start..].iter().take_while(|&&byte| is_word(byte)).count()
+    start..start + run_length(&text[start..], *b"_")
 }
 
 /// Where the first word starts that is outside brackets and does not follow `@`.

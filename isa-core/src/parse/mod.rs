@@ -10,7 +10,7 @@ mod statement;
 
 use core::ops::Range;
 
-use isa_tables::{Branch, Form, List};
+use isa_tables::{Branch, List};
 
 pub use self::error::ParseError;
 pub(crate) use self::statement::{is_one_statement, string_length, without_comments, without_note};
@@ -89,20 +89,27 @@ fn first_match(
     encoding: Option<u16>,
     values: Option<Values<'_>>,
 ) -> Option<Parsed> {
-    let is_allowed = |form: Form| encoding.is_none_or(|wanted| form.shape().encoding() == wanted);
-    mnemonic::candidates(text.as_bytes()).find_map(|word| {
-        let forms = isa.forms_named(&text[word.clone()])?;
-        first_form(&mut Reader::new(isa, text, address, word, Progress::QUIET, values), forms, &is_allowed)
-    })
+    let usual = mnemonic::usual(text.as_bytes());
+    let mut reader = Reader::new(isa, text, address, Progress::QUIET, values);
+    let mut others = mnemonic::others(text.as_bytes(), usual.clone());
+    let mut word = usual.or_else(|| others.next())?;
+    loop {
+        if let Some(forms) = isa.forms_named(&text[word.clone()])
+            && let found @ Some(_) = first_form(reader.with_mnemonic(word), forms, encoding)
+        {
+            return found;
+        }
+        word = others.next()?;
+    }
 }
 
 /// Any name is a label, so a form that knows the name as a register or a keyword wins over one that takes a label.
 #[inline]
-fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(Form) -> bool) -> Option<Parsed> {
+fn first_form(reader: &mut Reader<'_>, forms: List<u16>, encoding: Option<u16>) -> Option<Parsed> {
     let mut with_label: Option<Parsed> = None;
     for index in forms.iter() {
         let form = reader.isa.form(index);
-        if !is_allowed(form) {
+        if encoding.is_some_and(|wanted| form.shape().encoding() != wanted) {
             continue;
         }
         let found = reader.form(form, index);
@@ -121,12 +128,13 @@ fn first_form(reader: &mut Reader<'_>, forms: List<u16>, is_allowed: &dyn Fn(For
 #[inline]
 fn blame(isa: &'static Isa, text: &str, address: u64, values: Option<Values<'_>>) -> ParseError {
     let forms_of = |word: &Range<usize>| isa.forms_named(&text[word.clone()]);
-    let mut words = mnemonic::candidates(text.as_bytes()).peekable();
+    let first = mnemonic::usual(text.as_bytes());
+    let mut words = first.clone().into_iter().chain(mnemonic::others(text.as_bytes(), first)).peekable();
     let usual = words.peek().cloned().unwrap_or(0..0);
     // A later word is the mnemonic only if something of a template stands in front of it.
     let known = words.filter_map(|word| Some((word.clone(), forms_of(&word)?))).find_map(|(word, forms)| {
-        let mut reader = Reader::new(isa, text, address, word.clone(), Progress::NONE, values);
-        first_form(&mut reader, forms, &|_| true);
+        let mut reader = Reader::new(isa, text, address, Progress::NONE, values);
+        first_form(reader.with_mnemonic(word.clone()), forms, None);
         let failure = reader.cursor.failure;
         (word == usual || failure.progress >= Progress::mismatch(word.end)).then_some((word, failure))
     });

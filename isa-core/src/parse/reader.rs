@@ -24,8 +24,9 @@ const MAX_PENDING: usize = 32;
 #[derive(Clone, Copy)]
 pub(super) struct State {
     pub draft: Draft,
-    /// The bits of optional text that was left out, which says that they have their defaults.
-    pub left_out: u128,
+    /// In a layout, the bits of optional text that was left out, which says that they have their defaults.
+    pub left_out: u64,
+    pub is_case: bool,
     pub pending: u8,
     pub context: u8,
     pub style: Style,
@@ -40,7 +41,7 @@ pub(super) struct Reader<'a, const ON_DEMAND: bool> {
     pub(super) is_placed: bool,
     /// Whether nothing may be skipped by its first character: a name starts with any, and a failure that is to be
     /// recorded has to happen.
-    tries_all: bool,
+    pub(super) tries_all: bool,
     pub(super) is_absolute: bool,
     pending: [Option<Pending>; MAX_PENDING],
 }
@@ -52,26 +53,41 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         isa: &'static Isa,
         text: &'a str,
         address: u64,
-        mnemonic: Range<usize>,
         progress: Progress,
         values: Option<Values<'a>>,
     ) -> Self {
         let mut cursor = Cursor { values, is_c: isa.syntax.c_expressions, ..Cursor::new(text, isa.syntax) };
         cursor.failure.progress = progress;
         let tries_all = progress != Progress::QUIET || values.is_some();
-        let pending = [None; MAX_PENDING];
-        Self { isa, cursor, address, mnemonic, is_placed: false, tries_all, is_absolute: false, pending }
+        Self {
+            isa,
+            cursor,
+            address,
+            mnemonic: 0..0,
+            is_placed: false,
+            tries_all,
+            is_absolute: false,
+            pending: [None; MAX_PENDING],
+        }
     }
 
+    /// Starts anew, with this word as the mnemonic.
+    #[inline]
+    pub(super) fn with_mnemonic(&mut self, word: Range<usize>) -> &mut Self {
+        (self.mnemonic, self.is_placed, self.is_absolute) = (word, false, false);
+        self
+    }
+
+    #[inline(always)]
     pub(super) fn form(&mut self, form: Form, index: u16) -> Option<Parsed> {
         let frame = form.shape().frame();
         let start = self.cursor.after_blanks(0);
         (self.cursor.at, self.cursor.warning) = (start, None);
         self.cursor.loose_commas = self.cursor.syntax.optional_commas;
-        let mut state = State::new(frame, 0, Style::default());
+        let mut state = State { is_case: false, ..State::new(frame, 0, Style::default()) };
         state.draft.bits |= form.value();
         for steps in form.shape().template().iter() {
-            self.steps(steps, &mut state)?;
+            self.each_step(steps, &mut state)?;
         }
         let end = self.cursor.after_blanks(self.cursor.at);
         if end < self.cursor.text.len() && !self.cursor.sees_idle_comma() {
@@ -123,7 +139,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     /// Makes the checks that had to wait for the whole frame.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(
         &mut self,
         frame: Frame,
@@ -165,7 +181,13 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         [self.cursor.after_blanks(start).min(self.cursor.at) as u32, self.cursor.at as u32]
     }
 
+    #[inline(never)]
     pub(super) fn steps(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
+        self.each_step(steps, state)
+    }
+
+    #[inline(always)]
+    fn each_step(&mut self, steps: List<Step>, state: &mut State) -> Option<()> {
         for step in steps.iter() {
             match step {
                 Step::Text(text) => self.text(text)?,
@@ -178,20 +200,9 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
                     self.cursor.at = self.mnemonic.end;
                 }
                 Step::Field(field, style) => self.field(field, style, state)?,
-                Step::Optional(group) => {
-                    if !self.may_be(group.starts(), self.cursor.peek()) || self.attempt(group.steps(), state).is_none()
-                    {
-                        state.left_out |= group.mask();
-                    }
-                }
-                Step::Flag(flag) => {
-                    if !self.may_be(flag.starts(), self.cursor.peek()) || self.alternative(flag, state).is_none() {
-                        if self.may_negate(self.cursor.peek()) {
-                            self.negated(flag);
-                        }
-                        state.left_out |= flag.mask();
-                    }
-                }
+                Step::Optional(group) if self.may_be(group.starts(), self.cursor.peek()) => self.optional(group, state),
+                Step::Flag(flag) if self.may_be_item(flag.starts(), self.cursor.peek()) => self.flag(flag, state),
+                Step::Optional(absent) | Step::Flag(absent) => state.left_out |= absent.mask() as u64,
                 Step::Choice(alternatives) => self.choice(alternatives, state)?,
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::Bracketed(list) => self.list_of_items(list, state)?,
@@ -212,8 +223,8 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     #[inline(always)]
-    fn may_be_item(&self, item: Item, first: u8) -> bool {
-        self.may_be(item.starts(), first) || self.may_negate(first)
+    fn may_be_item(&self, starts: Starts, first: u8) -> bool {
+        self.may_be(starts, first) || self.may_negate(first)
     }
 
     #[inline(always)]
@@ -224,6 +235,23 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             .as_bytes()
             .first()
             .is_some_and(|own| own.eq_ignore_ascii_case(&first) || first == b',')
+    }
+
+    #[inline(never)]
+    fn optional(&mut self, group: Alternative, state: &mut State) {
+        if self.attempt(group.steps(), state).is_none() {
+            state.left_out |= group.mask() as u64;
+        }
+    }
+
+    #[inline(never)]
+    fn flag(&mut self, flag: Alternative, state: &mut State) {
+        if self.alternative(flag, state).is_none() {
+            if self.may_negate(self.cursor.peek()) {
+                self.negated(flag);
+            }
+            state.left_out |= flag.mask() as u64;
+        }
     }
 
     #[inline(never)]
@@ -238,10 +266,10 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     #[inline(always)]
-    fn text(&mut self, text: Literal) -> Option<()> {
-        let Some(end) = self.cursor.matches(text.bytes()) else {
+    fn text(&mut self, text: Words) -> Option<()> {
+        let Some(end) = self.cursor.has(text) else {
             let at = self.cursor.after_blanks(self.cursor.at);
-            self.cursor.fail(Progress::mismatch(at), at, Cause::Text(text));
+            self.cursor.fail(Progress::mismatch(at), at, Cause::Text(text.literal()));
             return None;
         };
         self.cursor.at = end;
@@ -255,13 +283,16 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         let rest = match steps.get(0) {
             None => return Some(()),
             Some(Step::Text(text)) => {
-                self.cursor.at = self.cursor.matches(text.bytes())?;
+                self.cursor.at = self.cursor.has(text)?;
                 steps.rest()
             }
             _ => steps,
         };
         let before = *state;
-        let is_read = rest.is_empty() || self.steps(rest, state).is_some();
+        let is_read = match rest.only() {
+            Some(Step::Field(field, style)) => self.field(field, style, state).is_some(),
+            _ => rest.is_empty() || self.steps(rest, state).is_some(),
+        };
         if is_read && (self.cursor.at == at || !self.cursor.splits_word(self.cursor.at)) {
             return Some(());
         }
@@ -308,7 +339,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         let start = self.cursor.at;
         let negation = self.cursor.syntax.negation;
         if let Some(Step::Text(text)) = flag.steps().only()
-            && let [b' ', word @ ..] = text.bytes()
+            && let [b' ', word @ ..] = text.literal().bytes()
         {
             let is_next = |part: &[u8]| self.cursor.matches(part).map(|end| self.cursor.at = end).is_some();
             if ![b" ", negation.as_bytes(), word].into_iter().all(is_next) || self.cursor.splits_word(self.cursor.at) {
@@ -318,13 +349,13 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     }
 
     #[inline(never)]
-    fn any_order(&mut self, items: List<Item>, state: &mut State) -> Option<()> {
+    fn any_order(&mut self, all: Unordered, state: &mut State) -> Option<()> {
         let mut done = 0;
         let mut first = self.cursor.peek();
         let mut progressed = self.cursor.at < self.cursor.text.len();
         while core::mem::take(&mut progressed) {
-            for (at, item) in items.iter().enumerate() {
-                if done >> at & 1 == 0 && self.may_be_item(item, first) && self.item(item, state) {
+            for (at, item) in all.iter().enumerate() {
+                if done >> at & 1 == 0 && self.may_be_item(item.starts(), first) && self.item(item, state) {
                     (done, first) = (done | 1 << at, self.cursor.peek());
                     progressed = self.cursor.at < self.cursor.text.len();
                     if !progressed {
@@ -333,12 +364,12 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
                 }
             }
         }
-        self.leave_out(items, done, state)
+        self.leave_out(all, done, state)
     }
 
     #[inline(never)]
     fn list_of_items(&mut self, list: Bracketed, state: &mut State) -> Option<()> {
-        let Some(opened) = self.cursor.matches(list.open().bytes()) else {
+        let Some(opened) = self.cursor.has(list.open()) else {
             return self.leave_out(list.items(), 0, state);
         };
         let mut done = 0;
@@ -346,13 +377,15 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         while let Some(start) = next.map(|at| self.cursor.after_blanks(at)) {
             let end = core::mem::replace(&mut self.cursor.at, start);
             let first = self.cursor.peek();
-            let is_read = |(at, item)| done >> at & 1 == 0 && self.may_be_item(item, first) && self.item(item, state);
+            let is_read = |(at, item): (usize, Item)| {
+                done >> at & 1 == 0 && self.may_be_item(item.starts(), first) && self.item(item, state)
+            };
             let Some(at) = list.items().iter().enumerate().position(is_read) else {
                 self.cursor.fail(Progress::unfit(start), start, Cause::End);
                 self.cursor.at = if done == 0 { start } else { end };
                 break;
             };
-            (done, next) = (done | 1 << at, self.cursor.matches(list.separator().bytes()));
+            (done, next) = (done | 1 << at, self.cursor.has(list.separator()));
         }
         self.leave_out(list.items(), done, state)?;
         self.text(list.close())
@@ -360,8 +393,12 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
 
     /// Takes the items that are not in the set `done` as having no text.
     #[inline]
-    fn leave_out(&mut self, items: List<Item>, done: u64, state: &mut State) -> Option<()> {
-        for (_, item) in items.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
+    fn leave_out(&mut self, all: Unordered, done: u64, state: &mut State) -> Option<()> {
+        if all.are_optional() && (done == 0 || !state.is_case) {
+            state.left_out |= all.mask();
+            return Some(());
+        }
+        for (_, item) in all.iter().enumerate().filter(|(at, _)| done >> at & 1 == 0) {
             if item.is_optional() {
                 state.left_out |= item.mask();
             } else {
@@ -375,14 +412,18 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
 impl State {
     #[inline]
     pub(super) fn new(frame: Frame, pending: u8, style: Style) -> Self {
-        Self { draft: Draft { bits: frame.default(), known: frame.fixed() }, left_out: 0, pending, context: ANY, style }
+        let draft = Draft { bits: frame.default(), known: frame.fixed() };
+        Self { draft, left_out: 0, is_case: true, pending, context: ANY, style }
     }
 }
 
 fn context_fault(field: Field, context: u8, bits: u128) -> Option<Cause> {
-    let needed = field.context(bits, ANY);
     if context != ANY {
+        let needed = field.context(bits, ANY);
         return (context != needed).then_some(Cause::Context(field, needed));
+    }
+    if !field.ty().has_registers() {
+        return None;
     }
     // Text that names only the first register has its count from here.
     let mut fits = true;

@@ -1,12 +1,14 @@
 //! A position in the text of one instruction, and the words that can be read there.
 
-use isa_tables::{Field, Literal};
+use isa_tables::{Field, Literal, Words};
 
 use super::SyntaxOptions;
 
 /// Where a parser stands in the text of one instruction. A [`Custom`](crate::Custom) type reads from it.
 pub struct Cursor<'a> {
     pub(crate) text: &'a str,
+    /// The last eight bytes of the text, so that those near its end also take one load.
+    pub(crate) last_eight: u64,
     pub(crate) at: usize,
     pub(crate) syntax: &'static SyntaxOptions,
     pub(crate) glued: bool,
@@ -110,16 +112,51 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     (const { &alphanumeric_or(b"_.$") })[usize::from(byte)]
 }
 
+/// How many of the first bytes are letters, digits or one of `others`. The compiler makes vector comparisons of it.
+#[inline]
+pub(crate) fn run_length<const N: usize>(bytes: &[u8], others: [u8; N]) -> usize {
+    let ends = |byte: u8| {
+        let is_other = others.iter().fold(false, |any, &other| any | (byte == other));
+        !(((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | is_other)
+    };
+    let in_block = |block: &[u8; 16]| {
+        let mut hits = [0; 16];
+        for at in 0..16 {
+            hits[at] = if ends(block[at]) { 0xff } else { 0 };
+        }
+        u128::from_le_bytes(hits).trailing_zeros() as usize / 8
+    };
+    let mut at = 0;
+    while bytes.len() - at > 16
+        && let Some(block) = bytes[at..].first_chunk()
+    {
+        match in_block(block) {
+            16 => at += 16,
+            len => return at + len,
+        }
+    }
+    // The last block may overlap the one before it.
+    match bytes.last_chunk() {
+        Some(block) => bytes.len() - 16 + in_block(block),
+        None => bytes.iter().take_while(|&&byte| !ends(byte)).count(),
+    }
+}
+
 #[inline]
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r')
 }
 
 impl<'a> Cursor<'a> {
+    #[inline]
     pub(crate) fn new(text: &'a str, syntax: &'static SyntaxOptions) -> Self {
         let failure = Failure { progress: Progress::NONE, start: 0, end: 0, cause: Cause::End };
         Self {
             text,
+            last_eight: match text.as_bytes().last_chunk() {
+                Some(&word) => u64::from_le_bytes(word),
+                None => text.bytes().fold(0, |word, byte| word >> 8 | u64::from(byte) << 56),
+            },
             at: 0,
             syntax,
             glued: false,
@@ -143,6 +180,8 @@ impl<'a> Cursor<'a> {
             at
         } else if self.byte(at) == b' ' && self.byte(at + 1) > b' ' {
             at + 1
+        } else if at >= self.text.len() {
+            at
         } else {
             self.after_run(at)
         }
@@ -157,13 +196,12 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// The next eight bytes as a word, with zeros past the end.
+    /// The eight bytes from `at` on as a word, with zeros past the end.
     #[inline(always)]
-    pub(crate) fn next_eight(&self) -> u64 {
-        let rest = self.text.as_bytes().get(self.at..).unwrap_or_default();
-        match rest.first_chunk() {
+    pub(crate) fn eight(&self, at: usize) -> u64 {
+        match self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
             Some(&word) => u64::from_le_bytes(word),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => self.last_eight.unbounded_shr(8 * (at + 8 - self.text.len()) as u32),
         }
     }
 
@@ -212,6 +250,16 @@ impl<'a> Cursor<'a> {
             [first, ..] if first.min(self.byte(self.at)) > b' ' && (self.byte(self.at) ^ first) & !0x20 != 0 => None,
             _ => self.matches_loosely(pattern),
         }
+    }
+
+    /// As `matches`.
+    #[inline(always)]
+    pub(crate) fn has(&self, words: Words) -> Option<usize> {
+        let end = self.at + words.literal().len();
+        if self.eight(self.at) & words.mask() == words.head() && self.byte(end) >= words.least_next() {
+            return Some(end);
+        }
+        self.matches_loosely(words.literal().bytes())
     }
 
     fn matches_loosely(&self, pattern: &[u8]) -> Option<usize> {

@@ -166,23 +166,29 @@ impl Cursor<'_> {
     /// The operator that is next, with its spelling and its precedence.
     #[inline(always)]
     pub(super) fn operator(&self) -> Option<(Operator, &'static str, u8)> {
-        match self.peek() {
-            first @ (b'<' | b'>') if self.is_c && self.byte(self.after_blanks(self.at) + 1) != first => None,
-            b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%' => self.find_operator(),
+        self.operator_at(self.at)
+    }
+
+    #[inline(always)]
+    pub(super) fn operator_at(&self, at: usize) -> Option<(Operator, &'static str, u8)> {
+        let next = self.after_blanks(at);
+        match self.byte(next) {
+            first @ (b'<' | b'>') if self.is_c && self.byte(next + 1) != first => None,
+            b'|' | b'&' | b'<' | b'>' | b'=' | b'!' | b'+' | b'-' | b'^' | b'*' | b'/' | b'%' => self.find_operator(at),
             _ => None,
         }
     }
 
     #[inline(never)]
-    fn find_operator(&self) -> Option<(Operator, &'static str, u8)> {
-        let next = self.after_blanks(self.at);
+    fn find_operator(&self, at: usize) -> Option<(Operator, &'static str, u8)> {
+        let next = self.after_blanks(at);
         let first = self.byte(next);
         let is_next = |(_, text, _): &(Operator, &str, u8)| self.text.as_bytes()[next..].starts_with(text.as_bytes());
         if !self.is_c {
             return [(Operator::Unequal, "<>", 3)].into_iter().chain(OPERATORS).find(is_next);
         }
         // No commas stand between operands there, so `32 -16` is two of them.
-        let is_sign = matches!(first, b'+' | b'-') && next > self.at && self.byte(next + 1) > b' ';
+        let is_sign = matches!(first, b'+' | b'-') && next > at && self.byte(next + 1) > b' ';
         C_OPERATORS.into_iter().find(is_next).filter(|_| !is_sign)
     }
 

@@ -8,7 +8,7 @@ mod number;
 
 pub use buffer::Text;
 pub use cursor::Cursor;
-pub(crate) use cursor::{Cause, Failure, Progress, Values, Wanted, is_name_byte, is_word};
+pub(crate) use cursor::{Cause, Failure, Progress, Values, Wanted, is_name_byte, is_word, run_length};
 pub use expression::Operator;
 pub(crate) use expression::{Algebra, NO_VALUE};
 

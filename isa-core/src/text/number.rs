@@ -14,22 +14,15 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn styled_integer(&mut self, style: Style) -> Option<i128> {
         let start = self.at;
-        let first = self.byte(start);
-        let next = self.byte(start + 1);
         if self.values.is_some()
             && let Some(value) = self.named_integer(style)
         {
             return Some(value);
         }
         let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
-        // Most are short decimal numbers, with no operator behind them.
-        if (matches!(first, b'1'..=b'9') && !is_bare_hex || first == b'0' && !is_word(next))
-            && let Some(value) = self.small_number()
-        {
-            if !is_word(self.byte(self.at)) && (!self.syntax.expressions && !self.is_c || self.operator().is_none()) {
-                return Some(value.into());
-            }
-            self.at = start;
+        if let Some((value, end)) = self.short_integer(start, style) {
+            self.at = end;
+            return Some(value.into());
         }
         // In an expression, its leading zero would mean octal.
         let is_padded = style.digits > 1 && !style.has(Style::HEX);
@@ -52,18 +45,28 @@ impl<'a> Cursor<'a> {
         value
     }
 
-    /// Reads up to nine decimal digits.
+    /// A word of up to seven decimal digits without a leading zero, and its end. No branch depends on its length.
     #[inline(always)]
-    pub(crate) fn small_number(&mut self) -> Option<u32> {
-        let start = self.at;
-        let mut value = 0;
-        while let digit @ 0..=9 = self.byte(self.at).wrapping_sub(b'0')
-            && self.at < start + 9
-        {
-            value = value * 10 + u32::from(digit);
-            self.at += 1;
+    pub(crate) fn short_number(&self, at: usize) -> Option<(u32, usize)> {
+        let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+        let word = self.eight(at);
+        let digits = word ^ each(b'0');
+        let len = ((digits.wrapping_add(each(0x76)) | digits) & each(0x80)).trailing_zeros() / 8;
+        if len == 0 || len == 8 || is_word((word >> (8 * len)) as u8) || len > 1 && digits as u8 == 0 {
+            return None;
         }
-        (self.at > start).then_some(value)
+        let pairs = (digits << (64 - 8 * len)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+        Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, at + len as usize))
+    }
+
+    /// As `short_number`, if it is a whole integer in this style, as most are.
+    #[inline(always)]
+    pub(crate) fn short_integer(&self, at: usize, style: Style) -> Option<(u32, usize)> {
+        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
+        let (value, end) = self.short_number(at).filter(|_| !is_bare_hex)?;
+        let goes_on = (self.syntax.expressions || self.is_c) && self.operator_at(end).is_some();
+        (!goes_on).then_some((value, end))
     }
 
     #[cold]

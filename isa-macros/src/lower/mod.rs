@@ -4,6 +4,7 @@ mod names;
 mod numbering;
 mod phrases;
 mod script;
+mod shortcuts;
 mod starts;
 mod tables;
 mod target;

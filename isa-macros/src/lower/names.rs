@@ -12,22 +12,9 @@ pub struct NameTable {
     pub strings: String,
 }
 
-fn is_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
-/// A spelling without what the parser lets vary.
-fn squashed(text: &str) -> String {
-    text.to_ascii_lowercase().split([' ', ',']).fold(String::new(), |all, word| {
-        if all.ends_with(is_word) && word.starts_with(is_word) { all + " " + word } else { all + word }
-    })
-}
-
-/// Whether text that has this spelling, as a whole word, could also be read as another.
-fn is_continued(text: &str, all: &[String]) -> bool {
-    let own = squashed(text);
-    let is_open = |rest: &&str| !(own.ends_with(is_word) && rest.starts_with(is_word));
-    own.is_empty() || all.iter().filter_map(|other| other.strip_prefix(&own)).filter(is_open).count() > 1
+/// The first eight bytes of a text as a word, and the mask of those that it has.
+pub(super) fn head(text: &str) -> [u64; 2] {
+    text.bytes().take(8).rev().fold([0, 0], |[word, mask], byte| [word << 8 | u64::from(byte), mask << 8 | 0xff])
 }
 
 /// A member or a named register.
@@ -41,16 +28,14 @@ struct Named<'n> {
 
 /// The spellings that are only read come last.
 fn table(all: Vec<Named<'_>>) -> NameTable {
-    let spellings = Vec::from_iter(all.iter().flat_map(|it| it.spellings).map(|it| squashed(it)));
     let printed = all.iter().map(|it| (it, &it.spellings[0]));
     let read = all.iter().flat_map(|it| it.spellings[1..].iter().map(move |text| (it, text)));
     let mut table = NameTable::default();
     for (it, text) in printed.chain(read) {
         let cells = NameCells {
-            head: text.bytes().take(8).rev().fold(0, |word, byte| word << 8 | u64::from(byte)),
+            head: head(text)[0],
             code: it.code,
             context: it.context,
-            is_continued: is_continued(text, &spellings),
             is_constant: it.is_constant,
             start: table.strings.len() as u32,
             spelling_len: text.len() as u16,

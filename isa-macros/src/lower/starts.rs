@@ -9,10 +9,10 @@ use crate::model::{Kind, Step, Ty};
 pub struct Starts(u128, bool);
 
 impl Starts {
-    const NOTHING: Self = Self(0, false);
+    pub const NOTHING: Self = Self(0, false);
     const ANYTHING: Self = Self(u128::MAX, false);
 
-    fn or(self, other: Self) -> Self {
+    pub fn or(self, other: Self) -> Self {
         Self(self.0 | other.0, self.1 || other.1)
     }
 
@@ -79,6 +79,11 @@ impl Starts {
             }
         }
         Self(set, true)
+    }
+
+    /// Whether text that starts with this character can be read, if only by reading none of it.
+    pub fn admits(self, first: u8) -> bool {
+        self.1 || self.0 >> (first.to_ascii_lowercase() & 127) & 1 != 0
     }
 
     pub fn may_be_empty(self) -> bool {

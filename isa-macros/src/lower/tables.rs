@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use isa_tables::write::{Index, Listed, Ref, Span, Writer, Written};
-use isa_tables::{self as rows, ABSENT};
+use isa_tables::write::{Index, Listed, Ref, Span, Write, Writer, Written};
+use isa_tables::{self as rows, ABSENT, Row, ShortcutCells};
 
+use super::names::head;
+use super::shortcuts::{self, Shortcut};
 use super::starts::Starts;
 use super::{CUSTOMS, Items, LAYOUTS, Numbering, Symbol, Undefined, phrases};
 use crate::model::{Accepted, Case, CaseUsage, Expr, Field, File, Form, Frame, Kind, Place, Reach, Sign, Ty, Usage};
@@ -19,6 +21,7 @@ pub(super) struct Tables<'t, 'm> {
     pub phrases: HashMap<(Vec<u8>, u128), u16>,
     /// By their ids.
     types: HashMap<usize, Ref<rows::Type>>,
+    shortcuts: HashMap<usize, Vec<Shortcut>>,
     shapes: HashMap<(usize, u128), Shape>,
 }
 
@@ -41,6 +44,16 @@ fn is_input(field: &Field) -> bool {
     matches!(field.usage, Usage::Argument) || field.is_method()
 }
 
+fn has_registers(ty: &Ty) -> bool {
+    match &ty.kind {
+        Kind::Register { .. } => true,
+        Kind::Union(members) => members.iter().any(has_registers),
+        Kind::Input(inner) => has_registers(inner),
+        Kind::Layout { cases, .. } => cases.iter().flat_map(|it| &it.frame.fields).any(|it| has_registers(&it.ty)),
+        _ => false,
+    }
+}
+
 // The runtime takes a condition for one that depends on the bits, so the constant ones are left out.
 fn may_hold(condition: &Expr) -> bool {
     condition.constant() != Some(0)
@@ -52,8 +65,8 @@ fn unless_certain(condition: &Option<Expr>) -> Option<Expr> {
 
 impl<'t, 'm> Tables<'t, 'm> {
     pub fn new(items: &'t mut dyn Items, numbering: &'t mut Numbering<'m>) -> Self {
-        let (writer, phrase_rows, phrases, types, shapes) = Default::default();
-        Self { items, numbering, writer, phrase_rows, phrases, types, shapes }
+        let (writer, phrase_rows, phrases, types, shortcuts, shapes) = Default::default();
+        Self { items, numbering, writer, phrase_rows, phrases, types, shortcuts, shapes }
     }
 
     pub fn list<V, T: Written>(&mut self, items: &[V], mut each: impl FnMut(&mut Self, &V) -> T::As) -> Span<T> {
@@ -138,12 +151,35 @@ impl<'t, 'm> Tables<'t, 'm> {
             kind,
             check: self.index(|items| items.check(ty)),
             starts: Starts::ty(ty).cells(),
+            shortcuts: self.shortcut_rows(ty),
+            has_registers: has_registers(ty),
             is_modifier,
             is_input,
         };
         let row = self.writer.row(cells);
         self.types.insert(id, row);
         row
+    }
+
+    fn shortcuts(&mut self, ty: &Ty) -> Vec<Shortcut> {
+        if let Some(known) = self.shortcuts.get(&ty.id) {
+            return known.clone();
+        }
+        let all = shortcuts::of(ty, &mut |inner| self.shortcuts(inner));
+        self.shortcuts.insert(ty.id, all.clone());
+        all
+    }
+
+    fn shortcut_rows(&mut self, ty: &Ty) -> Span<&'static [u8; rows::Shortcut::LEN]> {
+        let mut bytes = Vec::new();
+        for Shortcut { text, tail, range, least, spread, unaligned, low, value } in self.shortcuts(ty) {
+            let [head, mask] = head(&text);
+            let rows::Packed { bits, known, context } = value;
+            let text = self.writer.string(&text);
+            ShortcutCells { head, mask, text, tail, range, least, spread, unaligned, bits, low, known, context }
+                .write(&mut bytes);
+        }
+        self.writer.list(bytes.as_chunks().0)
     }
 
     fn case(&mut self, case: &Case, placement: u8) -> Ref<rows::Case> {

@@ -4,6 +4,7 @@ use isa_tables::write::{Ref, Span, bytes_of};
 use isa_tables::{self as rows, Mode, StepCells};
 
 use super::Undefined;
+use super::names::head;
 use super::phrases::Reads;
 use super::starts::Starts;
 use super::tables::{Fields, Owner, Tables};
@@ -40,9 +41,19 @@ impl Tables<'_, '_> {
         self.writer.row(cells)
     }
 
-    fn items(&mut self, items: &[Vec<Step>], fields: &Fields<'_>) -> Span<rows::Item> {
-        self.list(items, |this, steps| {
-            let mask = left_out(steps);
+    fn words(&mut self, text: &str) -> Ref<rows::Words> {
+        let is_plain = text.len() <= 8 && !text.contains("  ") && !text.contains(" ,");
+        let [head, mask] = if is_plain { head(text) } else { [1, 0] };
+        let least_next = if text.ends_with(' ') { b',' + 1 } else { 0 };
+        let literal = self.writer.string(text);
+        self.writer.row(rows::WordsCells { head, mask, least_next, literal })
+    }
+
+    fn items(&mut self, items: &[Vec<Step>], fields: &Fields<'_>) -> Ref<rows::Unordered> {
+        let mut all = Some(0);
+        let items = self.list(items, |this, steps| {
+            let mask = left_out(steps).map(|mask| mask as u64);
+            all = all.zip(mask).map(|(all, own)| all | own);
             let cells = rows::ItemCells {
                 steps: this.steps(steps, fields),
                 starts: Starts::steps(steps).of_some_text().cells(),
@@ -50,7 +61,8 @@ impl Tables<'_, '_> {
                 mask: mask.unwrap_or(0),
             };
             this.writer.row(cells)
-        })
+        });
+        self.writer.row(rows::UnorderedCells { items, are_optional: all.is_some(), mask: all.unwrap_or(0) })
     }
 
     pub(super) fn steps(&mut self, steps: &[Step], fields: &Fields<'_>) -> Span<rows::Step> {
@@ -59,7 +71,7 @@ impl Tables<'_, '_> {
 
     fn step(&mut self, step: &Step, fields: &Fields<'_>) -> StepCells {
         match step {
-            Step::Text(text) => StepCells::Text(self.writer.string(text)),
+            Step::Text(text) => StepCells::Text(self.words(text)),
             Step::Mnemonic => StepCells::Mnemonic,
             Step::Field(field, style) => {
                 let own = fields.iter().find(|it| it.0.name == field.name && it.0.place == field.place);
@@ -74,7 +86,7 @@ impl Tables<'_, '_> {
             }
             Step::AnyOrder(items) => StepCells::AnyOrder(self.items(items, fields)),
             Step::List(marks, items) => {
-                let [open, separator, close] = marks.each_ref().map(|mark| self.writer.string(mark));
+                let [open, separator, close] = marks.each_ref().map(|mark| self.words(mark));
                 let items = self.items(items, fields);
                 StepCells::Bracketed(self.writer.row(rows::BracketedCells { open, separator, close, items }))
             }

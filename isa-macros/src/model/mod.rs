@@ -48,7 +48,7 @@ pub use self::registers::{File, Registers};
 pub use self::resolver::identity;
 use self::resolver::{Names, Resolver, Shared};
 pub use self::template::{Alternative, Step};
-pub use self::types::{Accepted, Kind, Kinds, Sign, Ty};
+pub use self::types::{Accepted, Kind, Kinds, Sign, Ty, intersect};
 use crate::ast::{Body, Declarations, Definition};
 use crate::errors::Errors;
 

@@ -4,7 +4,7 @@ use crate::*;
 
 variants! {
     Step, StepCells, StepTag {
-        Text(text: Literal),
+        Text(text: Words),
         Mnemonic,
         Field(field: Field, style: Style),
         /// Printed unless the bits have the alternative's value.
@@ -12,19 +12,55 @@ variants! {
         /// Printed if the bits have the alternative's value.
         Flag(alternative: Alternative),
         Choice(alternatives: List<Alternative>),
-        AnyOrder(items: List<Item>),
+        AnyOrder(items: Unordered),
         Bracketed(list: Bracketed),
         Glued(steps: List<Step>),
     }
 }
 
 row! {
+    /// Text of a template, with a quick test for when it is written just so.
+    Words, WordsCells {
+        /// The next eight bytes, under `mask`. For longer text, none are.
+        head: u64,
+        mask: u64,
+        /// The least byte that may follow. After a blank, more blanks and a comma would still belong to it.
+        least_next: u8,
+        literal: Literal,
+    }
+}
+
+impl Words {
+    #[inline]
+    pub fn as_str(self) -> &'static str {
+        self.literal().as_str()
+    }
+}
+
+row! {
     /// Items that may each be left out, in any order. With none of them, nothing is printed.
     Bracketed, BracketedCells {
-        open: Literal,
-        separator: Literal,
-        close: Literal,
+        open: Words,
+        separator: Words,
+        close: Words,
+        items: Unordered,
+    }
+}
+
+row! {
+    /// Items that may come in any order.
+    Unordered, UnorderedCells {
         items: List<Item>,
+        /// Whether each [`is_optional`](Item::is_optional), and all of their masks.
+        are_optional: bool,
+        mask: u64,
+    }
+}
+
+impl Unordered {
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Item> {
+        self.items().iter()
     }
 }
 
@@ -36,7 +72,8 @@ row! {
         starts: Starts,
         /// Whether leaving it out only says that the bits of `mask` have their defaults.
         is_optional: bool,
-        mask: u128,
+        /// It matters only in a layout, which has no more bits.
+        mask: u64,
     }
 }
 

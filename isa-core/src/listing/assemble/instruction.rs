@@ -32,16 +32,16 @@ impl<T: Target> Pass<'_, T> {
         }
     }
 
-    /// The bytes of a line that gives the same wherever it stands, and has no warning.
+    /// Assembles a line if it gives the same wherever it stands, and has no warning.
     #[inline(never)]
-    pub(super) fn learn(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<([u8; 16], u8)> {
+    pub(super) fn learn(&mut self, input: Input<'_>, hash: u32, span: Range<usize>) -> Option<()> {
         let text = &input.plain[span.clone()];
         Read::<T>::check_length(text).ok()?;
-        let parsed = parse::attempt(self.output.isa, text, 0, None)?;
+        let Some(parsed) = &parse::attempt(self.output.isa, text, 0, None) else { return None };
         if parsed.is_absolute
             || parsed.labels[0].is_some()
             || parsed.warning.is_some()
-            || self.names_a_value(&parsed, text)
+            || self.output.names.has_capitals && self.names_a_value(parsed, text)
         {
             return None;
         }
@@ -51,7 +51,8 @@ impl<T: Target> Pass<'_, T> {
         if !parsed.is_placed {
             self.memo.add(Known { bytes, size, start: span.start as u32, len: text.len() as u32, hash });
         }
-        Some((bytes, size))
+        self.output.section().push(bytes, size.into());
+        Some(())
     }
 
     #[inline]

@@ -189,13 +189,11 @@ impl<'a, T: Target> Pass<'a, T> {
         if self.keeps_notes || self.raw.reopened.is_some() || self.follower.zeros.is_some() {
             return None;
         }
-        let (bytes, size) = match self.memo.find(hash, span.clone(), input.plain.as_bytes()) {
-            Some(known) => (known.bytes, known.size),
+        match self.memo.find(hash, span.clone(), input.plain.as_bytes()) {
+            Some(known) => self.output.section().push(known.bytes, known.size.into()),
             None => self.learn(input, hash, span.clone())?,
-        };
-        let section = self.output.section();
-        section.push(bytes, size.into());
-        self.statements.push([span.start, span.end, section.bytes.len()].map(|at| at as u32));
+        }
+        self.statements.push([span.start as u32, span.end as u32, self.output.section().bytes.len() as u32]);
         Some(())
     }
 
