@@ -111,9 +111,7 @@ impl Page {
     #[inline]
     pub(crate) fn print(&mut self, isa: &'static Isa, labels: LabelNumbers<'_>, scratch: &mut Text) {
         let count = core::mem::take(&mut self.wanted_count);
-        if let Some(slots) = &self.phrases.slots {
-            slots.warm(self.wanted[..count].iter().map(|wanted| wanted.hash));
-        }
+        self.phrases.warm(self.wanted[..count].iter().map(|wanted| wanted.hash));
         let mut done = 0;
         let mut end = 0;
         loop {
@@ -129,12 +127,11 @@ impl Page {
     /// Copies phrases up to the first that is unknown or long, and returns how many.
     #[inline(always)]
     fn recall(&mut self, range: Range<usize>, end: &mut usize) -> usize {
-        let Some(slots) = &self.phrases.slots else { return 0 };
         let parts = self.plans.parts();
         for (done, wanted) in self.wanted[range.clone()].iter().enumerate() {
             let line = &mut self.lines[usize::from(wanted.line) % LINES];
             let key = parts[wanted.part as usize].key(line.bits, wanted.hash);
-            let Some(slot) = slots.short(key).filter(|_| *end <= TEXT - SHORT) else { return done };
+            let Some(slot) = self.phrases.short(key).filter(|_| *end <= TEXT - SHORT) else { return done };
             self.text[*end..*end + SHORT].copy_from_slice(&slot.text);
             *end += usize::from(slot.len);
             line.debt.pay(slot.shown);

@@ -1,6 +1,5 @@
 //! The text of recently printed phrases. Whole instructions of real code often differ, but few of their operands are new.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::text::Text;
@@ -12,10 +11,9 @@ pub(super) const SHORT: usize = 27;
 const LONG_TEXT: usize = 1 << 20;
 
 pub(super) const HASH_BITS: u32 = 16;
-const SLOTS: usize = 1 << HASH_BITS;
 
-/// So many phrases are printed before any is kept: a short input would spend more on the table than it saves.
-const UNKEPT: usize = 1 << 12;
+/// After so many new phrases, so many slots: a short input would spend more on a large table than it saves.
+const GROWTH: [(usize, usize); 3] = [(1 << 8, 1 << 11), (1 << 12, 1 << 13), (1 << 15, 1 << HASH_BITS)];
 
 /// All that a phrase's text depends on.
 #[derive(Clone, Copy)]
@@ -42,40 +40,37 @@ pub(super) struct Slot {
 const NOT_SHORT: u32 = u32::MAX;
 const EMPTY: Slot = Slot { bits: 0, shown: 0, text: [u8::MAX; SHORT], len: 0, id: NOT_SHORT };
 
-/// One phrase for each hash, which the next one with that hash replaces.
-#[derive(Clone)]
-pub(super) struct Slots(Box<[Slot; SLOTS]>);
+/// One phrase for each index, which the next one with that index replaces.
+#[derive(Clone, Default)]
+pub(super) struct Phrases {
+    slots: Vec<Slot>,
+    long_text: Vec<u8>,
+    added: usize,
+}
 
-impl Slots {
+impl Phrases {
     #[inline(always)]
-    fn at(&self, hash: u16) -> &Slot {
-        &self.0[usize::from(hash) % SLOTS]
+    fn index(&self, hash: u16) -> usize {
+        usize::from(hash) & self.slots.len().wrapping_sub(1)
     }
 
     /// Loads the slots with these hashes into the processor's cache.
     #[inline(always)]
     pub(super) fn warm(&self, hashes: impl Iterator<Item = u16>) {
-        core::hint::black_box(hashes.fold(0, |sum, hash| sum ^ self.at(hash).id));
+        let slots = hashes.filter_map(|hash| self.slots.get(self.index(hash)));
+        core::hint::black_box(slots.fold(0, |sum, slot| sum ^ slot.id));
     }
 
     #[inline(always)]
     pub(super) fn short(&self, key: Key) -> Option<&Slot> {
-        Some(self.at(key.hash)).filter(|slot| slot.bits.to_ne_bytes() == key.bits.to_ne_bytes() && slot.id == key.id)
+        let slot = self.slots.get(self.index(key.hash));
+        slot.filter(|slot| slot.bits.to_ne_bytes() == key.bits.to_ne_bytes() && slot.id == key.id)
     }
-}
 
-#[derive(Clone, Default)]
-pub(super) struct Phrases {
-    pub slots: Option<Slots>,
-    long_text: Vec<u8>,
-    unkept: usize,
-}
-
-impl Phrases {
     /// If the phrase is long and known, appends its text and returns the bits that it shows.
     #[inline(always)]
     pub(super) fn recall_long(&self, key: Key, text: &mut Text) -> Option<u128> {
-        let slot = self.slots.as_ref()?.at(key.hash);
+        let slot = self.slots.get(self.index(key.hash))?;
         let [start, id] = [0, 1].map(|at| u32::from_le_bytes(slot.text.as_chunks().0[at]));
         (id == key.id && slot.id == NOT_SHORT && slot.bits == key.bits).then(|| {
             text.push_bytes(&self.long_text[start as usize..start as usize + usize::from(slot.len)]);
@@ -85,15 +80,13 @@ impl Phrases {
 
     #[inline(always)]
     pub(super) fn remember(&mut self, key: Key, shown: u128, text: &Text) {
-        let Some(Slots(slots)) = &mut self.slots else {
-            self.unkept += 1;
-            if self.unkept >= UNKEPT {
-                self.start();
-            }
-            return;
-        };
+        self.added += 1;
+        if let Some(&(_, slots)) = GROWTH.iter().find(|step| step.0 == self.added) {
+            self.grow(slots);
+        }
+        let index = self.index(key.hash);
         let (Some(&short), Ok(len)) = (text.padded(), u8::try_from(text.len())) else { return };
-        let slot = &mut slots[usize::from(key.hash) % SLOTS];
+        let Some(slot) = self.slots.get_mut(index) else { return };
         (slot.bits, slot.shown, slot.text, slot.len, slot.id) = (key.bits, shown, short, len, key.id);
         if usize::from(len) > SHORT {
             slot.text.as_chunks_mut().0[..2]
@@ -101,15 +94,17 @@ impl Phrases {
             slot.id = NOT_SHORT;
             self.long_text.extend_from_slice(text.as_bytes());
             if self.long_text.len() > LONG_TEXT {
-                self.start();
+                self.slots.fill(EMPTY);
+                self.long_text.clear();
             }
         }
     }
 
+    /// With the slots repeated, each phrase also stands at its new index.
     #[cold]
     #[inline]
-    fn start(&mut self) {
-        (self.slots, self.long_text) = (None, Vec::new());
-        self.slots = alloc::vec![EMPTY; SLOTS].try_into().ok().map(Slots);
+    fn grow(&mut self, slots: usize) {
+        let old = if self.slots.is_empty() { &[EMPTY][..] } else { &self.slots };
+        self.slots = old.repeat(slots / old.len());
     }
 }

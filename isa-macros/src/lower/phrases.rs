@@ -1,5 +1,7 @@
 //! Cuts a shape's template into phrases: stretches that vary so little that their text comes again and again.
 
+use isa_tables::Mode;
+
 use crate::model::{Alternative, Expr, Field, Kind, Step, Usage};
 
 /// So many bits do not make a phrase much rarer.
@@ -27,7 +29,7 @@ impl Reads {
             Step::Mnemonic => self.mnemonic = true,
             Step::Field(field, _) => self.field(field),
             Step::Optional(it) | Step::Flag(it) => self.alternative(it),
-            Step::Choice(all) => all.iter().for_each(|it| self.alternative(it)),
+            Step::Choice(all) => all.iter().filter(|it| it.mode != Mode::Input).for_each(|it| self.alternative(it)),
             Step::AnyOrder(items) | Step::List(_, items) => items.iter().flatten().for_each(|step| self.step(step)),
             Step::Glued(steps) => steps.iter().for_each(|step| self.step(step)),
         }
