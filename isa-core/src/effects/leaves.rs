@@ -24,8 +24,8 @@ pub(crate) struct Declared {
 
 impl Declared {
     /// Adds what a field or an implicit operand of a frame with these bits says.
-    #[inline]
-    pub(super) fn and(self, reach: Reach, bits: u128) -> Self {
+    #[inline(always)]
+    pub(super) fn and(&self, reach: Reach, bits: u128) -> Self {
         // A layout's expressions find what the enclosing field covers above the layout's own bits.
         let word = bits | u128::from(self.covers.unwrap_or(0)) << u64::BITS;
         Self {
@@ -33,29 +33,41 @@ impl Declared {
             covers: reach.covers.map(|covers| covers(word)).or(self.covers),
             from: reach.from.map(|from| from(word)).or(self.from),
             is_partial: self.is_partial || reach.keeps.is_some_and(|keeps| keeps(word)),
-            ..self
+            ..*self
         }
     }
 }
 
+/// The field's value must be valid.
 #[inline]
-pub(crate) fn leaves(field: Field, bits: u128, visit: &mut dyn FnMut(Leaf)) {
-    walk(field, bits, ANY, Declared::default(), visit);
+pub(crate) fn leaves(field: Field, bits: u128, visit: &mut impl FnMut(Leaf)) {
+    walk(field, bits, ANY, &Declared::default(), visit);
 }
 
 #[inline]
-fn walk(field: Field, bits: u128, inherited: u8, outer: Declared, visit: &mut dyn FnMut(Leaf)) {
-    let count_is_unknown = outer.count_is_unknown || field.loose() || field.indexed();
-    let declared = Declared { count_is_unknown, ..outer.and(field.reach(), bits) };
+fn walk(field: Field, bits: u128, inherited: u8, outer: &Declared, visit: &mut impl FnMut(Leaf)) {
     let value = field.get(bits);
     let context = field.context(bits, inherited);
-    match field.ty().resolve(value, context).map(|(ty, case)| (ty.kind(), case)) {
-        Some((Kind::Register(kind, bias), _)) => {
-            visit(Leaf { range: registers(kind, unbiased(value, bias), context), align: kind.align, declared });
+    let declared = || {
+        let count_is_unknown = outer.count_is_unknown || field.loose() || field.indexed();
+        Declared { count_is_unknown, ..outer.and(field.reach(), bits) }
+    };
+    let mut ty = Some(field.ty());
+    while let Some(own) = ty.take() {
+        let case = || own.check()(value, context).case.into();
+        match own.kind() {
+            Kind::Register(kind, bias) => {
+                let range = registers(kind, unbiased(value, bias), context);
+                visit(Leaf { range, align: kind.align, declared: declared() });
+            }
+            Kind::Union(members) => ty = members.get(case()),
+            Kind::Layout(_, cases) => {
+                let fields = cases.get(case()).map(|case| case.frame().register_fields());
+                let Some(fields) = fields.filter(|fields| !fields.is_empty()) else { return };
+                let declared = declared();
+                fields.iter().for_each(|inner| walk(inner, value.into(), context, &declared, visit));
+            }
+            _ => {}
         }
-        Some((_, Some(case))) => {
-            case.frame().own_fields().for_each(|inner| walk(inner, value.into(), context, declared, visit));
-        }
-        _ => {}
     }
 }

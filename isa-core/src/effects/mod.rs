@@ -4,7 +4,7 @@ mod access;
 mod leaves;
 mod rename;
 
-use isa_tables::{Field, Frame, Role, Shape};
+use isa_tables::{Field, Frame, Role, Shape, property_bit};
 
 pub use self::access::{Access, Extent};
 use self::leaves::Declared;
@@ -17,6 +17,9 @@ use crate::operand::RegisterRange;
 /// The value that a frame with these bits declares for a property.
 #[inline]
 pub(crate) fn property(frame: Frame, bits: u128, id: u32) -> Option<i64> {
+    if frame.property_bits() & property_bit(id) == 0 {
+        return None;
+    }
     let mut statements = frame.properties().iter();
     statements.find(|it| it.property == id && it.when.is_none_or(|holds| holds(bits))).map(|it| it.value)
 }
@@ -64,7 +67,7 @@ pub(crate) fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: &mut dyn FnMu
             visit(access(registers));
         }
     };
-    for field in shape.frame().own_fields() {
+    for field in shape.frame().register_fields().iter() {
         leaves(field, bits, &mut |leaf| add(leaf.range, leaf.declared, Some(field), leaf.align));
     }
     for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
@@ -82,11 +85,12 @@ fn counts_names(named: RegisterRange, declared: Declared) -> bool {
 /// The registers that an operand reaches, unless it names a constant. If they start past the last one, that one stands in.
 #[inline]
 fn reached(isa: &Isa, named: RegisterRange, declared: Declared) -> Option<(RegisterRange, bool)> {
-    let name = named.file.name_of(named.index, named.count);
+    let name = if named.is_numbered() { None } else { named.file.name_of(named.index, named.count) };
     if name.is_some_and(|name| name.row().is_constant()) {
         return None;
     }
-    let alias = isa.aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
+    let aliases = if named.is_numbered() { &[] } else { isa.aliases };
+let alias = aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
     let base = alias.map_or(named, |alias| alias.meaning);
     let end = if counts_names(named, declared) {
         (base.index + 1..u16::MAX).find(|&index| base.file.name_of(index, 1).is_none()).unwrap_or(u16::MAX)

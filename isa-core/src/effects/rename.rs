@@ -33,6 +33,9 @@ fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128
         }
         _ => return Some(bits),
     };
+    if new == value {
+        return Some(bits);
+    }
     let changed = field.bits().mask(new ^ value);
     let bits = bits & !changed | field.bits().spread(new) & changed;
     let [before, after] = [value, new].map(|value| field.ty().check()(value, context));
@@ -43,19 +46,21 @@ fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128
 /// rules are left to the caller.
 #[inline]
 pub(crate) fn all_renamed(
-    fields: impl Iterator<Item = Field>,
+    fields: impl Iterator<Item = Field> + Clone,
     bits: u128,
     context: u8,
     map: &mut dyn FnMut(Field, RegisterRange) -> RegisterRange,
 ) -> Option<u128> {
+    let used = |field: Field| field.bits().mask(field.check(bits, context).used);
     let mut word = bits;
     let mut decided = 0;
-    for field in fields {
+    for field in fields.clone().filter(|field| field.ty().has_registers()) {
         let new = renamed(field, bits, context, &mut |registers| map(field, registers))?;
-        let used = field.bits().mask(field.check(bits, context).used);
+        let used = used(field);
         ((new ^ word) & used & decided == 0).then_some(())?;
         word = word & !used | new & used;
         decided |= used;
     }
-    Some(word)
+    let is_kept = |field: Field| field.get(word) == field.get(bits) || (word ^ bits) & used(field) == 0;
+    fields.filter(|field| !field.ty().has_registers()).all(is_kept).then_some(word)
 }

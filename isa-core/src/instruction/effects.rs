@@ -12,7 +12,7 @@ use crate::operand::RegisterRange;
 impl<T: Target> Instruction<T> {
     /// Every use of a register, implicit ones included.
     pub fn accesses(&self) -> Vec<Access> {
-        let mut all = Vec::new();
+        let mut all = Vec::with_capacity(8);
         self.visit_accesses(|access| all.push(access));
         all
     }
@@ -63,9 +63,11 @@ impl<T: Target> Instruction<T> {
 
     /// The fields that name a place, each with its distance.
     pub(crate) fn offsets(&self) -> impl Iterator<Item = (Field, i64)> + use<T> {
-        let bits = self.expanded();
-        self.form().shape().frame().own_fields().filter_map(move |field| match field.ty().kind() {
-            Kind::Offset(offset) => Some((field, offset.distance(field.get(bits)))),
+        let this = *self;
+        let shape = self.form().shape();
+        let count = if shape.has_branch() { usize::MAX } else { 0 };
+        shape.frame().own_fields().take(count).filter_map(move |field| match field.ty().kind() {
+            Kind::Offset(offset) => Some((field, offset.distance(field.get(this.expanded())))),
             _ => None,
         })
     }

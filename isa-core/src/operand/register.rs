@@ -107,6 +107,7 @@ impl RegisterRange {
     }
 
     /// The name of the file's type, such as `"Vgpr"`.
+    #[inline]
     pub fn file(self) -> &'static str {
         self.file.name
     }
@@ -125,11 +126,13 @@ impl RegisterRange {
     }
 
     /// How many registers there are.
+    #[inline]
     pub fn count(self) -> u32 {
         self.count.max(1).into()
     }
 
     /// Whether the registers have or will get numbers in text, and not a name such as `vcc`.
+    #[inline]
     pub fn is_numbered(self) -> bool {
         self.index < self.file.numbered
     }

@@ -14,8 +14,8 @@ pub trait Machine: Hazards {
     /// The files that have virtual registers.
     const POOLS: &'static [Pool];
 
-    /// Whether an instruction may turn lanes on that were off, other than by a branch.
-    fn widens_lanes(_instruction: Instruction<Self>) -> bool {
+    /// Whether an instruction with these accesses may turn lanes on that were off, other than by a branch.
+    fn widens_lanes(_instruction: Instruction<Self>, _accesses: &[Access]) -> bool {
         false
     }
 

@@ -58,7 +58,7 @@ fn pack<T: Machine, K: Ord>(
     firsts: &mut [u32],
 ) -> Result<(), usize> {
     let mut order = own.to_vec();
-    order.sort_by_key(|&at| (group(at), demands[at].life.start));
+    order.sort_by_cached_key(|&at| (group(at), demands[at].life.start));
     let mut tracks = vec![Track::default(); size as usize];
     for members in order.chunk_by(|&a, &b| group(a) == group(b)) {
         for &at in members {

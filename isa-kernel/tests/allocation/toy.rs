@@ -76,7 +76,7 @@ impl Hazards for Toy {
 impl Machine for Toy {
     const POOLS: &'static [Pool] = &[Pool::of::<Reg>(64), Pool::of::<Mask>(16).shared()];
 
-    fn widens_lanes(instruction: Instruction<Self>) -> bool {
+    fn widens_lanes(instruction: Instruction<Self>, _: &[isa_core::Access]) -> bool {
         instruction.encoding() == Encoding::Restore
     }
 

@@ -44,16 +44,6 @@ fn is_input(field: &Field) -> bool {
     matches!(field.usage, Usage::Argument) || field.is_method()
 }
 
-fn has_registers(ty: &Ty) -> bool {
-    match &ty.kind {
-        Kind::Register { .. } => true,
-        Kind::Union(members) => members.iter().any(has_registers),
-        Kind::Input(inner) => has_registers(inner),
-        Kind::Layout { cases, .. } => cases.iter().flat_map(|it| &it.frame.fields).any(|it| has_registers(&it.ty)),
-        _ => false,
-    }
-}
-
 // The runtime takes a condition for one that depends on the bits, so the constant ones are left out.
 fn may_hold(condition: &Expr) -> bool {
     condition.constant() != Some(0)
@@ -152,7 +142,7 @@ impl<'t, 'm> Tables<'t, 'm> {
             check: self.index(|items| items.check(ty)),
             starts: Starts::ty(ty).cells(),
             shortcuts: self.shortcut_rows(ty),
-            has_registers: has_registers(ty),
+            has_registers: ty.has_registers,
             is_modifier,
             is_input,
         };
@@ -244,14 +234,16 @@ impl<'t, 'm> Tables<'t, 'm> {
         let (counted, counts) = field.counts.clone().unzip();
         let [id, encoder] = self.numbers(field, owner);
         let branch = self.optional(|items| items.branch(field));
+        let (low, width) = match field.place.pieces()[..] {
+            [[low, width, 0]] if field.place.constants().0 == 0 && field.place.inverted() == 0 => (low, width),
+            _ => (rows::Field::SCATTERED, 0),
+        };
         let cells = rows::FieldCells {
             mask: field.place.mask,
             bits: self.bits(&field.place),
             is_simple: field.given.is_none() && usage != rows::Usage::View && branch.is_none(),
-            low: match field.place.pieces()[..] {
-                [[low, _, 0]] if field.place.constants().0 == 0 && field.place.inverted() == 0 => low,
-                _ => rows::Field::SCATTERED,
-            },
+            low,
+            ones: rows::ones(width),
             ty: self.ty(&field.ty),
             given: self.number(&field.given),
             usage,
@@ -293,10 +285,13 @@ impl<'t, 'm> Tables<'t, 'm> {
 
     fn frame(&mut self, frame: &Frame, fields: &Fields<'_>, shape: Option<usize>) -> Ref<rows::Frame> {
         let statements = Vec::from_iter(frame.effects.properties.iter().filter(|it| it.when.iter().all(may_hold)));
+        let holders = fields.iter().filter(|(it, _)| !matches!(it.usage, Usage::View) && it.ty.has_registers);
         let cells = rows::FrameCells {
             fixed: frame.fixed,
             default: frame.default,
             fields: self.list(fields, |_, field| field.1),
+            register_fields: self.writer.list(&Vec::from_iter(holders.map(|(_, row)| *row))),
+            property_bits: statements.iter().fold(0, |bits, it| bits | rows::property_bit(it.property)),
             rules: self.optional(|items| items.rules(frame, shape)),
             lossy: self.optional(|items| items.lossy(frame, shape)),
             properties: self.list(&statements, |this, it| {

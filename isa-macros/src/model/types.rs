@@ -15,6 +15,8 @@ pub struct Type {
     /// Unique among all types.
     pub id: usize,
     pub kind: Kind,
+    /// Whether its bits can name a register, however deep.
+    pub has_registers: bool,
     pub accepts: Kinds,
     /// What it holds, in words.
     pub about: Vec<String>,
@@ -119,6 +121,16 @@ impl Kind {
         (intersect(allowed, &starts), (0..file.names.len()).filter(fits).collect())
     }
 
+    fn has_registers(&self) -> bool {
+        match self {
+            Self::Register { .. } => true,
+            Self::Union(members) => members.iter().any(|it| it.has_registers),
+            Self::Input(inner) => inner.has_registers,
+            Self::Layout { cases, .. } => cases.iter().flat_map(|it| &it.frame.fields).any(|it| it.ty.has_registers),
+            _ => false,
+        }
+    }
+
     /// The values that an integer type allows.
     pub fn integers(&self) -> Vec<Range<i128>> {
         let Self::Integer { width, sign, bias, allowed } = self else { return Vec::new() };
@@ -132,6 +144,7 @@ impl Type {
         let mut ty = Self {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
             kind: kind.clone(),
+            has_registers: kind.has_registers(),
             accepts: Kinds::default(),
             about: Vec::new(),
         };

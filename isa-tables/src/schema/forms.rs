@@ -129,18 +129,22 @@ row! {
         default: u128,
         /// Arguments come first, in their order.
         fields: List<Field>,
+        /// Those that own bits and can hold registers.
+        register_fields: List<Field>,
         rules: Option<Rules>,
         /// Whether a valid word's text would not assemble back to it.
         lossy: Option<Condition>,
         /// Of those for one property, the first that holds counts.
         properties: List<Statement>,
+        /// Their [`property_bit`]s, which spare most searches.
+        property_bits: u64,
     }
 }
 
 impl Frame {
     /// The fields that own bits.
     #[inline]
-    pub fn own_fields(self) -> impl Iterator<Item = Field> + use<> {
+    pub fn own_fields(self) -> impl Iterator<Item = Field> + Clone + use<> {
         self.fields().iter().filter(|field| field.usage() != Usage::View)
     }
 
@@ -159,6 +163,12 @@ impl Frame {
 /// The flags that every ISA has without declaring them. Each one's index is its identity as a property.
 pub const STANDARD_FLAGS: [&str; 4] = ["loads", "stores", "has_side_effect", "clobbers_early"];
 
+/// The bit that stands for a property in a set, and for some others too.
+#[inline(always)]
+pub fn property_bit(id: u32) -> u64 {
+    1 << (id % u64::BITS)
+}
+
 record! {
     /// That a property has a value.
     Statement, StatementCells {
@@ -176,6 +186,8 @@ row! {
         is_simple: bool,
         /// Where the value lies, if it is stored as it is and in one piece. Otherwise [`SCATTERED`](Self::SCATTERED).
         low: u8,
+        /// As many ones as it then has bits.
+        ones: u64,
         ty: Type,
         /// The context of its type.
         given: Option<Number>,
@@ -214,7 +226,7 @@ impl Field {
 
     #[inline(always)]
     pub fn get(self, word: u128) -> u64 {
-        self.bits().get(word)
+        if self.low() == Self::SCATTERED { self.bits().get(word) } else { from_bit(word, self.low()) & self.ones() }
     }
 
     #[inline(always)]

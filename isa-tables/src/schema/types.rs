@@ -141,13 +141,16 @@ choices! {
 
 impl Type {
     /// Looks through unions for the type that holds a value, and its case.
-    pub fn resolve(self, value: u64, context: u8) -> Option<(Self, Option<Case>)> {
-        let found = self.check()(value, context);
-        match self.kind() {
-            _ if found.is_none() => None,
-            Kind::Union(members) => members.get(found.case.into())?.resolve(value, context),
-            Kind::Layout(_, cases) => Some((self, cases.get(found.case.into()))),
-            _ => Some((self, None)),
+    #[inline]
+    pub fn resolve(mut self, value: u64, context: u8) -> Option<(Self, Option<Case>)> {
+        loop {
+            let found = self.check()(value, context);
+            match self.kind() {
+                _ if found.is_none() => return None,
+                Kind::Union(members) => self = members.get(found.case.into())?,
+                Kind::Layout(_, cases) => return Some((self, cases.get(found.case.into()))),
+                _ => return Some((self, None)),
+            }
         }
     }
 }

@@ -65,8 +65,8 @@ macro_rules! machines {
         impl Machine for $target {
             const POOLS: &'static [Pool] = $pools;
 
-            fn widens_lanes(instruction: Instruction<Self>) -> bool {
-                function::widens_lanes(instruction)
+            fn widens_lanes(instruction: Instruction<Self>, accesses: &[isa_core::Access]) -> bool {
+                function::widens_lanes(instruction, accesses)
             }
 
             fn occupancy(usage: &Usage<Self>) -> u32 {

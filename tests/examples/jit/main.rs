@@ -5,6 +5,7 @@
 //! GPU.
 
 mod backend;
+mod chips;
 mod gfx11;
 mod gfx12;
 mod gfx9;
@@ -16,27 +17,12 @@ mod tests;
 mod xe;
 
 use backend::{Compiled, Outcome};
+use chips::compile;
 use jobs::Job;
 
 const USAGE: &str = "usage: jit CHIP JOB OUT
 CHIP  one that `isa targets` lists, such as gfx942, gfx1201, gfx1201-wave64, sm_90a or xe-hpg
 JOB   fused-f16, fused-f32, or matmul-RxC as in matmul-2x2";
-
-fn compile(chip: &str, job: &Job) -> Outcome<Compiled> {
-    isa_gfx12::with_chip!(chip, T => job.lower::<gfx12::Rdna<T>>(chip))
-        .or_else(|| isa_gfx11::with_chip!(chip, T => job.lower::<gfx11::Rdna<T>>(chip)))
-        .or_else(|| isa_gfx9::with_chip!(chip, T => job.lower::<gfx9::Gcn<T>>(chip)))
-        .unwrap_or_else(|| match chip {
-            "sm_80" => job.lower::<nvidia::sm_80::Sass>(chip),
-            "sm_86" => job.lower::<nvidia::sm_86::Sass>(chip),
-            "sm_89" => job.lower::<nvidia::sm_89::Sass>(chip),
-            "sm_90" | "sm_90a" => job.lower::<nvidia::sm_90a::Sass>(chip),
-            "sm_100" | "sm_100a" => job.lower::<nvidia::sm_100a::Sass>(chip),
-            "sm_120" | "sm_120a" => job.lower::<nvidia::sm_120a::Sass>(chip),
-            "xe-hpg" => job.lower_elementwise::<xe::Arc>(chip),
-            _ => Err(format!("there is no chip `{chip}`\n{USAGE}").into()),
-        })
-}
 
 fn run() -> Outcome {
     let arguments = Vec::from_iter(std::env::args_os().skip(1));

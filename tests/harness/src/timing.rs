@@ -44,9 +44,9 @@ pub struct Rival {
 }
 
 /// Prints the time that `package` takes to make a kernel, and then the rival's.
-pub fn beside(package: &str, kernel: fn() -> Outcome<Vec<u8>>, rival: Rival) -> Outcome<()> {
+pub fn beside(package: &str, kernel: impl Fn() -> Outcome<Vec<u8>>, rival: Rival) -> Outcome<()> {
     let Rival { name, variable, mut command } = rival;
-    let ours = median(10_001, || kernel().map(|image| drop(black_box(image))))?;
+    let ours = median(2001, || kernel().map(|image| drop(black_box(image))))?;
     println!("{package}: {ours:?}");
     let theirs = median(21, || match command.status() {
         Ok(status) if status.success() => Ok(()),

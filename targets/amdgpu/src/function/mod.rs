@@ -56,15 +56,11 @@ fn push<T: Wave>(f: &mut Function<T>, opcode: T::Opcode, operands: &[Operand]) -
 }
 
 /// Whether it may turn lanes on. A comparison gives nothing for the lanes that are off, so `v_cmpx` cannot.
-pub fn widens_lanes<T: Wave>(instruction: Instruction<T>) -> bool {
+pub fn widens_lanes<T: Wave>(instruction: Instruction<T>, accesses: &[isa_core::Access]) -> bool {
     let exec = (T::OPCODES.exec)();
-    let is_vector = instruction.property(property::UNIT) == Some(Unit::Vector);
-    let mut widens = false;
-    instruction.visit_accesses(|access| {
-        let writes = access.role != isa_core::Role::Read && access.registers.overlaps(exec);
-        widens |= writes && !(is_vector && access.implicit);
-    });
-    widens
+    let is_vector = || instruction.property(property::UNIT) == Some(Unit::Vector);
+    let mut writes = accesses.iter().filter(|it| it.role != isa_core::Role::Read && it.registers.overlaps(exec));
+    writes.any(|it| !(it.implicit && is_vector()))
 }
 
 /// How many waves fit on one SIMD of one of the target's chips.

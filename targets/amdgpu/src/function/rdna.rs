@@ -47,8 +47,8 @@ macro_rules! rdna_machines {
             impl Machine for $target {
                 const POOLS: &'static [Pool] = &[Pool::of::<Vgpr>(256), Pool::of::<Sgpr>(106)];
 
-                fn widens_lanes(instruction: Instruction<Self>) -> bool {
-                    function::widens_lanes(instruction)
+                fn widens_lanes(instruction: Instruction<Self>, accesses: &[isa_core::Access]) -> bool {
+                    function::widens_lanes(instruction, accesses)
                 }
 
                 fn has_banks(instruction: Instruction<Self>) -> bool {
