@@ -111,7 +111,7 @@ pub(crate) struct Part {
 impl Part {
     /// The field at the end of a path of field ids. The path may leave out the field that an operand itself goes to.
     #[inline]
-    pub fn at(frame: Frame, bits: u128, path: &mut dyn Iterator<Item = u16>) -> Option<Self> {
+    pub fn at(frame: Frame, bits: u128, path: &mut impl Iterator<Item = u16>) -> Option<Self> {
         let id = path.next()?;
         let mut part = Self { field: frame.fields().iter().find(|field| field.id() == id)?, bits, context: ANY };
         for id in path {
@@ -122,7 +122,12 @@ impl Part {
 
     #[inline]
     fn inner(self, id: u16) -> Option<Self> {
-        self.own(id).or_else(|| self.unwrapped()?.inner(id))
+        let (case, bits, context) = self.inside()?;
+        let part = |field: Field| Self { field, bits, context };
+        match case.frame().fields().iter().find(|field| field.id() == id) {
+            None if case.usage() == CaseUsage::Operand => part(case.frame().arguments().next()?).inner(id),
+            own => own.map(part),
+        }
     }
 
     /// A field of the case that it holds.

@@ -48,24 +48,22 @@ pub(crate) fn leaves(field: Field, bits: u128, visit: &mut impl FnMut(Leaf)) {
 fn walk(field: Field, bits: u128, inherited: u8, outer: &Declared, visit: &mut impl FnMut(Leaf)) {
     let value = field.get(bits);
     let context = field.context(bits, inherited);
-    let declared = || {
-        let count_is_unknown = outer.count_is_unknown || field.loose() || field.indexed();
-        Declared { count_is_unknown, ..outer.and(field.reach(), bits) }
-    };
+    let mut declared = outer.and(field.reach(), bits);
+    declared.count_is_unknown |= field.loose() || field.indexed();
     let mut ty = Some(field.ty());
     while let Some(own) = ty.take() {
         let case = || own.check()(value, context).case.into();
         match own.kind() {
             Kind::Register(kind, bias) => {
                 let range = registers(kind, unbiased(value, bias), context);
-                visit(Leaf { range, align: kind.align, declared: declared() });
+                visit(Leaf { range, align: kind.align, declared });
             }
             Kind::Union(members) => ty = members.get(case()),
             Kind::Layout(_, cases) => {
-                let fields = cases.get(case()).map(|case| case.frame().register_fields());
-                let Some(fields) = fields.filter(|fields| !fields.is_empty()) else { return };
-                let declared = declared();
-                fields.iter().for_each(|inner| walk(inner, value.into(), context, &declared, visit));
+                let Some(case) = cases.get(case()) else { return };
+                for inner in case.frame().register_fields().iter() {
+                    walk(inner, value.into(), context, &declared, visit);
+                }
             }
             _ => {}
         }

@@ -90,7 +90,7 @@ fn reached(isa: &Isa, named: RegisterRange, declared: Declared) -> Option<(Regis
         return None;
     }
     let aliases = if named.is_numbered() { &[] } else { isa.aliases };
-let alias = aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
+    let alias = aliases.iter().find(|alias| (alias.file, alias.index) == (named.file.id, named.index));
     let base = alias.map_or(named, |alias| alias.meaning);
     let end = if counts_names(named, declared) {
         (base.index + 1..u16::MAX).find(|&index| base.file.name_of(index, 1).is_none()).unwrap_or(u16::MAX)

@@ -137,7 +137,7 @@ impl<'a, 'm, T: Machine> Survey<'a, 'm, T> {
 
     fn instruction(&mut self, plan: &Plan<T>, index: usize, site: Option<&Site<'_, T>>) -> Result<(), Error> {
         let instruction = self.outline.instruction(index);
-        let is_early = T::clobbers_early(instruction);
+        let is_early = T::clobbers_early(instruction, self.outline.accesses(index));
         let zones = site.map_or(&[][..], |site| plan.zones(site.pending));
         let accesses = self.outline.accesses(index).iter().filter(|access| access.registers.is_numbered());
         let reads = accesses.clone().filter(|access| access.role != Role::Write);

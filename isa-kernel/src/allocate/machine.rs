@@ -20,7 +20,7 @@ pub trait Machine: Hazards {
     }
 
     /// Whether it may write before it has read all its sources, so that a source cannot give its registers to a result.
-    fn clobbers_early(instruction: Instruction<Self>) -> bool {
+    fn clobbers_early(instruction: Instruction<Self>, _accesses: &[Access]) -> bool {
         instruction.is(property::CLOBBERS_EARLY)
     }
 

@@ -174,7 +174,8 @@ impl<'m, T: Machine> Outline<'m, T> {
                 ways.skips.push(narrows + 1..restores + 1);
             }
         }
-        let widens = |&index: &usize| !is_paired[index] && T::widens_lanes(self.instruction(index), self.accesses(index));
+        let widens =
+            |&index: &usize| !is_paired[index] && T::widens_lanes(self.instruction(index), self.accesses(index));
         ways.skips.extend((0..self.len()).filter(widens).map(|index| 0..index + 1));
     }
 

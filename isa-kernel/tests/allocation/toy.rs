@@ -80,7 +80,7 @@ impl Machine for Toy {
         instruction.encoding() == Encoding::Restore
     }
 
-    fn clobbers_early(instruction: Instruction<Self>) -> bool {
+    fn clobbers_early(instruction: Instruction<Self>, _: &[isa_core::Access]) -> bool {
         instruction.opcode() == Opcode::Swap
     }
 

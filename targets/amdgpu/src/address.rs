@@ -69,17 +69,21 @@ fn reach<T: Addressing>(
 ///
 /// # Errors
 /// If the registers are not such a pair, or the label belongs to another buffer.
-pub fn address_of<T: Addressing>(code: &mut impl Sink<T>, pair: impl Register, label: Label) -> Result<(), BuildError> {
+pub fn load_address<T: Addressing>(
+    code: &mut impl Sink<T>,
+    pair: impl Register,
+    label: Label,
+) -> Result<(), BuildError> {
     reach(code, pair.range(), label, T::STEPS.add)
 }
 
 /// Calls a function, which returns with `s_setpc_b64(link)`. It changes `scc`.
 ///
 /// # Errors
-/// As [`address_of`].
+/// As [`load_address`].
 pub fn call<T: Addressing>(code: &mut impl Sink<T>, link: impl Register, function: Label) -> Result<(), BuildError> {
     let link = link.range();
-    address_of(code, link, function)?;
+    load_address(code, link, function)?;
     push(code, T::STEPS.swap_pc, &[link.into_operand(); 2])
 }
 

@@ -5,7 +5,7 @@
 
 use std::error::Error;
 
-use isa_gfx12::address::address_of;
+use isa_gfx12::address::load_address;
 use isa_gfx12::code_object::{Edit, Object};
 use isa_gfx12::isa_core::{Data, Named};
 use isa_gfx12::*;
@@ -20,7 +20,7 @@ fn counter(scalars: u32, vectors: u32) -> Result<Program<Gfx1200>, BuildError> {
     let stores = code.symbol("stores");
     // The kernel may need `scc` later, and computing an address changes it.
     code.push(s_cselect_b32(saved, 1, 0))?;
-    address_of(&mut code, base, stores)?;
+    load_address(&mut code, base, stores)?;
     code.push(s_cmp_lg_u32(saved, 0))?;
     code.push(v_mov_b32(zero, 0))?;
     code.push(v_mov_b32(one, 1))?;

@@ -1,7 +1,7 @@
 //! Reaching a label anywhere in an object: its address, a call, and a far jump.
 
 use isa_amdgpu::address::Steps;
-pub use isa_amdgpu::address::{Addressing, address_of, call, far_jump};
+pub use isa_amdgpu::address::{Addressing, call, far_jump, load_address};
 use isa_core::IntoOperand;
 
 use crate::{Gfx1200, Gfx1200Wave64, Opcode, Sgpr, WaitAlu};

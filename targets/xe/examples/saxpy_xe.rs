@@ -12,8 +12,8 @@ use isa_xe::*;
 fn saxpy() -> Result<(Kernel, Program<XeHpg>), Box<dyn Error>> {
     let mut kernel = Kernel::new("saxpy", S16)?;
     let [local_ids, ..] = kernel.local_ids()?;
-    let a = kernel.value(4, 4)?;
-    let n = kernel.value(4, 4)?;
+    let a = kernel.parameter(4, 4)?;
+    let n = kernel.parameter(4, 4)?;
     let surfaces = [kernel.surface()?, kernel.surface()?];
     let group_size = kernel.supplied(Supplied::EnqueuedLocalSize)?;
     let grid_size = kernel.supplied(Supplied::GlobalSize)?;

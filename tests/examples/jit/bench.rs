@@ -27,12 +27,14 @@ const JOBS: [(&str, &[&str]); 3] = [
     ("matmul-2x2", &["-DROWS=2", "-DCOLUMNS=2"]),
 ];
 
+const PTX: [&str; 5] = ["-march=sm_80", "--cuda-feature=+ptx70", "-Xclang", "-cl-ext=+cl_khr_fp16", "-S"];
+
 /// The nodes of the long kernel. Each takes one instruction, and a load a few more.
 const LONG: usize = 10_000;
 
 fn clang(target: &str, options: &[&str], output: &str) -> Command {
     let mut command = Command::new(std::env::var_os("CLANG").unwrap_or("clang-22".into()));
-    command.args(["-target", target, "-nogpulib", "-O2", "-o", output]).args(options);
+    command.args(["-target", target, "-nogpulib", "-O2", "-w", "-o", output]).args(options);
     command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/jit/tests/jobs.cl"));
     command
 }
@@ -45,7 +47,7 @@ fn rival(chip: &str, options: &[&str]) -> Rival {
         return Rival { name: "clang", variable: "CLANG", command };
     }
     let ptx = tools::file("job.ptx", "");
-    tools::output(clang("nvptx64-nvidia-cuda", options, &ptx).args(["-march=sm_80", "-S"]));
+    tools::output(clang("nvptx64-nvidia-cuda", options, &ptx).args(PTX));
     let mut command = cuda::tool("ptxas");
     command.args(["-arch", chip, "-o", &object, &ptx]);
     Rival { name: "ptxas", variable: "CUDA_BIN", command }

@@ -105,7 +105,7 @@ impl<T: Chip> Backend for Rdna<T> {
     fn look_up(&mut self, table: &[u8], index: Value) -> Outcome<Value> {
         let table = self.f.data(Data::constant(table).aligned(4))?;
         let start = self.f.span::<Sgpr>(2)?;
-        address::address_of(&mut self.f, start, table)?;
+        address::load_address(&mut self.f, start, table)?;
         let address = self.address(start, index, 4)?;
         self.load(Element::F32, address)
     }

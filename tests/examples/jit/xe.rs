@@ -47,12 +47,12 @@ impl Backend for Arc {
 
     fn start(name: &str, threads: u32, pointers: usize, numbers: usize) -> Outcome<(Self, Vec<Value>)> {
         let mut kernel = Kernel::new(name, S16)?;
-        let [local_ids, ..] = kernel.group_size([threads, 1, 1])?.local_ids()?;
+        let [local_ids, ..] = kernel.block_size([threads, 1, 1])?.local_ids()?;
         let mut this = Self { kernel, f: Function::new(), local_ids };
         let mut values = Vec::new();
         for at in 0..pointers + numbers {
             let (payload, words) =
-                if at < pointers { (this.kernel.buffer()?, 2) } else { (this.kernel.value(4, 4)?, 1) };
+                if at < pointers { (this.kernel.buffer_parameter()?, 2) } else { (this.kernel.parameter(4, 4)?, 1) };
             let Payload { register, byte, .. } = payload;
             values.push(this.spread(register, byte / 4, words)?);
         }

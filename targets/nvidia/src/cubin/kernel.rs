@@ -73,6 +73,14 @@ impl<T: Processor> Kernel<T> {
         Ok(T::in_bank(0, bank.parameters + offset))
     }
 
+    /// Adds a pointer to global memory, and returns where the code finds it.
+    ///
+    /// # Errors
+    /// If the parameters pass the chip's limit.
+    pub fn buffer_parameter(&mut self) -> Result<T::Constant, Error> {
+        self.parameter(8, 8)
+    }
+
     /// Adds static shared memory, and returns its address. With a size of zero, that is where dynamic shared memory
     /// starts, if nothing is added later. In a cluster, the code adds `SR_CgaCtaId << 24`.
     ///

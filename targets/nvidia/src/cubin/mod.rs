@@ -29,8 +29,8 @@ use isa_core::Program;
 use isa_core::module::{Binding, Module, Section, Side, Symbol};
 use isa_kernel::link::Linker;
 pub use isa_kernel::{
-    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Finding, Kernel as Description, Location, Object,
-    assemble, hazard,
+    Argument, ArgumentKind, Edit, Emit, Error as ObjectError, Finding, Format, Kernel as KernelInfo, Location, Object,
+    Variant, assemble, hazard,
 };
 
 use self::build::Entry;

@@ -52,7 +52,7 @@ pub fn constant<T: Processor>(code: &mut Code<T>, bytes: &[u8], alignment: usize
 ///
 /// # Errors
 /// If the label belongs to another buffer.
-pub fn call<T: Processor>(code: &mut impl Sink<T>, function: Label, link: Reg<2>) -> Result<(), BuildError> {
+pub fn call<T: Processor>(code: &mut impl Sink<T>, link: Reg<2>, function: Label) -> Result<(), BuildError> {
     let back = code.code().label();
     match T::OPCODES.lepc_of {
         Some(lepc_of) => push(code, builder(lepc_of, &[link.into_operand(), back.into_operand()]))?,

@@ -16,7 +16,7 @@ const MEMORY_DESCRIPTOR: i16 = 0x208;
 pub fn saxpy() -> Result<Vec<u8>, Box<dyn Error>> {
     let mut kernel = Kernel::new("saxpy");
     let [n, a, x, y]: [Constant; 4] =
-        [kernel.parameter(4, 4)?, kernel.parameter(4, 4)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
+        [kernel.parameter(4, 4)?, kernel.parameter(4, 4)?, kernel.buffer_parameter()?, kernel.buffer_parameter()?];
 
     let mut code = Function::<Sm90a>::new();
     let [index, block, block_size, stride, x_value, y_value]: [Reg; 6] = code.registers();
@@ -61,7 +61,7 @@ pub fn wgmma() -> Result<Vec<u8>, Box<dyn Error>> {
     const A_BYTES: u32 = 64 * 32;
     let mut kernel = Kernel::new("wgmma");
     kernel.block_size([128, 1, 1]);
-    let [a, b, c] = [kernel.parameter(8, 8)?, kernel.parameter(8, 8)?, kernel.parameter(8, 8)?];
+    let [a, b, c] = [kernel.buffer_parameter()?, kernel.buffer_parameter()?, kernel.buffer_parameter()?];
     let tiles = kernel.shared_memory(A_BYTES + 8 * 32, BLOCK)?;
 
     let and: u8 = 0xf0 & 0xcc;

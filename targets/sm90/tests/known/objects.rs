@@ -261,7 +261,7 @@ fn kernels_share_data_and_count_their_functions() -> Result<(), Box<dyn std::err
     assert_eq!(cubin::constant(&mut code, &[3], 1)?, Constant::new(2, 0));
     assert_eq!(cubin::constant(&mut code, &[4; 4], 4)?, Constant::new(2, 4));
     assert!(cubin::constant(&mut code, &[0; 0x8000], 4).is_err());
-    cubin::call(&mut code, function, r![20:21])?;
+    cubin::call(&mut code, r![20:21], function)?;
     code.push(end())?;
     code.bind(function)?;
     code.push(mov(r![50], RZ).control(Control::new(1)))?;

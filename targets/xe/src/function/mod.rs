@@ -17,11 +17,9 @@ const USUAL: u32 = 128;
 impl Machine for XeHpg {
     const POOLS: &'static [Pool] = &[Pool::of::<Grf>(2 * USUAL).usually(USUAL)];
 
-    fn clobbers_early(instruction: Instruction<Self>) -> bool {
+    fn clobbers_early(instruction: Instruction<Self>, accesses: &[Access]) -> bool {
         // An instruction runs a register at a time, so its first result must not land on a later source.
-        let mut is_wide = false;
-        instruction.visit_accesses(|access| is_wide |= access.registers.count() > 1);
-        is_wide || instruction.is(property::CLOBBERS_EARLY)
+        accesses.iter().any(|access| access.registers.count() > 1) || instruction.is(property::CLOBBERS_EARLY)
     }
 
     fn confines(instruction: Instruction<Self>, _: &Access) -> Option<Range<u32>> {

@@ -163,26 +163,24 @@ pub struct Operands {
 impl Operands {
     pub fn of(instruction: &Instruction<XeHpg>) -> Self {
         let engine = instruction.property(property::ENGINE);
-        let mut all = Self { engine, channels: 1, first_channel: 0, is_atomic: false, dst: None, sources: [None; 3] };
-        // The execution size is the first argument, and so comes before the operands.
-        for (field, value) in instruction.fields() {
+        let bits = |field: Field| instruction.bits_of(&[field]).unwrap_or(0) as u32;
+        let channels = 1 << bits(Field::Size);
+        let operand = |field: Field| {
             let literal = || {
                 (instruction.property_of(&[field, Field::Value], property::LITERAL))
                     .or_else(|| instruction.property_of(&[field], property::LITERAL))
                     .or_else(|| instruction.property(property::LITERAL))
             };
-            let operand = || Some(Operand::new(value, all.channels, literal));
-            match field {
-                Field::Size => all.channels = 1 << value.as_code().unwrap_or(0),
-                Field::Channel => all.first_channel = 4 * value.as_code().unwrap_or(0),
-                Field::Atomic => all.is_atomic = value.get() == Some(true),
-                Field::Dst => all.dst = operand(),
-                Field::Src0 => all.sources[0] = operand(),
-                Field::Src1 => all.sources[1] = operand(),
-                Field::Src2 => all.sources[2] = operand(),
-                _ => {}
-            }
-        }
+            Some(Operand::new(instruction.get(field)?, channels, literal))
+        };
+        let mut all = Self {
+            engine,
+            channels,
+            first_channel: 4 * bits(Field::Channel),
+            is_atomic: bits(Field::Atomic) != 0,
+            dst: operand(Field::Dst),
+            sources: SOURCES.map(operand),
+        };
         // A function of one argument has bits for a second, which it does not read.
         if engine == Some(Engine::Math) && instruction.is(property::HAS_REGIONS) {
             all.sources[1] = None;

@@ -45,10 +45,10 @@ fn sized(line: &mut Line<'_>) -> Result<(u32, u32), Error> {
 fn describe(kernel: &mut Kernel, line: &mut Line<'_>) -> Result<(), Error> {
     match line.name() {
         ".local_ids" => kernel.local_ids().map(drop),
-        ".value" => sized(line).and_then(|(size, alignment)| kernel.value(size, alignment)).map(drop),
-        ".buffer" => kernel.buffer().map(drop),
+        ".value" => sized(line).and_then(|(size, alignment)| kernel.parameter(size, alignment)).map(drop),
+        ".buffer" => kernel.buffer_parameter().map(drop),
         ".surface" => kernel.surface().map(drop),
-        ".local_buffer" => kernel.local_buffer(number(line)?).map(drop),
+        ".local_buffer" => kernel.shared_memory_parameter(number(line)?).map(drop),
         ".supplied" => {
             let name = line.word()?;
             let known = Supplied::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(&name));
@@ -62,7 +62,7 @@ fn describe(kernel: &mut Kernel, line: &mut Line<'_>) -> Result<(), Error> {
             for later in &mut size[1..] {
                 *later = if line.eat(",") { number(line)? } else { 1 };
             }
-            kernel.group_size(size).map(drop)
+            kernel.block_size(size).map(drop)
         }
         _ => {
             kernel.large_registers();

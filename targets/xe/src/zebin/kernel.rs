@@ -184,7 +184,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If the size is zero, the alignment is not a power of two up to 128, or the arguments pass 2,048 bytes.
-    pub fn value(&mut self, size: u32, alignment: u32) -> Result<Payload, Error> {
+    pub fn parameter(&mut self, size: u32, alignment: u32) -> Result<Payload, Error> {
         if size == 0 || !alignment.is_power_of_two() || alignment > 128 {
             return Err(self.error("a value has at least one byte, and an alignment that is a power of two up to 128"));
         }
@@ -195,7 +195,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If the arguments pass 2,048 bytes.
-    pub fn buffer(&mut self) -> Result<Payload, Error> {
+    pub fn buffer_parameter(&mut self) -> Result<Payload, Error> {
         self.add(Kind::Buffer, 8, 8)
     }
 
@@ -216,7 +216,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If the alignment is not a power of two up to 128, or the arguments pass 2,048 bytes.
-    pub fn local_buffer(&mut self, alignment: u32) -> Result<Payload, Error> {
+    pub fn shared_memory_parameter(&mut self, alignment: u32) -> Result<Payload, Error> {
         if !alignment.is_power_of_two() || alignment > 128 {
             return Err(self.error("a local buffer has an alignment that is a power of two up to 128"));
         }
@@ -264,7 +264,7 @@ impl Kernel {
     ///
     /// # Errors
     /// If that is empty, or more than 1,024 work items.
-    pub fn group_size(&mut self, size: [u32; 3]) -> Result<&mut Self, Error> {
+    pub fn block_size(&mut self, size: [u32; 3]) -> Result<&mut Self, Error> {
         if !(1..=MAX_GROUP).contains(&size.into_iter().fold(1, u32::saturating_mul)) {
             return Err(self.error("a group has from 1 to 1,024 work items"));
         }

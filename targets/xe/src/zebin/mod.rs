@@ -5,7 +5,7 @@
 //! use isa_xe::{Simd::*, Type::UD, *};
 //!
 //! let mut kernel = Kernel::new("first", S16)?;
-//! let count = kernel.value(4, 4)?;
+//! let count = kernel.parameter(4, 4)?;
 //! let mut code: Function<XeHpg> = Function::new();
 //! code.push(mov(S16, r![10].ty(UD), count.register.ty(UD).sub(count.byte / 4).region(Region::V0W1H0)))?;
 //! code.push(mov(S8, r![127].ty(UD), r![0].ty(UD)).no_mask())?;
@@ -35,9 +35,11 @@ use alloc::vec::Vec;
 use isa_core::module::Module;
 pub use isa_core::{Address, Data};
 use isa_core::{Sink, Target};
+use isa_kernel::Chip;
 use isa_kernel::source::{Block, Names};
 pub use isa_kernel::{
-    Argument, ArgumentKind, Chip, Edit, Emit, Error, Finding, Format, Location, Object, assemble, hazard,
+    Argument, ArgumentKind, Edit, Emit, Error, Error as ObjectError, Finding, Format, Kernel as KernelInfo, Location,
+    Object, Variant, assemble, hazard,
 };
 
 pub use self::directives::Directives;

@@ -19,9 +19,13 @@ pub fn described() -> Vec<u8> {
 fn directives_make_what_rust_makes() {
     let mut kernel = Kernel::new("k", Simd::S16).unwrap();
     kernel.local_ids().unwrap();
-    kernel.value(2, 2).and(kernel.value(12, 16)).and(kernel.buffer()).and(kernel.surface()).unwrap();
-    kernel.local_buffer(4).and(kernel.supplied(Supplied::GroupCount)).and(kernel.shared_memory(100, 4)).unwrap();
-    kernel.scratch(1024).unwrap().group_size([16, 2, 1]).unwrap().large_registers();
+    kernel.parameter(2, 2).and(kernel.parameter(12, 16)).and(kernel.buffer_parameter()).and(kernel.surface()).unwrap();
+    kernel
+        .shared_memory_parameter(4)
+        .and(kernel.supplied(Supplied::GroupCount))
+        .and(kernel.shared_memory(100, 4))
+        .unwrap();
+    kernel.scratch(1024).unwrap().block_size([16, 2, 1]).unwrap().large_registers();
     let file = zebin::write(&[(&kernel, &ended(Code::new()))]).unwrap();
     assert_eq!(info(&described()), info(&file));
     assert_eq!(crate::section(&described(), ".text.k"), crate::section(&file, ".text.k"));

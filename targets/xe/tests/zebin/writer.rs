@@ -25,7 +25,7 @@ fn the_prologue_is_oclocs() {
         if has_ids == "1" {
             kernel.local_ids().unwrap();
         }
-        kernel.value(size.parse().unwrap(), 4).unwrap();
+        kernel.parameter(size.parse().unwrap(), 4).unwrap();
         let file = alone(&kernel, Code::new()).unwrap();
         let code = section(&file, ".text.k");
         let entry = expected.len() / 2;
@@ -44,16 +44,16 @@ fn arguments_land_after_the_local_ids() {
     let mut kernel = Kernel::new("k", S32).unwrap();
     assert_eq!(kernel.local_ids().unwrap(), [r![1], r![3], r![5]]);
     let place = |Payload { register, byte, .. }| (register, byte);
-    assert_eq!(place(kernel.value(1, 1).unwrap()), (r![7], 0));
-    assert_eq!(place(kernel.buffer().unwrap()), (r![7], 8));
+    assert_eq!(place(kernel.parameter(1, 1).unwrap()), (r![7], 0));
+    assert_eq!(place(kernel.buffer_parameter().unwrap()), (r![7], 8));
     assert_eq!([kernel.surface().unwrap(), kernel.surface().unwrap()], [0, 1]);
-    kernel.value(60, 4).unwrap();
+    kernel.parameter(60, 4).unwrap();
     for _ in 0..2 {
         assert_eq!(place(kernel.supplied(Supplied::EnqueuedLocalSize).unwrap()), (r![9], 12));
     }
     assert_eq!(kernel.first_free_register(), 10);
     assert_eq!([kernel.shared_memory(3, 1).unwrap(), kernel.shared_memory(8, 8).unwrap()], [0, 8]);
-    kernel.scratch(2048).unwrap().group_size([32, 2, 1]).unwrap();
+    kernel.scratch(2048).unwrap().block_size([32, 2, 1]).unwrap();
 
     let file = alone(&kernel, Code::new()).unwrap();
     let read = Object::<XeHpg>::read(&file).unwrap().kernels().unwrap().remove(0);
@@ -158,9 +158,9 @@ fn what_cannot_run_is_refused() {
     assert_has(&alone(&kernel, high()).unwrap_err(), "+0x30: this uses r128");
     assert_has(&info(&alone(kernel.large_registers(), high()).unwrap()), "grf_count: 256");
 
-    kernel.value(2048, 4).unwrap();
-    assert!(kernel.buffer().is_err() && kernel.local_ids().is_err() && kernel.value(0, 1).is_err());
+    kernel.parameter(2048, 4).unwrap();
+    assert!(kernel.buffer_parameter().is_err() && kernel.local_ids().is_err() && kernel.parameter(0, 1).is_err());
     assert!(kernel.shared_memory(65537, 1).is_err() && kernel.shared_memory(1, 0).is_err());
-    assert!(kernel.group_size([1 << 16, 1 << 16, 1]).is_err() && kernel.scratch(1 << 20).is_err());
+    assert!(kernel.block_size([1 << 16, 1 << 16, 1]).is_err() && kernel.scratch(1 << 20).is_err());
     assert!(Kernel::new("k", S4).is_err());
 }

@@ -24,7 +24,7 @@ fn the_writer_refuses_a_race_unless_it_is_told_not_to() {
 fn a_function_places_the_control_codes_of_calls_too() {
     let mut code = Function::<Sm90a>::new();
     let callee = code.symbol("callee");
-    cubin::call(&mut code, callee, r![20:21]).unwrap();
+    cubin::call(&mut code, r![20:21], callee).unwrap();
     code.push(exit()).unwrap();
     code.bind(callee).unwrap();
     code.push(lds(r![0], r![1])).unwrap();
