@@ -22,6 +22,7 @@ impl Diagnostic {
         Self { span, line: 0, message: message.into(), trail: Vec::new() }
     }
 
+    #[inline]
     pub(super) fn shifted(self, by: usize) -> Self {
         Self { span: by + self.span.start..by + self.span.end, ..self }
     }
@@ -38,22 +39,26 @@ impl Diagnostic {
 
     /// The bytes of the source that it is about. For a place in a macro or an included file, they are the call
     /// that has led there.
+    #[inline]
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
     }
 
     /// The line on which the span starts, counted from 1.
+    #[inline]
     pub fn line(&self) -> usize {
         self.line
     }
 
     /// The place in a macro or an included file, and then each call that has led there. It is empty if the source's own
     /// text has the place.
+    #[inline]
     pub fn trail(&self) -> &[Step] {
         &self.trail
     }
 
     /// The cause, without the place.
+    #[inline]
     pub fn message(&self) -> &str {
         &self.message
     }
@@ -67,6 +72,7 @@ impl From<Error> for Diagnostic {
 }
 
 impl fmt::Display for Diagnostic {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "line {}: {}", self.line, self.message)?;
         for (step, word) in self.trail.iter().zip(["at"].into_iter().chain(core::iter::repeat("from"))) {

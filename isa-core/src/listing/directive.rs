@@ -74,6 +74,7 @@ impl Common<'_, '_> {
     }
 
     /// Expressions have only 64 bits, so this is one number.
+    #[inline]
     fn octa(&mut self) -> Done {
         let text = self.line.token()?.to_ascii_lowercase();
         let number = match text.strip_prefix("0x") {
@@ -109,6 +110,7 @@ impl Common<'_, '_> {
     }
 
     /// `.incbin "name"[, skip[, count]]`
+    #[inline]
     fn file(&mut self, files: Option<&dyn Files>) -> Done {
         let room = self.line.output.room();
         let (_, bytes) = self.line.file(files, |files, name| files.bytes(name, room))?;
@@ -148,6 +150,7 @@ impl Common<'_, '_> {
     }
 
     /// `.org offset[, filler]`
+    #[inline]
     fn origin(&mut self) -> Done {
         let now = (self.line.output.len() - self.line.output.origin()) as i64;
         let offset = self.line.number(now..=now + MAX_FILL as i64, self.directives)?;

@@ -28,19 +28,23 @@ pub(super) struct Growing<'a> {
 }
 
 impl<'a> Growing<'a> {
+    #[inline]
     pub fn new(source: &'a str) -> Result<Self, Diagnostic> {
         Ok(Self { typed: source.into(), plain: characters::plain(source)?, pieces: Vec::new() })
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.typed.len()
     }
 
+    #[inline]
     pub fn input(&self) -> Input<'_> {
         Input { plain: self.plain.as_deref().unwrap_or(&self.typed), typed: &self.typed }
     }
 
     /// Appends pieces, whose starts count from that of `text`, and returns where they lie.
+    #[inline]
     pub fn append(&mut self, text: &str, pieces: Vec<Piece>) -> Result<Range<usize>, Diagnostic> {
         // The line break keeps a piece's first line apart from the last of the one before.
         let start = self.len() + 1;
@@ -58,6 +62,7 @@ impl<'a> Growing<'a> {
         }
     }
 
+    #[inline]
     pub fn finish(self) -> Expansion {
         if self.pieces.is_empty() { Expansion::NONE } else { Expansion::new(self.typed.into_owned(), self.pieces) }
     }

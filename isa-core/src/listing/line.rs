@@ -26,19 +26,23 @@ pub trait Directives {
     fn directive(&mut self, line: &mut Line<'_>) -> Result<bool, Error>;
 
     /// Sees the bytes of each instruction.
+    #[inline]
     fn instruction(&mut self, _bytes: &[u8]) {}
 
     /// The value that a name has now without any definition.
+    #[inline]
     fn predefined(&self, _name: &str) -> Option<i64> {
         None
     }
 
     /// A function that expressions can call.
+    #[inline]
     fn function(&self, _name: &str) -> Option<&'static Function> {
         None
     }
 
     /// The ELF type of the relocation that `symbol@name` asks for.
+    #[inline]
     fn relocation(&self, _name: &str) -> Option<u32> {
         None
     }

@@ -58,22 +58,26 @@ impl Expansion {
     pub(crate) const NONE: Self = Self(None);
 
     /// `text` is the source with all its pieces.
+    #[inline]
     pub(crate) fn new(text: String, pieces: Vec<Piece>) -> Self {
         let breaks = text.match_indices('\n').map(|(at, _)| at as u32).collect();
         Self(Some(Arc::new(Whole { text, breaks, pieces })))
     }
 
     /// The text of a span, given that of the source.
+    #[inline]
     pub(crate) fn text<'a>(&'a self, span: Range<usize>, source: &'a str) -> &'a str {
         &self.0.as_ref().map_or(source, |whole| &whole.text)[span]
     }
 
     /// The span in the source's own text that has led to a place.
+    #[inline]
     pub fn outermost(&self, span: Range<usize>) -> Range<usize> {
         self.0.as_ref().and_then(|whole| whole.calls(span.clone()).last()).unwrap_or(span)
     }
 
     /// A place, and then each call that has led there. It is empty for a place in the source's own text.
+    #[inline]
     pub fn trail(&self, span: Range<usize>) -> Vec<Step> {
         let Some(whole) = self.0.as_ref().filter(|whole| whole.piece(span.start).is_some()) else { return Vec::new() };
         let mut steps = Vec::<Step>::new();
@@ -88,6 +92,7 @@ impl Expansion {
 }
 
 impl Whole {
+    #[inline]
     fn piece(&self, at: usize) -> Option<&Piece> {
         self.pieces[..self.pieces.partition_point(|piece| piece.start as usize <= at)].last()
     }
@@ -98,11 +103,13 @@ impl Whole {
         core::iter::successors(Some(span), call)
     }
 
+    #[inline]
     fn breaks_before(&self, at: usize) -> usize {
         self.breaks.partition_point(|&it| (it as usize) < at)
     }
 
     /// The file and the line in which a place was written.
+    #[inline]
     fn line(&self, mut at: usize) -> (Option<&str>, usize) {
         let mut line = 1;
         loop {
@@ -116,6 +123,7 @@ impl Whole {
         }
     }
 
+    #[inline]
     fn step(&self, span: Range<usize>) -> Step {
         let floor = |at: usize| (0..=at.min(self.text.len())).rfind(|&at| self.text.is_char_boundary(at)).unwrap_or(0);
         let start = floor(span.start);

@@ -30,11 +30,13 @@ pub(super) struct Arguments<'l, 'a> {
 }
 
 impl Parameters {
+    #[inline]
     pub fn len(&self) -> usize {
         self.defaults.len()
     }
 
     /// Reads `name[:req|:vararg][=default]`, any number of times.
+    #[inline]
     pub fn read(line: &mut Line<'_>) -> Result<Self, Error> {
         let mut all = Self::default();
         line.eat(",");
@@ -59,6 +61,7 @@ impl Parameters {
     }
 
     /// A value for each parameter. `None` stands for its default.
+    #[inline]
     pub fn given(&self, arguments: &mut Arguments<'_, '_>) -> Result<Vec<Option<String>>, Error> {
         let mut values = alloc::vec![None; self.len()];
         let mut has_keywords = false;
@@ -92,6 +95,7 @@ impl Parameters {
     }
 
     /// The texts for what [`given`](Self::given) has returned.
+    #[inline]
     pub fn texts<'a>(&'a self, values: &'a [Option<String>]) -> Vec<&'a str> {
         values
             .iter()
@@ -103,6 +107,7 @@ impl Parameters {
 
 impl Arguments<'_, '_> {
     /// The rest of the line, without the empty arguments at its end.
+    #[inline]
     pub fn all(&mut self) -> Result<Vec<String>, Error> {
         let mut values = Vec::new();
         while !self.line.is_done() {
@@ -113,6 +118,7 @@ impl Arguments<'_, '_> {
     }
 
     /// One argument and any comma after it. `None` if it is empty.
+    #[inline]
     fn next(&mut self, is_rest: bool) -> Result<Option<String>, Error> {
         let value = if self.is_alternate && self.line.eat("%") {
             Some(self.line.number(i64::MIN..=i64::MAX, self.directives)?.to_string())
@@ -129,6 +135,7 @@ impl Arguments<'_, '_> {
 }
 
 /// Reads `name=`, if that is next.
+#[inline]
 fn keyword<'a>(line: &mut Line<'a>) -> Option<&'a str> {
     let start = line.cursor.at;
     let name = line.cursor.run(is_name_byte).filter(|name| !name.starts_with(|it: char| it.is_ascii_digit()));
@@ -140,6 +147,7 @@ fn keyword<'a>(line: &mut Line<'a>) -> Option<&'a str> {
 }
 
 /// Reads `<text>`, in which `!` escapes the next character.
+#[inline]
 fn bracketed(line: &mut Line<'_>) -> Option<String> {
     let start = line.cursor.after_blanks(line.cursor.at);
     let mut characters = line.cursor.text[start..].strip_prefix('<')?.chars();
@@ -156,6 +164,7 @@ fn bracketed(line: &mut Line<'_>) -> Option<String> {
 }
 
 /// Reads up to a comma, or to a blank that no operator stands beside. A string loses its quotes.
+#[inline]
 fn plain(line: &mut Line<'_>) -> Result<Option<String>, Error> {
     let cursor = &mut line.cursor;
     let start = cursor.after_blanks(cursor.at);
@@ -200,6 +209,7 @@ fn plain(line: &mut Line<'_>) -> Result<Option<String>, Error> {
 }
 
 /// The length of the operator that a text starts with, or 0.
+#[inline]
 fn operator_length(text: &[u8]) -> usize {
     match text {
         [b'<' | b'>' | b'=' | b'!', b'=', ..] | [b'<', b'<' | b'>', ..] => 2,

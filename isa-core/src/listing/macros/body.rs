@@ -21,6 +21,7 @@ pub(super) struct Substitution<'a> {
 
 impl Substitution<'_> {
     /// Appends a body to `out`. It stops once that has more than `most` bytes.
+    #[inline]
     pub fn apply(&self, mut body: &str, out: &mut String, most: usize) {
         let may_start = |byte: u8| byte == b'\\' || self.is_alternate && is_name_byte(byte);
         while let Some(at) = body.bytes().position(may_start).filter(|_| out.len() <= most) {
@@ -31,6 +32,7 @@ impl Substitution<'_> {
     }
 
     /// Replaces what `text` starts with, and returns the rest.
+    #[inline]
     fn one<'t>(&self, text: &'t str, out: &mut String) -> &'t str {
         let number = [(r"\@", self.calls), (r"\+", Some(self.turn))];
         if let Some((rest, number)) = number.into_iter().find_map(|(mark, number)| text.strip_prefix(mark).zip(number))

@@ -36,32 +36,38 @@ struct Open {
 #[derive(Default)]
 pub(super) struct Conditions(Vec<Open>);
 
+#[inline]
 fn is_one_of(word: &str, names: &[&str]) -> bool {
     names.iter().any(|name| name.eq_ignore_ascii_case(word))
 }
 
 impl Conditions {
     /// Whether a word is one of these directives, which no macro can replace.
+    #[inline]
     pub fn has(word: &str) -> bool {
         word.len() >= 3 && (is_one_of(word, &OPENERS) || is_one_of(word, &[".elseif", ".else", ".endif"]))
     }
 
+    #[inline]
     pub fn depth(&self) -> usize {
         self.0.len()
     }
 
     /// Closes those that were opened since there were so many.
+    #[inline]
     pub fn close_down_to(&mut self, depth: usize) {
         self.0.truncate(depth);
     }
 
     /// The error for the innermost that is still open, which is then forgotten.
+    #[inline]
     pub fn unclosed(&mut self) -> Option<Diagnostic> {
         self.0.pop().map(|open| Diagnostic::new(open.span, "`.endif` is missing after this"))
     }
 
     /// Carries out a directive, and skips the lines that it leaves out. After an error in a condition, no branch
     /// counts.
+    #[inline]
     pub fn directive(
         &mut self,
         line: &mut Line<'_>,
@@ -95,6 +101,7 @@ impl Conditions {
 }
 
 /// Goes to the `.elseif`, `.else` or `.endif` that ends a branch, if there is one.
+#[inline]
 fn skip_branch(scanner: &mut Scanner<'_>) -> Result<bool, Diagnostic> {
     let mut depth = 0_usize;
     while let Some((start, word)) = scanner.skip_statement()? {
@@ -113,6 +120,7 @@ fn skip_branch(scanner: &mut Scanner<'_>) -> Result<bool, Diagnostic> {
     Ok(false)
 }
 
+#[inline]
 fn holds(line: &mut Line<'_>, directives: Option<&dyn Directives>) -> Result<bool, Error> {
     let name = line.name.clone();
     let is_inverse = matches!(&*name, ".ifnb" | ".ifnc" | ".ifnes" | ".ifndef" | ".ifnotdef");
@@ -150,6 +158,7 @@ fn holds(line: &mut Line<'_>, directives: Option<&dyn Directives>) -> Result<boo
 }
 
 /// At the first comma that is not in a string.
+#[inline]
 fn split_at_comma(text: &str) -> Option<(&str, &str)> {
     let mut is_quoted = false;
     text.split_once(|letter: char| {

@@ -90,33 +90,39 @@ pub(super) struct Macros {
 
 impl Macros {
     /// Starts to read a range, and goes back to the current one after it.
+    #[inline]
     pub fn enter(&mut self, range: Range<usize>, can_be_left: bool) {
         let conditions = can_be_left.then_some(self.conditions.depth());
         self.frames.push(Frame { at: range.start, range, repeats: 0, conditions });
     }
 
     /// What is left of the range that is being read.
+    #[inline]
     pub fn current(&self) -> Option<Range<usize>> {
         self.frames.last().map(|frame| frame.at..frame.range.end)
     }
 
     /// The current range has been read to its end.
+    #[inline]
     pub fn leave(&mut self) {
         if let Some(frame) = self.frames.pop().filter(|frame| frame.repeats > 0) {
             self.frames.push(Frame { at: frame.range.start, repeats: frame.repeats - 1, ..frame });
         }
     }
 
+    #[inline]
     fn stop(&mut self) {
         self.frames.clear();
         self.has_stopped = true;
     }
 
     /// Once all is read, the error for a condition that is still open.
+    #[inline]
     pub fn unclosed(&mut self) -> Option<Diagnostic> {
         self.conditions.unclosed().filter(|_| !self.has_stopped)
     }
 
+    #[inline]
     pub fn has_stopped(&self) -> bool {
         self.has_stopped
     }
@@ -128,6 +134,7 @@ impl Macros {
     }
 
     /// Carries out a statement that starts with `word`, or returns `None` and reads nothing.
+    #[inline]
     pub fn statement(
         &mut self,
         word: &str,
@@ -155,6 +162,7 @@ impl Macros {
     }
 
     /// Those that have no body.
+    #[inline]
     fn plain_directive(&mut self, line: &mut Line<'_>) -> Result<Option<Turn>, Error> {
         let turn = match line.name() {
             ".altmacro" | ".noaltmacro" => {
@@ -188,6 +196,7 @@ impl Macros {
         line.end().map(|()| Some(turn))
     }
 
+    #[inline]
     fn define(&mut self, line: &mut Line<'_>, around: &mut Surroundings<'_, '_>) -> Result<Turn, Diagnostic> {
         let body = body(line, around.scanner, &[".macro"], &[".endm", ".endmacro"])?;
         let name = line.word()?;
@@ -198,6 +207,7 @@ impl Macros {
         Ok(Turn::GoOn)
     }
 
+    #[inline]
     fn call(&mut self, name: &str, line: &mut Line<'_>, around: &Surroundings<'_, '_>) -> Result<Turn, Error> {
         let Some(called) = self.defined.get_mut(name) else { return Ok(Turn::GoOn) };
         let Macro { parameters, body, calls } = called;
@@ -216,6 +226,7 @@ impl Macros {
         Ok(insertion.into_turn())
     }
 
+    #[inline]
     fn repeat(&mut self, line: &mut Line<'_>, around: &mut Surroundings<'_, '_>) -> Result<Turn, Diagnostic> {
         let body = body(line, around.scanner, &LOOPS, &[".endr"])?;
         let text = &around.input.typed[body.clone()];
@@ -245,6 +256,7 @@ impl Macros {
     }
 
     /// The parameter of `.irp` or `.irpc`, and its values.
+    #[inline]
     fn list(
         &self,
         line: &mut Line<'_>,
@@ -260,6 +272,7 @@ impl Macros {
         }
     }
 
+    #[inline]
     fn include(&mut self, line: &mut Line<'_>, files: Option<&dyn Files>) -> Result<Turn, Error> {
         let (name, text) = line.file(files, |files, name| files.text(name, MAX_BYTES - self.spent_bytes))?;
         line.end()?;
@@ -270,6 +283,7 @@ impl Macros {
     }
 
     /// Counts text that is about to be read. Past a limit nothing more is, since the same error would only come again.
+    #[inline]
     fn spend(&mut self, bytes: usize, lines: usize, line: &Line<'_>) -> Result<(), Error> {
         self.spent_bytes = self.spent_bytes.saturating_add(bytes);
         self.spent_lines = self.spent_lines.saturating_add(lines);
@@ -287,10 +301,12 @@ impl Macros {
 }
 
 impl Insertion {
+    #[inline]
     fn into_turn(self) -> Turn {
         Turn::Insert { text: self.text, pieces: self.pieces, can_be_left: true }
     }
 
+    #[inline]
     fn add(
         &mut self,
         substitution: &Substitution<'_>,
@@ -307,11 +323,13 @@ impl Insertion {
     }
 }
 
+#[inline]
 fn lines(text: &str) -> usize {
     text.bytes().filter(|&byte| byte == b'\n').count().max(1)
 }
 
 /// The string after a directive, if it has one.
+#[inline]
 fn message(line: &mut Line<'_>, otherwise: &str) -> Result<String, Error> {
     if line.is_done() {
         return Ok(otherwise.into());
@@ -320,6 +338,7 @@ fn message(line: &mut Line<'_>, otherwise: &str) -> Result<String, Error> {
 }
 
 /// Takes the statements up to the directive that closes a line, and that directive.
+#[inline]
 fn body(
     line: &Line<'_>,
     scanner: &mut Scanner<'_>,
