@@ -17,14 +17,14 @@ use crate::text::{Text, is_name_byte};
 /// No instruction is longer.
 const LONGEST: usize = 16;
 
-/// An instruction, and its expanded bits.
-type Decoded<T> = Option<(Instruction<T>, u128)>;
+/// An instruction, and the halves of its expanded bits. With a `u128`, the tag would be as wide, and slow to test.
+type Decoded<T> = Option<(Instruction<T>, [u64; 2])>;
 
 /// The instruction that `code` starts with, and its length. Without one, how many bytes to take as data.
 #[inline(always)]
 pub(super) fn first<T: Target>(code: &[u8]) -> (Decoded<T>, usize) {
     if let Ok((instruction, bits)) = Instruction::decode_expanded(code) {
-        return (Some((instruction, bits)), instruction.size());
+        return (Some((instruction, [bits as u64, (bits >> 64) as u64])), instruction.size());
     }
     (None, Instruction::<T>::unknown_size(code))
 }
@@ -179,6 +179,7 @@ impl<T: Target> Disassembler<T> {
     ) {
         let isa = T::tables(self.syntax);
         let exact = !self.plain;
+        let is_checked = T::IS_CHECKED || isa.syntax.checked;
         let mut text = Text::new();
         text.exact = exact;
         let mut lines: [(usize, &[u8], bool); LINES] = [(0, &[], false); LINES];
@@ -188,13 +189,15 @@ impl<T: Target> Disassembler<T> {
             while count < LINES
                 && let Some((offset, bytes, instruction)) = items.next()
             {
-                match instruction.filter(|(it, bits)| !exact || isa.syntax.checked && !it.is_packed_unusually(*bits)) {
-                    Some((it, bits)) => {
-                        self.page.push(count, (isa, exact), it.form_index(), bits, start + offset as u64)
-                    }
-                    None => self.page.skip(count),
-                }
                 lines[count] = (offset, bytes, instruction.is_some());
+                if let Some((it, [lower, upper])) = instruction
+                    && let bits = u128::from(upper) << 64 | u128::from(lower)
+                    && (!exact || is_checked && !it.is_packed_unusually(bits))
+                {
+                    self.page.push(count, (isa, exact), it.form_index(), bits, start + offset as u64);
+                } else {
+                    self.page.skip(count);
+                }
                 count += 1;
             }
             self.page.print(isa, labels, &mut text);

@@ -16,13 +16,9 @@ pub(super) struct Debt {
 impl Debt {
     /// Before any text.
     #[inline(always)]
-    pub fn new(bits: u128, default: u128, fixed: u128) -> Self {
-        Self { owed: bits ^ default, paid: [fixed as u64, (fixed >> 64) as u64] }
-    }
-
-    #[inline(always)]
     pub fn of(frame: Frame, bits: u128) -> Self {
-        Self::new(bits, frame.default(), frame.fixed())
+        let fixed = frame.fixed();
+        Self { owed: bits ^ frame.default(), paid: [fixed as u64, (fixed >> 64) as u64] }
     }
 
     #[inline(always)]
@@ -39,13 +35,6 @@ impl Debt {
     #[inline(always)]
     pub fn pay_at(&mut self, low: u8, mask: u64) {
         self.paid[usize::from(low >> 6 & 1)] |= mask << (low & 63);
-    }
-
-    /// Adds what a part of the text owes and pays.
-    #[inline(always)]
-    pub fn add(&mut self, part: Self) {
-        self.owe(part.owed);
-        self.pay(part.paid());
     }
 
     #[inline(always)]

@@ -8,7 +8,6 @@ use core::fmt;
 use core::ops::Range;
 
 use super::LabelNumbers;
-use super::debt::Debt;
 use super::phrases::{Phrases, SHORT};
 use super::plans::Plans;
 use super::printer::Printer;
@@ -26,14 +25,16 @@ const TEXT: usize = 256 * LINES;
 const USUAL_LINE: usize = 128;
 
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 struct Line {
     bits: u128,
-    debt: Debt,
+    /// What its phrases have not shown so far.
+    owed: u128,
     address: u64,
     /// Where its text ends.
     end: usize,
     form: u16,
-    /// Whether it has to be printed alone, even if it has no debt.
+    /// Whether it has to be printed alone, even if it owes nothing.
     is_doubtful: bool,
 }
 
@@ -42,7 +43,7 @@ struct Line {
 #[repr(align(8))]
 struct Wanted {
     part: u32,
-    hash: u16,
+    slot: u16,
     line: u8,
 }
 
@@ -90,15 +91,16 @@ impl Page {
         address: u64,
     ) {
         let (plan, parts) = self.plans.of(isa, form, exact);
-        let debt = plan.debt(bits);
+        let owed = plan.owed(bits);
+        let mask = self.phrases.mask();
         let is_doubtful = plan.breaks_a_rule(bits);
-        let room = self.wanted.get_mut(self.wanted_count..self.wanted_count + parts.len());
-        let Some(room) = room else { return self.skip(number) };
-        for (wanted, (part, index)) in room.iter_mut().zip(parts.iter().zip(plan.first_part..)) {
-            *wanted = Wanted { part: index, hash: part.hash(bits), line: number as u8 };
-        }
+        let start = self.wanted_count;
+        let Some(room) = self.wanted.get_mut(start..start + parts.len()) else { return self.skip(number) };
+        self.lines[number % LINES] = Line { bits, owed, address, end: 0, form, is_doubtful };
         self.wanted_count += parts.len();
-        self.lines[number] = Line { bits, debt, address, end: 0, form, is_doubtful };
+        for (at, (wanted, part)) in room.iter_mut().zip(parts).enumerate() {
+            *wanted = Wanted { part: plan.first_part + at as u32, slot: part.hash(bits) & mask, line: number as u8 };
+        }
     }
 
     /// Leaves the line with this number without text.
@@ -111,7 +113,7 @@ impl Page {
     #[inline]
     pub(crate) fn print(&mut self, isa: &'static Isa, labels: LabelNumbers<'_>, scratch: &mut Text) {
         let count = core::mem::take(&mut self.wanted_count);
-        self.phrases.warm(self.wanted[..count].iter().map(|wanted| wanted.hash));
+        self.phrases.warm(self.wanted[..count].iter().map(|wanted| wanted.slot));
         let mut done = 0;
         let mut end = 0;
         loop {
@@ -128,13 +130,15 @@ impl Page {
     #[inline(always)]
     fn recall(&mut self, range: Range<usize>, end: &mut usize) -> usize {
         let parts = self.plans.parts();
+        let slots = self.phrases.slots();
         for (done, wanted) in self.wanted[range.clone()].iter().enumerate() {
             let line = &mut self.lines[usize::from(wanted.line) % LINES];
-            let key = parts[wanted.part as usize].key(line.bits, wanted.hash);
-            let Some(slot) = self.phrases.short(key).filter(|_| *end <= TEXT - SHORT) else { return done };
+            let key = parts[wanted.part as usize].key(line.bits, wanted.slot);
+            let slot = slots.get(usize::from(key.slot)).filter(|slot| slot.has(key) && *end <= TEXT - SHORT);
+            let Some(slot) = slot else { return done };
             self.text[*end..*end + SHORT].copy_from_slice(&slot.text);
             *end += usize::from(slot.len);
-            line.debt.pay(slot.shown);
+            line.owed &= !slot.shown;
             line.end = *end;
         }
         range.len()
@@ -151,25 +155,25 @@ impl Page {
     ) -> usize {
         let line = &mut self.lines[usize::from(wanted.line) % LINES];
         let part = &self.plans.parts()[wanted.part as usize];
-        let key = part.key(line.bits, wanted.hash);
+        let key = part.key(line.bits, wanted.slot);
         scratch.clear();
-        match self.phrases.recall_long(key, scratch) {
-            Some(shown) => line.debt.pay(shown),
-            None => {
-                let debt = Printer::new(isa, line.address, labels, scratch).phrase(line.form, part.phrase(), line.bits);
-                line.debt.add(debt);
-                line.is_doubtful |= scratch.exact && scratch.lossy;
-                // A slot has no room for a debt.
-                if !scratch.is_placed && (!scratch.exact || !scratch.lossy && debt.left() == 0) {
-                    self.phrases.remember(key, debt.paid(), scratch);
-                }
+        line.owed &= !self.phrases.recall_long(key, scratch).unwrap_or_else(|| {
+            let debt = Printer::new(isa, line.address, labels, scratch).phrase(line.form, part.phrase(), line.bits);
+            // A slot has no room for a debt, so the phrase may leave only what its line owes anyway.
+            let owed_anyway = || line.bits ^ isa.form(line.form).shape().frame().default();
+            let is_sure = !scratch.exact || !scratch.lossy && (debt.left() == 0 || debt.left() & !owed_anyway() == 0);
+            line.is_doubtful |= !is_sure;
+            if is_sure && !scratch.is_placed {
+                self.phrases.remember(key, debt.paid(), scratch);
             }
-        }
+            debt.paid()
+        });
         let end = start + scratch.len();
-        match (self.text[..TEXT].get_mut(start..end.max(start + SHORT)), scratch.padded::<SHORT>()) {
-            (Some(to), Some(short)) if to.len() == SHORT => to.copy_from_slice(short),
-            (Some(to), _) => to.copy_from_slice(scratch.as_bytes()),
-            (None, _) => {
+        let room = &mut self.text[start..TEXT];
+        match (room.first_chunk_mut(), scratch.padded::<SHORT>()) {
+            (Some(to), Some(short)) if scratch.len() <= SHORT => *to = *short,
+            _ if end <= TEXT => room[..scratch.len()].copy_from_slice(scratch.as_bytes()),
+            _ => {
                 line.is_doubtful = true;
                 return start;
             }
@@ -184,7 +188,7 @@ impl Page {
         let line = &self.lines[number % LINES];
         let span = *start..line.end;
         *start = span.start.max(span.end);
-        let is_sure = !line.is_doubtful && line.debt.left() == 0;
+        let is_sure = !line.is_doubtful && line.owed == 0;
         let Some(text @ [.., last]) = self.text[..TEXT].get(span.clone()).filter(|_| is_sure) else { return false };
         let end = out.len() + text.len() - usize::from(*last == b' ');
         if text.len() <= USUAL_LINE {

@@ -10,17 +10,17 @@ pub(super) const SHORT: usize = 27;
 /// How much longer text is kept before everything is forgotten.
 const LONG_TEXT: usize = 1 << 20;
 
-pub(super) const HASH_BITS: u32 = 16;
+pub(super) const HASH_BITS: u32 = 15;
 
 /// After so many new phrases, so many slots: a short input would spend more on a large table than it saves.
-const GROWTH: [(usize, usize); 3] = [(1 << 8, 1 << 11), (1 << 12, 1 << 13), (1 << 15, 1 << HASH_BITS)];
+const GROWTH: [(usize, usize); 3] = [(1 << 8, 1 << 12), (1 << 11, 1 << 14), (20_000, 1 << HASH_BITS)];
 
 /// All that a phrase's text depends on.
 #[derive(Clone, Copy)]
 pub(super) struct Key {
     pub bits: u128,
     pub id: u32,
-    pub hash: u16,
+    pub slot: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -36,6 +36,14 @@ pub(super) struct Slot {
     id: u32,
 }
 
+impl Slot {
+    /// Whether it has this phrase, with a short text.
+    #[inline(always)]
+    pub(super) fn has(&self, key: Key) -> bool {
+        self.bits.to_ne_bytes() == key.bits.to_ne_bytes() && self.id == key.id
+    }
+}
+
 /// No phrase has this `id`.
 const NOT_SHORT: u32 = u32::MAX;
 const EMPTY: Slot = Slot { bits: 0, shown: 0, text: [u8::MAX; SHORT], len: 0, id: NOT_SHORT };
@@ -49,28 +57,28 @@ pub(super) struct Phrases {
 }
 
 impl Phrases {
+    /// The bits of a hash that choose its slot. A slot that was chosen before the table grew will do too.
     #[inline(always)]
-    fn index(&self, hash: u16) -> usize {
-        usize::from(hash) & self.slots.len().wrapping_sub(1)
+    pub(super) fn mask(&self) -> u16 {
+        self.slots.len().wrapping_sub(1) as u16
     }
 
-    /// Loads the slots with these hashes into the processor's cache.
+    /// Loads these slots into the processor's cache.
     #[inline(always)]
-    pub(super) fn warm(&self, hashes: impl Iterator<Item = u16>) {
-        let slots = hashes.filter_map(|hash| self.slots.get(self.index(hash)));
+    pub(super) fn warm(&self, slots: impl Iterator<Item = u16>) {
+        let slots = slots.map_while(|slot| self.slots.get(usize::from(slot)));
         core::hint::black_box(slots.fold(0, |sum, slot| sum ^ slot.id));
     }
 
     #[inline(always)]
-    pub(super) fn short(&self, key: Key) -> Option<&Slot> {
-        let slot = self.slots.get(self.index(key.hash));
-        slot.filter(|slot| slot.bits.to_ne_bytes() == key.bits.to_ne_bytes() && slot.id == key.id)
+    pub(super) fn slots(&self) -> &[Slot] {
+        &self.slots
     }
 
     /// If the phrase is long and known, appends its text and returns the bits that it shows.
     #[inline(always)]
     pub(super) fn recall_long(&self, key: Key, text: &mut Text) -> Option<u128> {
-        let slot = self.slots.get(self.index(key.hash))?;
+        let slot = self.slots.get(usize::from(key.slot))?;
         let [start, id] = [0, 1].map(|at| u32::from_le_bytes(slot.text.as_chunks().0[at]));
         (id == key.id && slot.id == NOT_SHORT && slot.bits == key.bits).then(|| {
             text.push_bytes(&self.long_text[start as usize..start as usize + usize::from(slot.len)]);
@@ -84,9 +92,8 @@ impl Phrases {
         if let Some(&(_, slots)) = GROWTH.iter().find(|step| step.0 == self.added) {
             self.grow(slots);
         }
-        let index = self.index(key.hash);
         let (Some(&short), Ok(len)) = (text.padded(), u8::try_from(text.len())) else { return };
-        let Some(slot) = self.slots.get_mut(index) else { return };
+        let Some(slot) = self.slots.get_mut(usize::from(key.slot)) else { return };
         (slot.bits, slot.shown, slot.text, slot.len, slot.id) = (key.bits, shown, short, len, key.id);
         if usize::from(len) > SHORT {
             slot.text.as_chunks_mut().0[..2]
@@ -104,7 +111,13 @@ impl Phrases {
     #[cold]
     #[inline]
     fn grow(&mut self, slots: usize) {
-        let old = if self.slots.is_empty() { &[EMPTY][..] } else { &self.slots };
-        self.slots = old.repeat(slots / old.len());
+        if self.slots.is_empty() {
+            // Memory costs nothing until it is touched.
+            self.slots.reserve_exact(1 << HASH_BITS);
+            self.slots.push(EMPTY);
+        }
+        while self.slots.len() < slots {
+            self.slots.extend_from_within(..);
+        }
     }
 }

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use isa_tables::Condition;
 
-use super::debt::Debt;
 use super::phrases::{HASH_BITS, Key};
 use crate::declared::Isa;
 
@@ -19,9 +18,10 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// The bits that a line's text owes, whatever it prints.
     #[inline(always)]
-    pub(super) fn debt(&self, bits: u128) -> Debt {
-        Debt::new(bits, self.default, self.free)
+    pub(super) fn owed(&self, bits: u128) -> u128 {
+        (bits ^ self.default) & !self.free
     }
 
     #[inline(always)]
@@ -60,8 +60,8 @@ impl Part {
     }
 
     #[inline(always)]
-    pub(super) fn key(&self, bits: u128, hash: u16) -> Key {
-        Key { bits: bits & self.reads, id: self.id, hash }
+    pub(super) fn key(&self, bits: u128, slot: u16) -> Key {
+        Key { bits: bits & self.reads, id: self.id, slot }
     }
 }
 
