@@ -11,6 +11,7 @@ mod operands;
 mod parameters;
 mod relaxation;
 mod rivals;
+mod shortcuts;
 mod sizes;
 mod standard;
 mod text;
