@@ -11,12 +11,19 @@ fn check<T: Format>(source: &str, emit: Emit) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|source: &str| {
-    check::<isa_gfx12::Gfx1200>(source, Emit::Object);
-    check::<isa_gfx11::Gfx1100Wave64>(source, Emit::Object);
-    check::<isa_gfx9::Gfx942>(source, Emit::Relocatable);
-    check::<isa_sm80::Sm89>(source, Emit::Object);
-    check::<isa_sm90::Sm90a>(source, Emit::Object);
-    check::<isa_sm100::Sm120a>(source, Emit::Object);
-    check::<isa_xe::XeHpg>(source, Emit::Object);
+const TARGETS: [(fn(&str, Emit), Emit); 7] = [
+    (check::<isa_gfx12::Gfx1200>, Emit::Object),
+    (check::<isa_gfx11::Gfx1100Wave64>, Emit::Object),
+    (check::<isa_gfx9::Gfx942>, Emit::Relocatable),
+    (check::<isa_sm80::Sm89>, Emit::Object),
+    (check::<isa_sm90::Sm90a>, Emit::Object),
+    (check::<isa_sm100::Sm120a>, Emit::Object),
+    (check::<isa_xe::XeHpg>, Emit::Object),
+];
+
+// On the other targets, a source would be nothing but errors, which are slow to explain.
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((&choice, source)) = data.split_first() else { return };
+    let (check, emit) = TARGETS[usize::from(choice) % TARGETS.len()];
+    check(&String::from_utf8_lossy(source), emit);
 });

@@ -1,6 +1,6 @@
 //! The time that one instruction takes to encode, decode, print and parse. `docs/performance.md` has the method.
 //!
-//! `ISA_CORPUS` names a folder with real code as `TARGET.bin`. Without it, only encoding is measured.
+//! `ISA_CORPUS` names a folder with real code as `TARGET.bin`. A target without such a file is left out.
 
 use std::fmt::Write;
 use std::hint::black_box;
@@ -157,8 +157,8 @@ fn encode_dynamic() {
 /// A target's name, and what times its decoding, printing and parsing once more.
 type Reading = (&'static str, Box<dyn Fn() -> [f64; 3]>);
 
-fn real_code<T: Target>(folder: &Path) -> Reading {
-    let file = std::fs::read(folder.join(format!("{}.bin", T::NAME))).expect("the corpus has every target");
+fn real_code<T: Target>(folder: &Path) -> Option<Reading> {
+    let file = std::fs::read(folder.join(format!("{}.bin", T::NAME))).ok()?;
     let mut instructions = Vec::new();
     let mut rest: &[u8] = &file;
     while instructions.len() < 200_000 && rest.len() >= 16 {
@@ -183,20 +183,25 @@ fn real_code<T: Target>(folder: &Path) -> Reading {
             best(1, count, || assert!(lines.iter().all(|line| black_box(line.parse::<Instruction<T>>()).is_ok())));
         [decode, print, parse]
     };
-    (T::NAME, Box::new(round))
+    Some((T::NAME, Box::new(round)))
 }
 
 /// The targets take turns, so that a busy spell of the machine does not fall on one of them.
 fn read_real_code(folder: &Path) {
     let readings = [
         real_code::<isa_gfx12::Gfx1200>(folder),
+        real_code::<isa_gfx11::Gfx1100>(folder),
+        real_code::<isa_gfx9::Gfx950>(folder),
         real_code::<isa_gfx9::Gfx942>(folder),
-        real_code::<isa_gfx9::Gfx900>(folder),
-        real_code::<isa_gfx9::Gfx803>(folder),
+        real_code::<isa_gfx9::Gfx90a>(folder),
+        real_code::<isa_sm80::Sm80>(folder),
         real_code::<isa_sm90::Sm90a>(folder),
+        real_code::<isa_sm100::Sm100a>(folder),
+        real_code::<isa_sm100::Sm120a>(folder),
         real_code::<isa_xe::XeHpg>(folder),
     ];
-    let mut best = [[f64::MAX; 3]; 6];
+    let readings = Vec::from_iter(readings.into_iter().flatten());
+    let mut best = vec![[f64::MAX; 3]; readings.len()];
     for _ in 0..15 {
         for (best, (_, round)) in best.iter_mut().zip(&readings) {
             best.iter_mut().zip(round()).for_each(|(best, time)| *best = best.min(time));

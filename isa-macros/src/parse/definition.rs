@@ -54,8 +54,7 @@ impl Reader<'_> {
         } else if !input.peek2(Ident::peek_any) || input.peek3(token::Paren) && first.starts_with(char::is_uppercase) {
             self.all.tables.push(table(input, attributes)?);
         } else {
-            word(input)?;
-            self.named(input, Ident::new(&first, span), attributes, origin)?;
+            self.named(input, word(input)?, attributes, origin)?;
         }
         if input.is_empty() { Ok(()) } else { expect(input, ";") }
     }
