@@ -162,7 +162,12 @@ impl<T: Target> Disassembler<T> {
             Some((offset - len, &rest[..len], instruction))
         });
         // With labels about, a branch's text must not be remembered for a later section.
-        self.lines(items, (self.done, self.labels.then_some(&|_| None)), out, |_, _, _| {});
+        self.lines(
+            items,
+            (self.done, self.labels.then_some(&|_| None)),
+            out,
+            None::<fn(&mut Self, usize, &mut Vec<u8>)>,
+        );
         self.pending = pending;
         self.pending.drain(..offset);
         self.done += offset as u64;
@@ -175,7 +180,7 @@ impl<T: Target> Disassembler<T> {
         mut items: impl Iterator<Item = (usize, &'a [u8], Decoded<T>)>,
         (start, labels): (u64, LabelNumbers<'_>),
         out: &mut Vec<u8>,
-        mut before: impl FnMut(&mut Self, usize, &mut Vec<u8>),
+        mut before: Option<impl FnMut(&mut Self, usize, &mut Vec<u8>)>,
     ) {
         let isa = T::tables(self.syntax);
         let exact = !self.plain;
@@ -202,11 +207,17 @@ impl<T: Target> Disassembler<T> {
             }
             self.page.print(isa, labels, &mut text);
             let mut position = 0;
-            for (number, &(offset, bytes, is_code)) in lines[..count].iter().enumerate() {
-                before(self, offset, out);
-                if !self.page.write(number, &mut position, out) {
+            let mut number = 0;
+            while let Some(&(offset, bytes, is_code)) = lines[..count].get(number) {
+                let end = before.as_mut().map_or(count, |before| {
+                    before(self, offset, out);
+                    number + 1
+                });
+                let written = self.page.write(number..end, &mut position, out);
+                if written == 0 {
                     line_alone::<T>(bytes, is_code, (isa, start + offset as u64, labels), &mut text, out);
                 }
+                number += written.max(1);
             }
         }
     }
@@ -241,7 +252,7 @@ impl<T: Target> Disassembler<T> {
                 this.label(number, offset == 0 || offset == section.code.len(), &mut text, out);
             }
         };
-        self.lines(section.items::<T>(), (start, self.labels.then_some(&number)), out, &mut name_place);
+        self.lines(section.items::<T>(), (start, self.labels.then_some(&number)), out, Some(&mut name_place));
         name_place(self, section.code.len(), out);
         self.done += section.code.len() as u64;
     }

@@ -21,9 +21,6 @@ pub(crate) const LINES: usize = 32;
 const PHRASES: usize = 16 * LINES;
 const TEXT: usize = 256 * LINES;
 
-/// Up to this length, a line is copied in one piece of this size.
-const USUAL_LINE: usize = 128;
-
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Line {
@@ -36,6 +33,8 @@ struct Line {
     form: u16,
     /// Whether it has to be printed alone, even if it owes nothing.
     is_doubtful: bool,
+    /// Whether it has phrases, even if they are empty.
+    has_text: bool,
 }
 
 /// One phrase of one line.
@@ -45,6 +44,8 @@ struct Wanted {
     part: u32,
     slot: u16,
     line: u8,
+    /// Whether it ends its line, and so leaves a byte for the line break.
+    is_last: bool,
 }
 
 /// The ISA and the kind of text must always be the same.
@@ -53,7 +54,7 @@ pub(crate) struct Page {
     lines: [Line; LINES],
     wanted: [Wanted; PHRASES],
     wanted_count: usize,
-    text: [u8; TEXT + USUAL_LINE],
+    text: [u8; TEXT + 1],
     plans: Plans,
     phrases: Phrases,
 }
@@ -65,7 +66,7 @@ impl Default for Page {
             lines: Default::default(),
             wanted: [Wanted::default(); PHRASES],
             wanted_count: 0,
-            text: [0; TEXT + USUAL_LINE],
+            text: [0; TEXT + 1],
             plans: Plans::default(),
             phrases: Phrases::default(),
         }
@@ -96,10 +97,13 @@ impl Page {
         let is_doubtful = plan.breaks_a_rule(bits);
         let start = self.wanted_count;
         let Some(room) = self.wanted.get_mut(start..start + parts.len()) else { return self.skip(number) };
-        self.lines[number % LINES] = Line { bits, owed, address, end: 0, form, is_doubtful };
+        self.lines[number % LINES] =
+            Line { bits, owed, address, end: 0, form, is_doubtful, has_text: !parts.is_empty() };
         self.wanted_count += parts.len();
         for (at, (wanted, part)) in room.iter_mut().zip(parts).enumerate() {
-            *wanted = Wanted { part: plan.first_part + at as u32, slot: part.hash(bits) & mask, line: number as u8 };
+            let slot = part.hash(bits) & mask;
+            *wanted =
+                Wanted { part: plan.first_part + at as u32, slot, line: number as u8, is_last: at + 1 == parts.len() };
         }
     }
 
@@ -140,6 +144,7 @@ impl Page {
             *end += usize::from(slot.len);
             line.owed &= !slot.shown;
             line.end = *end;
+            *end += usize::from(wanted.is_last);
         }
         range.len()
     }
@@ -169,35 +174,45 @@ impl Page {
             debt.paid()
         });
         let end = start + scratch.len();
-        let room = &mut self.text[start..TEXT];
+        let room = &mut self.text[start.min(TEXT)..TEXT];
         match (room.first_chunk_mut(), scratch.padded::<SHORT>()) {
             (Some(to), Some(short)) if scratch.len() <= SHORT => *to = *short,
             _ if end <= TEXT => room[..scratch.len()].copy_from_slice(scratch.as_bytes()),
             _ => {
-                line.is_doubtful = true;
+                // No later line fits either.
+                self.lines[usize::from(wanted.line)..].iter_mut().for_each(|line| line.is_doubtful = true);
                 return start;
             }
         }
         line.end = end;
-        end
+        end + usize::from(wanted.is_last)
     }
 
-    /// Appends the line that starts at `start`, if its text is sure to be right. Moves `start` to the next line.
+    /// Appends these lines in one piece, up to the first whose text is not sure to be right, and returns how many it has
+    /// written. `start` is where the first begins, and moves past them, or else past that one.
     #[inline(always)]
-    pub(crate) fn write(&self, number: usize, start: &mut usize, out: &mut Vec<u8>) -> bool {
-        let line = &self.lines[number % LINES];
-        let span = *start..line.end;
-        *start = span.start.max(span.end);
-        let is_sure = !line.is_doubtful && line.owed == 0;
-        let Some(text @ [.., last]) = self.text[..TEXT].get(span.clone()).filter(|_| is_sure) else { return false };
-        let end = out.len() + text.len() - usize::from(*last == b' ');
-        if text.len() <= USUAL_LINE {
-            out.extend_from_slice(&self.text[span.start..span.start + USUAL_LINE]);
-        } else {
-            out.extend_from_slice(text);
+    pub(crate) fn write(&mut self, numbers: Range<usize>, start: &mut usize, out: &mut Vec<u8>) -> usize {
+        let first = *start;
+        let mut end = first;
+        let mut count = 0;
+        for line in &self.lines[numbers] {
+            let is_sure = !line.is_doubtful && line.owed == 0;
+            let Some([.., last, next]) = self.text.get_mut(*start..=line.end).filter(|_| is_sure) else {
+                if count == 0 && line.has_text {
+                    *start = line.end + 1;
+                }
+                break;
+            };
+            let ends_in_blank = *last == b' ';
+            *if ends_in_blank { last } else { next } = b'\n';
+            *start = line.end + 1;
+            end = *start - usize::from(ends_in_blank);
+            count += 1;
+            if ends_in_blank {
+                break;
+            }
         }
-        out.truncate(end);
-        out.push(b'\n');
-        true
+        out.extend_from_slice(self.text.get(first..end).unwrap_or_default());
+        count
     }
 }

@@ -112,34 +112,36 @@ pub(crate) fn is_name_byte(byte: u8) -> bool {
     (const { &alphanumeric_or(b"_.$") })[usize::from(byte)]
 }
 
-/// How many of the first bytes are letters, digits or one of `others`. The compiler makes vector comparisons of it.
-#[inline]
+/// How many of the first bytes are letters, digits or one of `others`.
+#[inline(always)]
 pub(crate) fn run_length<const N: usize>(bytes: &[u8], others: [u8; N]) -> usize {
-    let ends = |byte: u8| {
-        let is_other = others.iter().fold(false, |any, &other| any | (byte == other));
-        !(((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | is_other)
-    };
-    let in_block = |block: &[u8; 16]| {
-        let mut hits = [0; 16];
-        for at in 0..16 {
-            hits[at] = if ends(block[at]) { 0xff } else { 0 };
-        }
-        u128::from_le_bytes(hits).trailing_zeros() as usize / 8
-    };
     let mut at = 0;
     while bytes.len() - at > 16
         && let Some(block) = bytes[at..].first_chunk()
     {
-        match in_block(block) {
+        match run_in_block(block, others) {
             16 => at += 16,
             len => return at + len,
         }
     }
     // The last block may overlap the one before it.
     match bytes.last_chunk() {
-        Some(block) => bytes.len() - 16 + in_block(block),
-        None => bytes.iter().take_while(|&&byte| !ends(byte)).count(),
+        Some(block) => bytes.len() - 16 + run_in_block(block, others),
+        None => bytes.iter().take_while(|byte| byte.is_ascii_alphanumeric() || others.contains(byte)).count(),
     }
+}
+
+/// The compiler makes vector comparisons of it.
+#[inline(always)]
+fn run_in_block<const N: usize>(block: &[u8; 16], others: [u8; N]) -> usize {
+    let mut ends = [0; 16];
+    for at in 0..16 {
+        let byte = block[at];
+        let is_other = others.iter().fold(false, |any, &other| any | (byte == other));
+        let belongs = ((byte | 0x20).wrapping_sub(b'a') < 26) | (byte.wrapping_sub(b'0') < 10) | is_other;
+        ends[at] = if belongs { 0 } else { 0xff };
+    }
+    u128::from_le_bytes(ends).trailing_zeros() as usize / 8
 }
 
 #[inline]
