@@ -300,7 +300,20 @@ impl<'a> Reader<'a> {
                 (section.bytes, section.fixups) = (Vec::new(), Vec::new());
             }
         }
+        if self.has_foreign_symbols() {
+            self.note_flaw(|| "a symbol table is loaded, comes twice, or shares its names with the loader's".into());
+        }
         self.module.retain_sections(|section| section.kind != elf::SHT_GROUP);
         Ok(())
+    }
+
+    /// The writer makes one symbol table and its names anew, which would leave any other user of those names behind.
+    fn has_foreign_symbols(&self) -> bool {
+        let sections = &self.module.sections;
+        let of_kind = |kind: u32| sections.iter().filter(move |it| it.kind == kind);
+        let has_new_names =
+            |it: &Section| matches!(it.link, Link::Section(names) if super::is_placeholder(&sections[names]));
+        of_kind(elf::SHT_SYMTAB).enumerate().any(|(at, it)| at > 0 || !super::is_placeholder(it))
+            || of_kind(elf::SHT_DYNSYM).any(has_new_names)
     }
 }

@@ -149,3 +149,12 @@ fn damaged_objects_do_not_panic() {
     }
     assert!(written > 0);
 }
+
+#[test]
+fn an_object_whose_symbol_table_is_loaded_is_refused() {
+    let mut file = assemble::<Gfx942>(PROGRAM, Emit::Object).unwrap();
+    let table = u64::from_le_bytes(file[40..48].try_into().unwrap()) as usize;
+    // A header has its type at 4 and its flags at 8. `SHT_SYMTAB` and `SHF_ALLOC` are both 2.
+    file[table..].chunks_exact_mut(64).find(|header| header[4..8] == [2, 0, 0, 0]).unwrap()[8] = 2;
+    assert!(Object::<Gfx942>::read(&file).err().unwrap().to_string().contains("a symbol table is loaded"));
+}
