@@ -24,7 +24,7 @@ mod tree;
 #[cfg(feature = "write")]
 pub mod write;
 
-pub use cell::{Cell, List, Literal, Row};
+pub use cell::{Cell, Iter, List, Literal, Row};
 pub use mnemonics::*;
 pub use names::*;
 pub use place::*;

@@ -140,6 +140,12 @@ impl Group {
     }
 }
 
+/// What the first of so many registers is a multiple of, in a file that aligns them up to `limit`.
+#[inline(always)]
+pub const fn alignment(count: u32, limit: u8) -> u32 {
+    if count.next_power_of_two() < limit as u32 { count.next_power_of_two() } else { limit as u32 }
+}
+
 impl File {
     /// The most registers that one operand names.
     pub const MAX_COUNT: u8 = ANY - 1;
@@ -147,12 +153,11 @@ impl File {
     /// Whether numbered registers lie inside the file, on their alignment.
     #[inline(always)]
     pub const fn allows(&self, index: u32, count: u32, align: u8) -> bool {
-        let limit = if align > self.align { align } else { self.align } as u32;
+        let limit = if align > self.align { align } else { self.align };
         if count == 0 || count > Self::MAX_COUNT as u32 {
             return false;
         }
-        let step = if count.next_power_of_two() < limit { count.next_power_of_two() } else { limit };
-        index as u64 + count as u64 <= self.numbered as u64 && index & (step - 1) == 0
+        index as u64 + count as u64 <= self.numbered as u64 && index & (alignment(count, limit) - 1) == 0
     }
 
     #[inline]

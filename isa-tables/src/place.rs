@@ -151,21 +151,6 @@ impl Bits {
         scatter(self.pieces, of)
     }
 
-    /// [`spread`](Self::spread) and [`mask`](Self::mask) of a value, in one pass.
-    #[inline(always)]
-    pub fn store(&self, packed: Packed) -> [u128; 2] {
-        let mut bits = [0; 2];
-        let mut known = [0; 2];
-        for &[low, width, at] in self.pieces {
-            let mask = u64::MAX >> (64 - width) << (low & 63);
-            let moved = |value: u64| value.rotate_left(low.wrapping_sub(at).into()) & mask;
-            bits[usize::from(low >> 6 & 1)] |= moved(packed.bits ^ self.invert);
-            known[usize::from(low >> 6 & 1)] |= moved(packed.known);
-        }
-        let joined = |[lower, upper]: [u64; 2]| u128::from(upper) << 64 | u128::from(lower);
-        [joined(bits), joined(known)]
-    }
-
     /// Whether the bits that are not stored have the values that they stand for.
     #[inline(always)]
     pub fn holds(&self, packed: Packed) -> bool {

@@ -86,6 +86,10 @@ handle! {
     Span(pub start: u32, len: u16)
 }
 
+impl<T> Span<T> {
+    pub const EMPTY: Self = Self { start: 0, len: 0, to: PhantomData };
+}
+
 handle! {
     /// An item of one of the lists of [`Tables`](crate::Tables).
     Index(pub index: u16)

@@ -94,6 +94,8 @@ fn vocabulary(steps: List<Step>, words: &mut Vec<&'static str>) {
             Step::Choice(alternatives) => alternatives.iter().for_each(|it| vocabulary(it.steps(), words)),
             Step::AnyOrder(all) => all.iter().for_each(|item| vocabulary(item.steps(), words)),
             Step::Bracketed(list) => list.items().iter().for_each(|item| vocabulary(item.steps(), words)),
+            Step::Assume(_) => {}
+            Step::Usual(stretch) => vocabulary(stretch.steps(), words),
             Step::Glued(steps) => vocabulary(steps, words),
         }
     }
@@ -148,7 +150,7 @@ pub(super) fn failure(isa: &'static Isa, text: &str, mnemonic: Range<usize>, fai
         let mut words = Vec::new();
         for index in isa.forms_named(&text[mnemonic]).into_iter().flat_map(List::iter) {
             let shape = isa.form(index).shape();
-            shape.template().iter().for_each(|steps| vocabulary(steps, &mut words));
+            vocabulary(shape.template(), &mut words);
             frame_vocabulary(shape.frame(), &mut words);
         }
         let word = text[start..end].split(is_gap).find(|word| !word.is_empty()).unwrap_or_default();

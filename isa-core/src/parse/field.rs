@@ -27,16 +27,15 @@ impl Seed {
 }
 
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
         if !field.is_simple() || state.draft.known & field.mask() != 0 {
             return self.coupled_field(field, style, state);
         }
         let start = self.cursor.at;
-        let Some((packed, end)) = self.shortcut(field.ty(), [style, state.style]) else {
+        let Some(packed) = self.usual_value(field.ty(), style.or(state.style)) else {
             return self.unusual_field(field, style, state);
         };
-        self.cursor.at = end;
         self.put(field, packed, start, state)
     }
 
@@ -100,24 +99,18 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
 
     /// A value's bits in its frame, and those of them that it decides.
     #[inline(always)]
-    fn stored(&mut self, field: Field, packed: Packed, start: usize) -> Option<Draft> {
-        let mask = field.mask();
-        let is_whole = packed.known == u64::MAX;
-        if field.low() != Field::SCATTERED {
-            let shifted = |value: u64| u128::from(value) << (field.low() % 128) & mask;
-            return Some(Draft {
-                bits: shifted(packed.bits),
-                known: if is_whole { mask } else { shifted(packed.known) },
-            });
+    fn stored(&mut self, field: Field, mut packed: Packed, start: usize) -> Option<Draft> {
+        if field.has_constants() {
+            let place = field.bits();
+            if !place.holds(packed) {
+                self.cursor.refuse::<()>(start, OTHER_KIND);
+                self.blame(field, start);
+                return None;
+            }
+            packed.bits ^= place.invert;
         }
-        let place = field.bits();
-        if !place.holds(packed) {
-            self.cursor.refuse::<()>(start, OTHER_KIND);
-            self.blame(field, start);
-            return None;
-        }
-        let [bits, known] = place.store(packed);
-        Some(Draft { bits, known: if is_whole { mask } else { known } })
+        let [bits, known] = field.moved([packed.bits, packed.known]);
+        Some(Draft { bits, known: if packed.known == u64::MAX { field.mask() } else { known } })
     }
 
     /// Reads an expression with names as a branch target.
@@ -175,12 +168,13 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
 
     #[inline(always)]
     fn value(&mut self, ty: Type, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
-        if let Some((packed, end)) = self.shortcut(ty, [style; 2])
-            && (packed.bits ^ seed.bits) & packed.known & seed.known == 0
+        let start = self.cursor.at;
+        if let Some(packed) = self.usual_value(ty, style)
+            && (packed.bits ^ seed.bits | !packed.known) & seed.known == 0
         {
-            self.cursor.at = end;
             return Some(packed);
         }
+        self.cursor.at = start;
         self.value_by_kind(ty, style, seed, pending)
     }
 
@@ -242,11 +236,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     fn case(&mut self, case: Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start = self.cursor.at;
         let mut state = State::new(case.frame(), pending, style);
-        // Most cases only pass an operand on.
-        match case.steps().only() {
-            Some(Step::Field(field, style)) => self.field(field, style, &mut state),
-            _ => self.steps(case.steps(), &mut state),
-        }?;
+        self.steps(case.steps(), &mut state)?;
         if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
             return None;
         }

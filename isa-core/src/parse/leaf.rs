@@ -5,55 +5,9 @@ use isa_tables::*;
 use super::reader::Reader;
 use crate::encode::leaves;
 use crate::operand::{IntoOperand, OTHER_KIND, Operand, RegisterRange};
-use crate::text::{Wanted, is_name_byte, is_word};
+use crate::text::{Wanted, is_name_byte};
 
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
-    /// The value of the type's shortcut that is next, and its end.
-    #[inline(always)]
-    pub(super) fn shortcut(&self, ty: Type, styles: [Style; 2]) -> Option<(Packed, usize)> {
-        if self.tries_all {
-            return None;
-        }
-        let cursor = &self.cursor;
-        let word = cursor.eight(cursor.at);
-        for row in ty.shortcuts().iter() {
-            let it = Shortcut::at(self.isa, row, 0);
-            if word & it.mask() == it.head()
-                && let Some((number, end)) = self.tail(it, styles)
-                && let above = number.wrapping_sub(it.least())
-                && above <= it.spread()
-                && number as u8 & it.unaligned() == 0
-            {
-                let bits = it.bits() + (u64::from(above) << it.low());
-                return Some((Packed { bits, known: it.known(), context: it.context() }, end));
-            }
-        }
-        None
-    }
-
-    /// The number and the end of a shortcut whose head is next.
-    #[inline(always)]
-    fn tail(&self, shortcut: Shortcut, [own, outer]: [Style; 2]) -> Option<(u32, usize)> {
-        let cursor = &self.cursor;
-        let text = shortcut.text();
-        let at = cursor.at + text.len();
-        if text.len() > 8 && cursor.text.as_bytes().get(cursor.at..at) != Some(text.bytes()) {
-            return None;
-        }
-        match shortcut.tail() {
-            Tail::Anything => Some((0, at)),
-            Tail::Break => (!is_word(cursor.byte(at))).then_some((0, at)),
-            Tail::Integer => cursor.short_integer(at, own.or(outer)),
-            Tail::Register => cursor.short_number(at),
-            Tail::Registers => {
-                let RangeText { count, between, close } = shortcut.range();
-                let (first, end) = cursor.short_number(at).filter(|it| cursor.byte(it.1) == between)?;
-                let (last, end) = cursor.short_number(end + 1).filter(|it| cursor.byte(it.1) == close)?;
-                (last + 1 == first + u32::from(count)).then_some((first, end + 1))
-            }
-        }
-    }
-
     #[inline(never)]
     pub(super) fn number(&mut self, ty: Type, style: Style) -> Option<Packed> {
         let start = self.cursor.at;

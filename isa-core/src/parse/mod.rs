@@ -6,6 +6,7 @@ mod field;
 mod leaf;
 mod mnemonic;
 mod reader;
+mod shortcut;
 mod statement;
 
 use core::ops::Range;

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use isa_tables::*;
 
+use super::shortcut::Padded;
 use super::{LabelUse, Parsed};
 use crate::declared::Isa;
 use crate::effects::{Leaf, leaves};
@@ -42,6 +43,10 @@ pub(super) struct Reader<'a, const ON_DEMAND: bool> {
     /// Whether nothing may be skipped by its first character: a name starts with any, and a failure that is to be
     /// recorded has to happen.
     pub(super) tries_all: bool,
+    pub(super) takes_shortcuts: bool,
+    pub(super) padded: Padded,
+    /// Where following shortcuts can go back to. It is seldom needed, and so kept out of the processor's registers.
+    pub(super) fallback: Option<(Iter<&'static [u8; HOP_LEN]>, usize, Packed)>,
     pub(super) is_absolute: bool,
     pending: [Option<Pending>; MAX_PENDING],
 }
@@ -60,6 +65,9 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         cursor.failure.progress = progress;
         let tries_all = progress != Progress::QUIET || values.is_some();
         Self {
+            takes_shortcuts: false,
+            padded: Padded::EMPTY,
+            fallback: None,
             isa,
             cursor,
             address,
@@ -75,6 +83,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
     #[inline]
     pub(super) fn with_mnemonic(&mut self, word: Range<usize>) -> &mut Self {
         (self.mnemonic, self.is_placed, self.is_absolute) = (word, false, false);
+        self.takes_shortcuts = !self.tries_all && self.padded.fill(self.cursor.text);
         self
     }
 
@@ -86,9 +95,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
         self.cursor.loose_commas = self.cursor.syntax.optional_commas;
         let mut state = State { is_case: false, ..State::new(frame, 0, Style::default()) };
         state.draft.bits |= form.value();
-        for steps in form.shape().template().iter() {
-            self.each_step(steps, &mut state)?;
-        }
+        self.each_step(form.shape().template(), &mut state)?;
         let end = self.cursor.after_blanks(self.cursor.at);
         if end < self.cursor.text.len() && !self.cursor.sees_idle_comma() {
             self.cursor.fail(Progress::expected(end), end, Cause::End);
@@ -204,14 +211,19 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
                 Step::Flag(flag) if self.may_be_item(flag.starts(), self.cursor.peek()) => self.flag(flag, state),
                 Step::Optional(absent) | Step::Flag(absent) => state.left_out |= absent.mask() as u64,
                 Step::Choice(alternatives) => self.choice(alternatives, state)?,
+                Step::Assume(it) => _ = state.decide(it),
                 Step::AnyOrder(items) => self.any_order(items, state)?,
                 Step::Bracketed(list) => self.list_of_items(list, state)?,
                 Step::Glued(steps) => {
                     let outer = core::mem::replace(&mut self.cursor.glued, true);
+                    // Shortcuts count on words to end.
+                    let took_shortcuts = core::mem::take(&mut self.takes_shortcuts);
                     let read = self.steps(steps, state);
-                    self.cursor.glued = outer;
+                    (self.cursor.glued, self.takes_shortcuts) = (outer, took_shortcuts);
                     read?;
                 }
+                Step::Usual(stretch) if self.usual_stretch(stretch, state) => {}
+                Step::Usual(stretch) => self.steps(stretch.steps(), state)?,
             }
         }
         Some(())
@@ -289,10 +301,7 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             _ => steps,
         };
         let before = *state;
-        let is_read = match rest.only() {
-            Some(Step::Field(field, style)) => self.field(field, style, state).is_some(),
-            _ => rest.is_empty() || self.steps(rest, state).is_some(),
-        };
+        let is_read = rest.is_empty() || self.steps(rest, state).is_some();
         if is_read && (self.cursor.at == at || !self.cursor.splits_word(self.cursor.at)) {
             return Some(());
         }
@@ -309,15 +318,13 @@ impl<'a, const ON_DEMAND: bool> Reader<'a, ON_DEMAND> {
             let needs_text = || it.mode() == Mode::Input && matches!(it.steps().only(), Some(Step::AnyOrder(_)));
             return (self.cursor.at > start || !needs_text()).then_some(());
         }
-        if (state.draft.bits ^ it.value()) & it.mask() & state.draft.known != 0 {
+        if !state.decide(it) {
             if self.cursor.at > start {
                 self.cursor.refuse::<()>(start, "this does not go with the rest of the instruction");
             }
             (self.cursor.at, *state) = (start, before);
             return None;
         }
-        state.draft.bits = state.draft.bits & !it.mask() | it.value();
-        state.draft.known |= it.mask();
         it.when().map_or(Some(()), |holds| self.defer(state, Pending::Condition(holds, self.span(start))))
     }
 
@@ -414,6 +421,17 @@ impl State {
     pub(super) fn new(frame: Frame, pending: u8, style: Style) -> Self {
         let draft = Draft { bits: frame.default(), known: frame.fixed() };
         Self { draft, left_out: 0, is_case: true, pending, context: ANY, style }
+    }
+
+    /// Gives the bits an alternative's value, unless they are known to have another.
+    #[inline(always)]
+    fn decide(&mut self, it: Alternative) -> bool {
+        let Draft { bits, known } = self.draft;
+        let agrees = (bits ^ it.value()) & it.mask() & known == 0;
+        if agrees {
+            self.draft = Draft { bits: bits & !it.mask() | it.value(), known: known | it.mask() };
+        }
+        agrees
     }
 }
 

@@ -128,6 +128,8 @@ fn template(steps: List<Step>, mnemonic: &str) -> String {
         Step::Mnemonic => mnemonic.into(),
         Step::Field(field, _) => format!("{{{}}}", field.name()),
         Step::Optional(group) | Step::Flag(group) => format!("[{}]", template(group.steps(), mnemonic)),
+        Step::Usual(stretch) => template(stretch.steps(), mnemonic),
+        Step::Assume(_) => String::new(),
         Step::Choice(alternatives) => {
             let printed = alternatives.iter().filter(|it| it.mode().is_displayed());
             match &printed.map(|it| template(it.steps(), mnemonic)).collect::<Vec<String>>()[..] {
@@ -167,8 +169,7 @@ pub(crate) fn mnemonic(isa: &'static Isa, word: &str, encoding: &dyn Fn(u16) -> 
         rows.extend(
             form.shape().frame().own_fields().map(|field| (claimed(field), field.name().into(), describe(field))),
         );
-        let syntax: String =
-            form.shape().template().iter().map(|steps| template(steps, form.mnemonic().as_str())).collect();
+        let syntax = template(form.shape().template(), form.mnemonic().as_str());
         let gap = if out.is_empty() { "" } else { "\n" };
         let _ = writeln!(out, "{gap}{syntax}\n{}, {} bytes\n", encoding(form.shape().encoding()), form.shape().size());
         draw(&mut out, &rows, None, form.shape().size());

@@ -201,13 +201,16 @@ impl<'a> Cursor<'a> {
     /// The eight bytes from `at` on as a word, with zeros past the end.
     #[inline(always)]
     pub(crate) fn eight(&self, at: usize) -> u64 {
-        match self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
+        // No text is that long, and knowing so saves a comparison.
+        let at = at & usize::MAX >> 1;
+        match self.text.as_bytes().get(at..at + 8).and_then(<[u8]>::first_chunk) {
             Some(&word) => u64::from_le_bytes(word),
             None => self.last_eight.unbounded_shr(8 * (at + 8 - self.text.len()) as u32),
         }
     }
 
     /// Listings align their columns with long runs of spaces, which go eight at a time.
+    #[inline]
     fn after_run(&self, mut at: usize) -> usize {
         while let Some(&word) = self.text.as_bytes().get(at..).and_then(<[u8]>::first_chunk) {
             let spaces = (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
@@ -258,8 +261,14 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub(crate) fn has(&self, words: Words) -> Option<usize> {
         let end = self.at + words.literal().len();
-        if self.eight(self.at) & words.mask() == words.head() && self.byte(end) >= words.least_next() {
-            return Some(end);
+        if self.eight(self.at) & words.mask() == words.head() {
+            if self.byte(end) >= words.least_next() {
+                return Some(end);
+            }
+            let next = self.after_run(end);
+            if self.byte(next) != b',' {
+                return Some(next);
+            }
         }
         self.matches_loosely(words.literal().bytes())
     }

@@ -11,6 +11,7 @@ pub use cursor::Cursor;
 pub(crate) use cursor::{Cause, Failure, Progress, Values, Wanted, is_name_byte, is_word, run_length};
 pub use expression::Operator;
 pub(crate) use expression::{Algebra, NO_VALUE};
+pub(crate) use number::short_number;
 
 /// The options of a `syntax` declaration.
 #[allow(missing_docs)]

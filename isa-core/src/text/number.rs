@@ -5,6 +5,20 @@ use isa_tables::Style;
 use super::expression::Numbers;
 use super::{Cursor, Wanted, is_word};
 
+/// The up to three decimal digits that four bytes start with, without a leading zero, and how many they are. No branch
+/// depends on that.
+#[inline(always)]
+pub(crate) fn short_number(four: u32) -> Option<(u32, usize)> {
+    let digits = four ^ 0x3030_3030;
+    let others = (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080;
+    let len = others.trailing_zeros() / 8;
+    if !(1..4).contains(&len) || (others & 0x8000 | digits & 0xff) == 0 {
+        return None;
+    }
+    let pairs = (digits << (32 - 8 * len)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff;
+    Some((pairs.wrapping_mul(100 << 16 | 1) >> 16, len as usize))
+}
+
 impl<'a> Cursor<'a> {
     /// Reads an integer of up to 64 bits and a sign, or a constant expression where the syntax has them.
     pub fn integer(&mut self) -> Option<i128> {
@@ -19,8 +33,13 @@ impl<'a> Cursor<'a> {
         {
             return Some(value);
         }
-        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
-        if let Some((value, end)) = self.short_integer(start, style) {
+        let is_bare_hex = style.is_bare_hex();
+        let short = short_number(self.eight(start) as u32).map(|(value, len)| (value, start + len));
+        if !is_bare_hex
+            && !self.glued
+            && let Some((value, end)) = self.lone_integer(start, short)
+            && !is_word(self.byte(end))
+        {
             self.at = end;
             return Some(value.into());
         }
@@ -45,27 +64,30 @@ impl<'a> Cursor<'a> {
         value
     }
 
-    /// A word of up to seven decimal digits without a leading zero, and its end. No branch depends on its length.
-    #[inline(always)]
-    pub(crate) fn short_number(&self, at: usize) -> Option<(u32, usize)> {
-        let each = |byte: u8| u64::from_le_bytes([byte; 8]);
-        let word = self.eight(at);
-        let digits = word ^ each(b'0');
-        let len = ((digits.wrapping_add(each(0x76)) | digits) & each(0x80)).trailing_zeros() / 8;
-        if len == 0 || len == 8 || is_word((word >> (8 * len)) as u8) || len > 1 && digits as u8 == 0 {
-            return None;
+    /// The digits of a number of up to 32 bits, in decimal without a leading zero or after `0x`, and their end.
+    #[inline(never)]
+    fn long_number(&self, at: usize) -> Option<(u32, usize)> {
+        let (radix, start) = match self.text.as_bytes().get(at..)? {
+            [b'0', b'x', ..] => (16, at + 2),
+            [b'1'..=b'9', ..] => (10, at),
+            _ => return None,
+        };
+        let mut value = 0_u32;
+        let mut end = start;
+        while let Some(digit) = char::from(self.byte(end)).to_digit(radix) {
+            (value, end) = (value.checked_mul(radix)?.checked_add(digit)?, end + 1);
         }
-        let pairs = (digits << (64 - 8 * len)).wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-        let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
-        Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as u32, at + len as usize))
+        (end > start).then_some((value, end))
     }
 
-    /// As `short_number`, if it is a whole integer in this style, as most are.
+    /// Such a number, if no operator follows, as is usual. `short` is the [`short_number`] there, with its end.
     #[inline(always)]
-    pub(crate) fn short_integer(&self, at: usize, style: Style) -> Option<(u32, usize)> {
-        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
-        let (value, end) = self.short_number(at).filter(|_| !is_bare_hex)?;
-        let goes_on = (self.syntax.expressions || self.is_c) && self.operator_at(end).is_some();
+    pub(crate) fn lone_integer(&self, at: usize, short: Option<(u32, usize)>) -> Option<(u32, usize)> {
+        let (value, end) = match short {
+            Some((value, end)) if self.byte(end) != b'x' => (value, end),
+            _ => self.long_number(at)?,
+        };
+        let goes_on = self.operator_at(end).is_some() && (self.syntax.expressions || self.is_c);
         (!goes_on).then_some((value, end))
     }
 
@@ -128,7 +150,7 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn unsigned(&mut self, style: Style) -> Option<u64> {
         let start = self.at;
-        let is_bare_hex = style.has(Style::HEX) && !style.has(Style::PREFIX);
+        let is_bare_hex = style.is_bare_hex();
         let (radix, skip) = match (self.byte(start), self.byte(start + 1)) {
             (b'0', b'x' | b'X') if self.byte(start + 2).is_ascii_hexdigit() => (16, 2),
             _ if is_bare_hex => (16, 0),

@@ -5,7 +5,6 @@ mod numbering;
 mod phrases;
 mod script;
 mod shortcuts;
-mod starts;
 mod tables;
 mod target;
 mod templates;

@@ -13,7 +13,7 @@ pub struct Reads {
     pub bits: u128,
     pub mnemonic: bool,
     /// Whether it has a register or a number that every instruction gives. Other fields mostly have one of a few values.
-    operand: bool,
+    pub operand: bool,
 }
 
 impl Reads {

@@ -3,14 +3,14 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use isa_tables::write::{Index, Listed, Ref, Span, Write, Writer, Written};
-use isa_tables::{self as rows, ABSENT, Row, ShortcutCells};
+use isa_tables::write::{Index, Listed, Ref, Span, Writer, Written};
+use isa_tables::{self as rows, ABSENT, Row};
 
-use super::names::head;
-use super::shortcuts::{self, Shortcut};
-use super::starts::Starts;
+use super::shortcuts::{Fork, Hop, Shortcuts};
 use super::{CUSTOMS, Items, LAYOUTS, Numbering, Symbol, Undefined, phrases};
-use crate::model::{Accepted, Case, CaseUsage, Expr, Field, File, Form, Frame, Kind, Place, Reach, Sign, Ty, Usage};
+use crate::model::{
+    Accepted, Case, CaseUsage, Expr, Field, File, Form, Frame, Kind, Place, Reach, Sign, Starts, Ty, Usage,
+};
 
 /// Writes the rows of one target in one syntax.
 pub(super) struct Tables<'t, 'm> {
@@ -19,9 +19,13 @@ pub(super) struct Tables<'t, 'm> {
     pub writer: Writer,
     pub phrase_rows: Vec<u8>,
     pub phrases: HashMap<(Vec<u8>, u128), u16>,
+    pub shortcuts: Shortcuts,
+    /// By their addresses, which keeping them keeps apart.
+    pub forks: HashMap<*const Hop, (Fork, Span<&'static [u8; rows::Hop::LEN]>)>,
+    /// By the start and the length of their steps.
+    pub stretches: HashMap<(u32, usize), Option<Ref<rows::Stretch>>>,
     /// By their ids.
     types: HashMap<usize, Ref<rows::Type>>,
-    shortcuts: HashMap<usize, Vec<Shortcut>>,
     shapes: HashMap<(usize, u128), Shape>,
 }
 
@@ -54,9 +58,10 @@ fn unless_certain(condition: &Option<Expr>) -> Option<Expr> {
 }
 
 impl<'t, 'm> Tables<'t, 'm> {
-    pub fn new(items: &'t mut dyn Items, numbering: &'t mut Numbering<'m>) -> Self {
-        let (writer, phrase_rows, phrases, types, shortcuts, shapes) = Default::default();
-        Self { items, numbering, writer, phrase_rows, phrases, types, shortcuts, shapes }
+    pub fn new(items: &'t mut dyn Items, numbering: &'t mut Numbering<'m>, negation: &str) -> Self {
+        let (writer, phrase_rows, phrases, forks, stretches, types, shapes) = Default::default();
+        let shortcuts = Shortcuts::new(negation);
+        Self { items, numbering, writer, phrase_rows, phrases, shortcuts, forks, stretches, types, shapes }
     }
 
     pub fn list<V, T: Written>(&mut self, items: &[V], mut each: impl FnMut(&mut Self, &V) -> T::As) -> Span<T> {
@@ -93,6 +98,15 @@ impl<'t, 'm> Tables<'t, 'm> {
         let (mask, value) = place.constants();
         let constants = self.writer.row(rows::ConstantsCells { mask, value, invert: place.inverted() });
         rows::BitsCells { pieces: self.writer.chunks(place.pieces().concat()), constants }
+    }
+
+    /// For the pieces in one half of the word.
+    fn moves(&mut self, pieces: &[rows::Piece], half: u8) -> Span<rows::Move> {
+        let as_move = |&[low, width, at]: &rows::Piece| rows::Move {
+            mask: rows::ones(width) << (low % 64),
+            rotation: low.wrapping_sub(at) % 64,
+        };
+        self.writer.list(&Vec::from_iter(pieces.iter().filter(|piece| piece[0] / 64 == half).map(as_move)))
     }
 
     pub fn registers(&mut self, file: &Rc<File>, count: u8, align: u8) -> rows::RegistersCells {
@@ -137,11 +151,12 @@ impl<'t, 'm> Tables<'t, 'm> {
             }
         };
         let is_modifier = matches!(ty.kind, Kind::Modifier { .. });
+        let shortcuts = self.shortcuts.of_type(ty);
         let cells = rows::TypeCells {
             kind,
             check: self.index(|items| items.check(ty)),
-            starts: Starts::ty(ty).cells(),
-            shortcuts: self.shortcut_rows(ty),
+            starts: ty.starts.cells(),
+            shortcuts: self.hops(&shortcuts),
             has_registers: ty.has_registers,
             is_modifier,
             is_input,
@@ -149,27 +164,6 @@ impl<'t, 'm> Tables<'t, 'm> {
         let row = self.writer.row(cells);
         self.types.insert(id, row);
         row
-    }
-
-    fn shortcuts(&mut self, ty: &Ty) -> Vec<Shortcut> {
-        if let Some(known) = self.shortcuts.get(&ty.id) {
-            return known.clone();
-        }
-        let all = shortcuts::of(ty, &mut |inner| self.shortcuts(inner));
-        self.shortcuts.insert(ty.id, all.clone());
-        all
-    }
-
-    fn shortcut_rows(&mut self, ty: &Ty) -> Span<&'static [u8; rows::Shortcut::LEN]> {
-        let mut bytes = Vec::new();
-        for Shortcut { text, tail, range, least, spread, unaligned, low, value } in self.shortcuts(ty) {
-            let [head, mask] = head(&text);
-            let rows::Packed { bits, known, context } = value;
-            let text = self.writer.string(&text);
-            ShortcutCells { head, mask, text, tail, range, least, spread, unaligned, bits, low, known, context }
-                .write(&mut bytes);
-        }
-        self.writer.list(bytes.as_chunks().0)
     }
 
     fn case(&mut self, case: &Case, placement: u8) -> Ref<rows::Case> {
@@ -234,13 +228,18 @@ impl<'t, 'm> Tables<'t, 'm> {
         let (counted, counts) = field.counts.clone().unzip();
         let [id, encoder] = self.numbers(field, owner);
         let branch = self.optional(|items| items.branch(field));
-        let (low, width) = match field.place.pieces()[..] {
-            [[low, width, 0]] if field.place.constants().0 == 0 && field.place.inverted() == 0 => (low, width),
+        let pieces = field.place.pieces();
+        let has_constants = field.place.constants().0 | field.place.inverted() != 0;
+        let (low, width) = match pieces[..] {
+            [[low, width, 0]] if !has_constants => (low, width),
             _ => (rows::Field::SCATTERED, 0),
         };
         let cells = rows::FieldCells {
             mask: field.place.mask,
             bits: self.bits(&field.place),
+            has_constants,
+            lower: self.moves(&pieces, 0),
+            upper: self.moves(&pieces, 1),
             is_simple: field.given.is_none() && usage != rows::Usage::View && branch.is_none(),
             low,
             ones: rows::ones(width),
@@ -327,7 +326,7 @@ impl<'t, 'm> Tables<'t, 'm> {
             check,
             frame: self.frame(frame, &fields, Some(shape.id)),
             phrases: self.writer.chunks(indices),
-            template: self.list(&phrases, |this, steps| this.steps(steps, &fields)),
+            template: self.template(&frame.steps, &fields),
             size: shape.size,
             encoding: self.writer.narrow(self.numbering.encodings.position(&shape.encoding)),
             flow: effects.flow.filter(|_| effects.flow_when.iter().all(may_hold)).unwrap_or(rows::Flow::Next),

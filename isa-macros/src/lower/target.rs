@@ -9,8 +9,14 @@ use crate::by_name::ByName;
 use crate::model::{Form, Layout, Node};
 
 /// `None` if something is too many for its cell.
-pub fn target(forms: &[Form], tree: &Node, items: &mut dyn Items, numbering: &mut Numbering<'_>) -> Option<Lowered> {
-    let mut tables = Tables::new(items, numbering);
+pub fn target(
+    forms: &[Form],
+    tree: &Node,
+    negation: &str,
+    items: &mut dyn Items,
+    numbering: &mut Numbering<'_>,
+) -> Option<Lowered> {
+    let mut tables = Tables::new(items, numbering, negation);
     let mnemonics = mnemonics(forms, &mut tables);
     let shapes = Vec::from_iter(forms.iter().map(|form| tables.shape(form)));
     tables.writer.narrow(forms.len());
@@ -32,7 +38,7 @@ pub fn target(forms: &[Form], tree: &Node, items: &mut dyn Items, numbering: &mu
 
 /// The tables of a layout alone, and where the row of each of its placements starts.
 pub fn layout(layout: &Layout, items: &mut dyn Items, numbering: &mut Numbering<'_>) -> Option<(Lowered, Vec<u32>)> {
-    let mut tables = Tables::new(items, numbering);
+    let mut tables = Tables::new(items, numbering, "");
     let types = layout.placements.iter().map(|ty| tables.ty(ty).start).collect();
     Some((finish(tables)?, types))
 }

@@ -6,20 +6,18 @@ use isa_tables::{self as rows, Mode, StepCells};
 use super::Undefined;
 use super::names::head;
 use super::phrases::Reads;
-use super::starts::Starts;
 use super::tables::{Fields, Owner, Tables};
-use crate::model::{Alternative, Frame, Step};
+use crate::model::{Alternative, Frame, Starts, Step};
 
 /// The bits that keep their defaults where the steps have no text, if that is all it means.
-fn left_out(steps: &[Step]) -> Option<u128> {
+pub(super) fn left_out(steps: &[Step]) -> Option<u128> {
     let of_step = |step: &Step| match step {
         Step::Text(_) | Step::Mnemonic | Step::Field(..) => None,
         Step::Optional(it) | Step::Flag(it) => Some(it.mask),
         Step::Choice(all) => {
-            let needs_text = |it: &Alternative| it.mode == Mode::Input && matches!(it.steps[..], [Step::AnyOrder(_)]);
             let taken = all
                 .iter()
-                .find(|it| it.mode.is_read() && !needs_text(it) && Starts::steps(&it.steps).may_be_empty())?;
+                .find(|it| it.mode.is_read() && !it.needs_text() && Starts::steps(&it.steps).may_be_empty())?;
             left_out(&taken.steps).filter(|_| taken.mask == 0 && taken.when.is_none())
         }
         Step::AnyOrder(items) | Step::List(_, items) => items.iter().try_fold(0, |all, it| Some(all | left_out(it)?)),
@@ -28,7 +26,48 @@ fn left_out(steps: &[Step]) -> Option<u128> {
     steps.iter().try_fold(0, |all, step| Some(all | of_step(step)?))
 }
 
+/// Whether a choice is `(input a = 1 => "" | "")`.
+fn is_assumption(all: &[Alternative]) -> bool {
+    let is_silent = |it: &Alternative| it.steps.is_empty() && it.when.is_none();
+    matches!(all, [first, last] if first.mode == Mode::Input && last.mode == Mode::Always && last.mask == 0 && all.iter().all(is_silent))
+}
+
+/// Whether it is a modifier, an option or punctuation. Operands have their types' shortcuts, which formats share.
+fn is_trimming(step: &Step) -> bool {
+    let steps = std::slice::from_ref(step);
+    let reads = Reads::of(steps);
+    !reads.operand && !reads.mnemonic && Starts::steps(steps).bytes() != 0
+}
+
 impl Tables<'_, '_> {
+    /// A format's steps, with one for each stretch that has shortcuts.
+    pub(super) fn template(&mut self, mut steps: &[Step], fields: &Fields<'_>) -> Span<rows::Step> {
+        let mut cells = Vec::new();
+        while let Some(stretch) = steps.split_off(..steps.iter().take_while(|it| is_trimming(it)).count().max(1)) {
+            let varies = is_trimming(&stretch[0]) && stretch.iter().any(|step| !matches!(step, Step::Text(_)));
+            match varies.then(|| self.stretch(stretch, fields)).flatten() {
+                Some(row) => cells.push(StepCells::Usual(row)),
+                None => cells.extend(stretch.iter().map(|step| self.step(step, fields))),
+            }
+        }
+        self.writer.list(&cells)
+    }
+
+    /// `None` if the steps have no shortcuts.
+    fn stretch(&mut self, steps: &[Step], fields: &Fields<'_>) -> Option<Ref<rows::Stretch>> {
+        let span = self.steps(steps, fields);
+        if let Some(&known) = self.stretches.get(&(span.start, steps.len())) {
+            return known;
+        }
+        let bits = Reads::of(steps).bits;
+        let is_upper = (bits >> 64).count_ones() > (bits as u64).count_ones();
+        let fork = self.shortcuts.of_steps(steps, if is_upper { 64 } else { 0 });
+        let cells = rows::StretchCells { shortcuts: self.hops(&fork), is_upper, written: fork.written, steps: span };
+        let row = (!fork.is_empty()).then(|| self.writer.row(cells));
+        self.stretches.insert((span.start, steps.len()), row);
+        row
+    }
+
     fn alternative(&mut self, it: &Alternative, starts: Starts, fields: &Fields<'_>) -> Ref<rows::Alternative> {
         let cells = rows::AlternativeCells {
             mask: it.mask,
@@ -81,6 +120,9 @@ impl Tables<'_, '_> {
                 StepCells::Optional(self.alternative(it, Starts::steps(&it.steps).of_some_text(), fields))
             }
             Step::Flag(it) => StepCells::Flag(self.alternative(it, Starts::steps(&it.steps), fields)),
+            Step::Choice(all) if is_assumption(all) => {
+                StepCells::Assume(self.alternative(&all[0], Starts::steps(&[]), fields))
+            }
             Step::Choice(all) => {
                 StepCells::Choice(self.list(all, |this, it| this.alternative(it, Starts::steps(&it.steps), fields)))
             }

@@ -19,6 +19,7 @@ mod place;
 mod placement;
 mod registers;
 mod resolver;
+mod starts;
 mod template;
 #[cfg(test)]
 mod tests;
@@ -47,6 +48,7 @@ pub use self::placement::{Layout, cases_of};
 pub use self::registers::{File, Registers};
 pub use self::resolver::identity;
 use self::resolver::{Names, Resolver, Shared};
+pub use self::starts::Starts;
 pub use self::template::{Alternative, Step};
 pub use self::types::{Accepted, Kind, Kinds, Sign, Ty, intersect};
 use crate::ast::{Body, Declarations, Definition};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use isa_tables::ANY;
 
 use super::expression::Located;
-use super::{Case, CaseUsage, File, Group, Usage};
+use super::{Case, CaseUsage, File, Group, Starts, Usage};
 
 pub type Ty = Rc<Type>;
 
@@ -17,6 +17,7 @@ pub struct Type {
     pub kind: Kind,
     /// Whether its bits can name a register, however deep.
     pub has_registers: bool,
+    pub starts: Starts,
     pub accepts: Kinds,
     /// What it holds, in words.
     pub about: Vec<String>,
@@ -145,6 +146,7 @@ impl Type {
             id: NEXT.fetch_add(1, Ordering::Relaxed),
             kind: kind.clone(),
             has_registers: kind.has_registers(),
+            starts: Starts::of_kind(&kind),
             accepts: Kinds::default(),
             about: Vec::new(),
         };

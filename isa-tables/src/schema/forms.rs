@@ -36,8 +36,8 @@ row! {
         frame: Frame,
         /// The template for printing, as the `u16` indices of its phrases.
         phrases: &'static [[u8; 2]],
-        /// The template for reading, in as many stretches, which shapes share.
-        template: List<List<Step>>,
+        /// The template for reading.
+        template: List<Step>,
         /// The length without trailing words.
         size: u8,
         /// Its index in the `Encoding` enum.
@@ -182,6 +182,11 @@ row! {
     Field, FieldCells {
         mask: u128,
         bits: Bits,
+        /// Whether `bits` has any that are constant or inverted.
+        has_constants: bool,
+        /// The pieces of `bits` in each half of the word, ready to use.
+        lower: List<Move>,
+        upper: List<Move>,
         /// Whether it has no context, is no view and takes no label.
         is_simple: bool,
         /// Where the value lies, if it is stored as it is and in one piece. Otherwise [`SCATTERED`](Self::SCATTERED).
@@ -221,8 +226,33 @@ row! {
     }
 }
 
+record! {
+    /// A piece of a value: how far to rotate it to the left, and where it then lies.
+    Move {
+        mask: u64,
+        rotation: u8,
+    }
+}
+
 impl Field {
     pub const SCATTERED: u8 = u8::MAX;
+
+    /// Two values, each at its place in a word.
+    #[inline(always)]
+    pub fn moved(self, [first, second]: [u64; 2]) -> [u128; 2] {
+        #[inline(always)]
+        fn half(moves: List<Move>, first: u64, second: u64) -> [u128; 2] {
+            let mut all = [0; 2];
+            for Move { mask, rotation } in moves.iter() {
+                all[0] |= first.rotate_left(rotation.into()) & mask;
+                all[1] |= second.rotate_left(rotation.into()) & mask;
+            }
+            [all[0].into(), all[1].into()]
+        }
+        let lower = half(self.lower(), first, second);
+        let upper = half(self.upper(), first, second);
+        [upper[0] << 64 | lower[0], upper[1] << 64 | lower[1]]
+    }
 
     #[inline(always)]
     pub fn get(self, word: u128) -> u64 {

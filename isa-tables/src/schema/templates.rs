@@ -12,9 +12,12 @@ variants! {
         /// Printed if the bits have the alternative's value.
         Flag(alternative: Alternative),
         Choice(alternatives: List<Alternative>),
+        /// It has no text. The bits get the alternative's value, unless they are known to have another.
+        Assume(alternative: Alternative),
         AnyOrder(items: Unordered),
         Bracketed(list: Bracketed),
         Glued(steps: List<Step>),
+        Usual(stretch: Stretch),
     }
 }
 
@@ -125,7 +128,7 @@ record! {
 impl Starts {
     #[inline(always)]
     pub fn has(self, byte: u8) -> bool {
-        self.set[usize::from(byte >> 3 & 15)] >> (byte & 7) & 1 != 0
+        u64::from_le_bytes(self.set.as_chunks().0[usize::from(byte >> 6 & 1)]) >> (byte & 63) & 1 != 0
     }
 }
 
@@ -156,6 +159,12 @@ impl Style {
     #[inline]
     pub fn has(self, flag: u8) -> bool {
         self.flags & flag != 0
+    }
+
+    /// Whether it is hexadecimal without `0x`.
+    #[inline(always)]
+    pub fn is_bare_hex(self) -> bool {
+        self.flags & (Self::HEX | Self::PREFIX) == Self::HEX
     }
 
     /// A style set on a layout or union reaches the integers inside that have none.

@@ -7,59 +7,13 @@ row! {
         kind: Kind,
         check: Check,
         starts: Starts,
-        shortcuts: List<&'static [u8; Shortcut::LEN]>,
+        shortcuts: Hops,
         /// Whether it has registers, however deep.
         has_registers: bool,
         /// What `kind` says, for less.
         is_modifier: bool,
         /// Whether it is a member of a union that only text has.
         is_input: bool,
-    }
-}
-
-row! {
-    /// A usual way to write a value: a spelling, and perhaps a decimal number. It gives what reading the type would.
-    Shortcut, ShortcutCells {
-        /// The first eight bytes of `text`, and those that it has.
-        head: u64,
-        mask: u64,
-        text: Literal,
-        tail: Tail,
-        range: RangeText,
-        /// The first number, and how far others may lie above it. None has a bit of `unaligned`.
-        least: u32,
-        spread: u32,
-        unaligned: u8,
-        /// The value for `least`, to which the rest of the number is added at the bit `low`.
-        bits: u64,
-        low: u8,
-        known: u64,
-        context: u8,
-    }
-}
-
-record! {
-    /// How many registers a range has, and the marks after its two numbers.
-    #[derive(Default)]
-    RangeText {
-        count: u8,
-        between: u8,
-        close: u8,
-    }
-}
-
-choices! {
-    /// What follows the spelling of a shortcut.
-    Tail {
-        /// Anything, because it ends in punctuation.
-        Anything,
-        /// Nothing that continues its word.
-        Break,
-        /// A number that could start an expression.
-        Integer,
-        Register,
-        /// The first and the last of a range.
-        Registers,
     }
 }
 

@@ -75,8 +75,8 @@ isa_core::part! { ternary {
         112..114 => src2_stride: u2 view,
         #[on(Brw)] syntax head "{src0} {src1} {src2}" options;
         // As in `FirstScalar`.
-        #[on(Iga)] syntax head "{src0} {src1} {src2}" (input size = Simd::S1 => (src0_strides = 0 => "" | "")
-            (src1_strides = 0 => "" | "") (src2_stride = 0 => "" | "") | "") options;
+        #[on(Iga)] syntax head "{src0} {src1} {src2}" (input size = Simd::S1, src0_strides = 0 => "" | "")
+            (input size = Simd::S1, src1_strides = 0 => "" | "") (input size = Simd::S1, src2_stride = 0 => "" | "") options;
     }
 
     /// Three sources, of which the first and the last may be 16-bit immediates.

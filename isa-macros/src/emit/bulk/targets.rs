@@ -151,7 +151,7 @@ impl Bulk<'_> {
         let Self { declarations, model, .. } = *self;
         let target = &model.targets[at];
         let forms = &target.forms[syntax];
-        let lowered = lower::target(forms, &target.tree, self, numbering)?;
+        let lowered = lower::target(forms, &target.tree, &declarations.syntaxes[syntax].negation, self, numbering)?;
         let tables = self.tables(&lowered);
         let spellings = |at: usize| {
             let mut all = ByName::default();

@@ -2,17 +2,18 @@
 
 use isa_tables::StartsCells;
 
-use crate::model::{Kind, Step, Ty};
+use super::{Kind, Step};
 
 /// The characters that text can start with, and whether it can be empty.
 #[derive(Clone, Copy)]
 pub struct Starts(u128, bool);
 
 impl Starts {
-    pub const NOTHING: Self = Self(0, false);
+    const NOTHING: Self = Self(0, false);
+    pub const INTEGER: Self = Self::one_of(b"0123456789abcdef+-~!('");
     const ANYTHING: Self = Self(u128::MAX, false);
 
-    pub fn or(self, other: Self) -> Self {
+    fn or(self, other: Self) -> Self {
         Self(self.0 | other.0, self.1 || other.1)
     }
 
@@ -27,32 +28,35 @@ impl Starts {
         }
     }
 
-    fn one_of(characters: &str) -> Self {
-        Self(characters.bytes().fold(0, |set, byte| set | 1 << byte), false)
+    const fn one_of(characters: &[u8]) -> Self {
+        match characters {
+            [first, rest @ ..] => Self(1 << *first | Self::one_of(rest).0, false),
+            [] => Self::NOTHING,
+        }
     }
 
-    pub fn ty(ty: &Ty) -> Self {
+    pub(super) fn of_kind(kind: &Kind) -> Self {
         let texts = |all: Self, text: &String| all.or(Self::text(text));
-        match &ty.kind {
-            Kind::Flag | Kind::Integer { .. } => Self::one_of("0123456789abcdef+-~!('"),
-            Kind::List { .. } => Self::one_of("["),
+        match kind {
+            Kind::Flag | Kind::Integer { .. } => Self::INTEGER,
+            Kind::List { .. } => Self::one_of(b"["),
             Kind::Modifier { group, .. } => {
                 group.members.iter().flat_map(|member| &member.spellings).fold(Self::NOTHING, texts)
             }
             Kind::Register { file, .. } => {
                 let numbered = match (file.numbered, &*file.prefix) {
                     (0, _) => Self::NOTHING,
-                    (_, "") => Self::one_of("0123456789"),
+                    (_, "") => Self::one_of(b"0123456789"),
                     (_, prefix) => file.other_prefixes.iter().fold(Self::text(prefix), texts),
                 };
                 let listed = file
                     .range
                     .as_ref()
-                    .map_or(numbered, |range| numbered.or(Self::one_of("[")).or(Self::text(&range[0])));
+                    .map_or(numbered, |range| numbered.or(Self::one_of(b"[")).or(Self::text(&range[0])));
                 file.names.iter().flat_map(|name| &name.spellings).fold(listed, texts)
             }
-            Kind::Union(alternatives) => alternatives.iter().map(Self::ty).fold(Self::NOTHING, Self::or),
-            Kind::Input(inner) => Self::ty(inner),
+            Kind::Union(alternatives) => alternatives.iter().map(|it| it.starts).fold(Self::NOTHING, Self::or),
+            Kind::Input(inner) => inner.starts,
             Kind::Layout { cases, .. } => {
                 cases.iter().map(|case| Self::steps(&case.frame.steps)).fold(Self::NOTHING, Self::or)
             }
@@ -66,7 +70,7 @@ impl Starts {
             let next = match step {
                 Step::Text(text) => Self::text(text),
                 Step::Mnemonic => Self::ANYTHING,
-                Step::Field(field, _) => Self::ty(&field.ty),
+                Step::Field(field, _) => field.ty.starts,
                 Step::Optional(it) | Step::Flag(it) => Self(Self::steps(&it.steps).0, true),
                 Step::Choice(all) => all.iter().map(|it| Self::steps(&it.steps)).fold(Self::NOTHING, Self::or),
                 Step::AnyOrder(items) => items.iter().map(|item| Self::steps(item)).fold(Self::NOTHING, Self::or),
@@ -81,11 +85,6 @@ impl Starts {
         Self(set, true)
     }
 
-    /// Whether text that starts with this character can be read, if only by reading none of it.
-    pub fn admits(self, first: u8) -> bool {
-        self.1 || self.0 >> (first.to_ascii_lowercase() & 127) & 1 != 0
-    }
-
     pub fn may_be_empty(self) -> bool {
         self.1
     }
@@ -96,8 +95,11 @@ impl Starts {
     }
 
     /// The set of ASCII codes, in both letter cases.
+    pub fn bytes(self) -> u128 {
+        self.0 | (self.0 >> b'a' & ((1 << 26) - 1)) << b'A'
+    }
+
     pub fn cells(self) -> StartsCells {
-        let set = if self.1 { u128::MAX } else { self.0 | (self.0 >> b'a' & ((1 << 26) - 1)) << b'A' };
-        StartsCells { set: set.to_le_bytes() }
+        StartsCells { set: if self.1 { u128::MAX } else { self.bytes() }.to_le_bytes() }
     }
 }
