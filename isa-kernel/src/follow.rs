@@ -47,20 +47,26 @@ pub(crate) fn covers(ranges: &[Range<usize>], offset: usize) -> Option<&Range<us
 }
 
 /// The instructions in a range of code, with their offsets. It skips `data`, and what is no instruction.
+#[inline]
 pub fn instructions<'a, T: Target>(
     code: &'a [u8],
     range: Range<usize>,
     data: &'a [Range<usize>],
 ) -> impl Iterator<Item = (usize, Instruction<T>)> + 'a {
     let mut offset = range.start;
+    // Where the code ends that `offset` is in.
+    let mut end = offset;
     core::iter::from_fn(move || {
         while offset < range.end {
-            let next = data.get(data.partition_point(|range| range.end <= offset));
-            if let Some(range) = next.filter(|range| range.start <= offset) {
-                offset = range.end;
-                continue;
+            if offset >= end {
+                let next = data.get(data.partition_point(|range| range.end <= offset));
+                if let Some(range) = next.filter(|range| range.start <= offset) {
+                    offset = range.end;
+                    continue;
+                }
+                end = next.map_or(range.end, |next| next.start.min(range.end));
             }
-            let rest = &code[offset..next.map_or(range.end, |next| next.start.min(range.end))];
+            let rest = &code[offset..end];
             let decoded = Instruction::<T>::decode(rest).ok();
             let size = decoded.map_or_else(|| Instruction::<T>::unknown_size(rest), |instruction| instruction.size());
             offset += size;
@@ -70,6 +76,22 @@ pub fn instructions<'a, T: Target>(
         }
         None
     })
+}
+
+/// The [`instructions`] of all the code. Decoding starts anew at each of `starts`, which are in order.
+pub fn all_instructions<T: Target>(
+    code: &[u8],
+    starts: impl IntoIterator<Item = usize>,
+    data: &[Range<usize>],
+) -> Vec<(usize, Instruction<T>)> {
+    let mut all = Vec::new();
+    let mut start = 0;
+    for end in starts.into_iter().take_while(|&start| start < code.len()).chain([code.len()]) {
+        for instruction in instructions(code, core::mem::replace(&mut start, end)..end, data) {
+            all.push(instruction);
+        }
+    }
+    all
 }
 
 /// A module that has just been read, whose addresses are being followed.

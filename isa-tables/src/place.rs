@@ -137,7 +137,13 @@ pub fn scatter(pieces: &[Piece], value: u64) -> u128 {
 impl Bits {
     #[inline(always)]
     pub fn get(&self, word: u128) -> u64 {
-        (gather(self.pieces, word) ^ self.invert) | self.constant
+        self.completed(gather(self.pieces, word))
+    }
+
+    /// The value whose stored bits are these.
+    #[inline(always)]
+    pub fn completed(&self, stored: u64) -> u64 {
+        (stored ^ self.invert) | self.constant
     }
 
     #[inline(always)]

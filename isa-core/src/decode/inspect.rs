@@ -21,6 +21,7 @@ pub(crate) fn unbiased(value: u64, bias: i16) -> u64 {
     value.wrapping_add_signed(-i64::from(bias))
 }
 
+#[inline]
 pub(crate) fn field(isa: &Isa, field: Field, bits: u128, inherited: u8) -> Operand {
     operand(isa, field.ty(), field.get(bits), field.context(bits, inherited))
 }
@@ -71,10 +72,10 @@ pub(crate) fn marks(frame: Frame, bits: u128) -> impl Iterator<Item = (&'static 
     frame.fields().iter().filter_map(move |field| {
         let mark = field.mark()?;
         let value = field.get(bits);
-        let is_default = field.has_default() && value == field.get(frame.default());
+        let is_default = || field.has_default() && value == field.get(frame.default());
         match mark.group {
             None => (value != 0).then_some((mark, value)),
-            Some(_) => (!is_default).then_some((mark, value + 1)),
+            Some(_) => (!is_default()).then_some((mark, value + 1)),
         }
     })
 }
@@ -113,7 +114,7 @@ impl Part {
     #[inline]
     pub fn at(frame: Frame, bits: u128, path: &mut impl Iterator<Item = u16>) -> Option<Self> {
         let id = path.next()?;
-        let mut part = Self { field: frame.fields().iter().find(|field| field.id() == id)?, bits, context: ANY };
+        let mut part = Self { field: frame.field(id)?, bits, context: ANY };
         for id in path {
             part = part.inner(id)?;
         }
@@ -121,12 +122,16 @@ impl Part {
     }
 
     #[inline]
-    fn inner(self, id: u16) -> Option<Self> {
-        let (case, bits, context) = self.inside()?;
-        let part = |field: Field| Self { field, bits, context };
-        match case.frame().fields().iter().find(|field| field.id() == id) {
-            None if case.usage() == CaseUsage::Operand => part(case.frame().arguments().next()?).inner(id),
-            own => own.map(part),
+    fn inner(mut self, id: u16) -> Option<Self> {
+        loop {
+            let (case, bits, context) = self.inside()?;
+            match case.frame().field(id) {
+                Some(field) => return Some(Self { field, bits, context }),
+                None if case.usage() == CaseUsage::Operand => {
+                    self = Self { field: case.frame().arguments().next()?, bits, context }
+                }
+                None => return None,
+            }
         }
     }
 
@@ -134,11 +139,11 @@ impl Part {
     #[inline]
     pub fn own(self, id: u16) -> Option<Self> {
         let (case, bits, context) = self.inside()?;
-        Some(Self { field: case.frame().fields().iter().find(|field| field.id() == id)?, bits, context })
+        Some(Self { field: case.frame().field(id)?, bits, context })
     }
 
     /// The case that it holds, with its bits and its context.
-    #[inline]
+    #[inline(always)]
     pub fn inside(self) -> Option<(Case, u128, u8)> {
         let value = self.field.get(self.bits);
         let context = self.field.context(self.bits, self.context);

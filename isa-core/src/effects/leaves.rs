@@ -1,6 +1,6 @@
 //! The registers inside a field, however deep.
 
-use isa_tables::{ANY, Field, Kind, Reach, Role};
+use isa_tables::{ANY, Field, Kind, List, Reach, Role};
 
 use crate::decode::inspect::{registers, unbiased};
 use crate::operand::RegisterRange;
@@ -39,33 +39,50 @@ impl Declared {
 }
 
 /// The field's value must be valid.
-#[inline]
+#[inline(always)]
 pub(crate) fn leaves(field: Field, bits: u128, visit: &mut impl FnMut(Leaf)) {
-    walk(field, bits, ANY, &Declared::default(), visit);
+    descend(field, bits, ANY, Declared::default(), visit);
 }
 
-#[inline]
-fn walk(field: Field, bits: u128, inherited: u8, outer: &Declared, visit: &mut impl FnMut(Leaf)) {
-    let value = field.get(bits);
-    let context = field.context(bits, inherited);
-    let mut declared = outer.and(field.reach(), bits);
-    declared.count_is_unknown |= field.loose() || field.indexed();
-    let mut ty = Some(field.ty());
-    while let Some(own) = ty.take() {
-        let case = || own.check()(value, context).case.into();
-        match own.kind() {
-            Kind::Register(kind, bias) => {
-                let range = registers(kind, unbiased(value, bias), context);
-                visit(Leaf { range, align: kind.align, declared });
-            }
-            Kind::Union(members) => ty = members.get(case()),
-            Kind::Layout(_, cases) => {
-                let Some(case) = cases.get(case()) else { return };
-                for inner in case.frame().register_fields().iter() {
-                    walk(inner, value.into(), context, &declared, visit);
+/// Most layouts hold one field with registers, and only the others take a call for each.
+#[inline(always)]
+fn descend(mut field: Field, mut bits: u128, mut context: u8, mut declared: Declared, visit: &mut impl FnMut(Leaf)) {
+    #[inline(never)]
+    fn each(fields: List<Field>, bits: u64, context: u8, declared: Declared, visit: &mut impl FnMut(Leaf)) {
+        fields.iter().for_each(|field| descend(field, bits.into(), context, declared, visit));
+    }
+    loop {
+        let value = field.get(bits);
+        if field.is_plain_holder() {
+            declared.role = field.reach().role.or(declared.role);
+        } else {
+            context = field.context(bits, context);
+            declared = declared.and(field.reach(), bits);
+            declared.count_is_unknown |= field.loose() || field.indexed();
+        }
+        let mut ty = field.ty();
+        let inner = loop {
+            let chosen = || ty.check()(value, context).case.into();
+            match ty.kind() {
+                Kind::Register(kind, bias) => {
+                    let range = registers(kind, unbiased(value, bias), context);
+                    return visit(Leaf { range, align: kind.align, declared });
                 }
+                Kind::Union(members) => match members.get(chosen()) {
+                    Some(member) => ty = member,
+                    None => return,
+                },
+                Kind::Layout(_, cases) => match cases.get(chosen()) {
+                    Some(case) => break case.frame().register_fields(),
+                    None => return,
+                },
+                _ => return,
             }
-            _ => {}
+        };
+        match inner.only() {
+            Some(only) => (field, bits) = (only, value.into()),
+            None if inner.is_empty() => return,
+            None => return each(inner, value, context, declared, visit),
         }
     }
 }

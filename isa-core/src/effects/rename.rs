@@ -1,15 +1,16 @@
 //! Other numbers for the registers inside a field, however deep.
 
-use isa_tables::{Field, Kind, Usage};
+use isa_tables::{Field, Frame, Kind, Usage};
 
 use crate::decode::inspect::{registers, unbiased};
 use crate::operand::RegisterRange;
 
-type Map<'a> = &'a mut dyn FnMut(RegisterRange) -> RegisterRange;
+type Map<'a> = &'a mut dyn FnMut(Field, RegisterRange) -> RegisterRange;
 
-/// `bits` with each numbered register of a field replaced, if the field can name the new ones.
+/// `bits` with each numbered register of a field replaced, if the field can name the new ones. `whole` is the outermost
+/// field around it.
 #[inline]
-fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128> {
+fn renamed(field: Field, whole: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128> {
     let value = field.get(bits);
     let context = field.context(bits, inherited);
     let Some((ty, case)) = field.ty().resolve(value, context).filter(|_| field.usage() != Usage::Fixed) else {
@@ -18,7 +19,7 @@ fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128
     let new = match (ty.kind(), case) {
         (Kind::Register(kind, bias), _) => {
             let old = registers(kind, unbiased(value, bias), context);
-            let new = if old.is_numbered() { map(old) } else { old };
+            let new = if old.is_numbered() { map(whole, old) } else { old };
             if new == old {
                 return Some(bits);
             }
@@ -27,7 +28,7 @@ fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128
             u64::from(kind.file.code_of(new.index)).wrapping_add_signed(bias.into())
         }
         (_, Some(case)) => {
-            let new = all_renamed(case.frame().own_fields(), value.into(), context, &mut |_, it| map(it))?;
+            let new = frame_renamed(case.frame(), Some(whole), value.into(), context, map)?;
             (case.frame().broken_rule(new).is_none() || case.frame().broken_rule(value.into()).is_some())
                 .then_some(new as u64)?
         }
@@ -36,31 +37,34 @@ fn renamed(field: Field, bits: u128, inherited: u8, map: Map<'_>) -> Option<u128
     if new == value {
         return Some(bits);
     }
-    let changed = field.bits().mask(new ^ value);
-    let bits = bits & !changed | field.bits().spread(new) & changed;
-    let [before, after] = [value, new].map(|value| field.ty().check()(value, context));
+    let [changed, _] = field.moved([new ^ value, 0]);
+    let bits = bits ^ changed;
+    let [before, after] = [field.ty().check()(value, context), field.ty().check()(new, context)];
     (field.get(bits) == new && !after.is_none() && after.case == before.case).then_some(bits)
 }
 
-/// As [`renamed`], for all these fields of one frame. Those that share bits must agree on them. The frame's own
-/// rules are left to the caller.
 #[inline]
-pub(crate) fn all_renamed(
-    fields: impl Iterator<Item = Field> + Clone,
-    bits: u128,
-    context: u8,
-    map: &mut dyn FnMut(Field, RegisterRange) -> RegisterRange,
-) -> Option<u128> {
-    let used = |field: Field| field.bits().mask(field.check(bits, context).used);
-    let mut word = bits;
-    let mut decided = 0;
-    for field in fields.clone().filter(|field| field.ty().has_registers()) {
-        let new = renamed(field, bits, context, &mut |registers| map(field, registers))?;
-        let used = used(field);
-        ((new ^ word) & used & decided == 0).then_some(())?;
-        word = word & !used | new & used;
-        decided |= used;
+fn frame_renamed(frame: Frame, whole: Option<Field>, bits: u128, context: u8, map: Map<'_>) -> Option<u128> {
+    let mut changed = 0;
+    for field in frame.register_fields().iter() {
+        changed |= bits ^ renamed(field, whole.unwrap_or(field), bits, context, map)?;
     }
-    let is_kept = |field: Field| field.get(word) == field.get(bits) || (word ^ bits) & used(field) == 0;
-    fields.filter(|field| !field.ty().has_registers()).all(is_kept).then_some(word)
+    let word = bits ^ changed;
+    // Fields that share bits must agree on those that they use.
+    let agrees = |field: Field| {
+        let own = if field.ty().has_registers() {
+            renamed(field, whole.unwrap_or(field), bits, context, map)
+        } else {
+            Some(bits)
+        };
+        own.is_some_and(|own| (own ^ word) & field.bits().mask(field.check(bits, context).used) == 0)
+    };
+    (changed & frame.shared() == 0 || frame.own_fields().all(agrees)).then_some(word)
+}
+
+/// The bits of a frame with its numbered registers replaced, if its fields can name the new ones. `map` gets the field
+/// of the frame that has them. The frame's own rules are left to the caller.
+#[inline]
+pub(crate) fn all_renamed(frame: Frame, bits: u128, context: u8, map: Map<'_>) -> Option<u128> {
+    frame_renamed(frame, None, bits, context, map)
 }

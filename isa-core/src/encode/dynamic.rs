@@ -79,7 +79,7 @@ pub(crate) fn first_fit<T: Target>(given: &impl Given, forms: Range<u16>, encodi
         if unknown(given, shape).is_some() {
             continue;
         }
-        let mut is_complete = !shape.has_branch();
+        let mut is_complete = shape.branches().is_empty();
         for field in missing(given, shape) {
             if field.warning().is_empty() {
                 continue 'forms;
@@ -187,7 +187,7 @@ impl<T: Target> Dynamic<T> {
     /// Adds its labels and its stand-in.
     pub(crate) fn encoded_as(&self, Fit { bits, form, len, .. }: Fit) -> Encoded {
         let shape = tables::<T>().form(form).shape();
-        let mut labels = shape.frame().fields().iter().take_while(|_| shape.has_branch()).filter_map(|field| {
+        let mut labels = shape.branches().iter().filter_map(|field| {
             let branch = field.branch()?;
             let Value::Label(label) = self.given().input(position(&self.given(), shape, field)?)?.1.value else {
                 return None;

@@ -227,6 +227,15 @@ impl<T: Target> Instruction<T> {
         T::PACKING.is_some_and(|packing| self.stored() & packing.flag != 0)
     }
 
+    /// The same instruction in the long encoding. Reading many fields of that takes less time.
+    #[must_use]
+    #[inline]
+    pub fn uncompacted(&self) -> Self {
+        let Some(packing) = T::PACKING.filter(|_| self.is_compact()) else { return *self };
+        let bits = self.expanded() & !packing.flag;
+        Self::from_stored(bits, self.form, self.form().shape().check()(bits))
+    }
+
     /// The same instruction in the compact encoding where one fits, and unchanged otherwise.
     #[must_use]
     pub fn compact_if_possible(&self) -> Self {

@@ -16,9 +16,7 @@ impl<T: Target> Instruction<T> {
     /// # Errors
     /// If no encoding holds the new registers, or they break a rule.
     pub fn rename(&self, mut map: impl FnMut(RegisterRange) -> RegisterRange) -> Result<Self, BuildError> {
-        let plain = T::PACKING.map_or(self.expanded(), |packing| self.expanded() & !packing.flag);
-        let len = self.form().shape().check()(plain);
-        let plain = Self::from_expanded(plain, self.form, len)?;
+        let plain = self.uncompacted();
         let renamed = plain.renamed_in_place(&mut map).map_or_else(|| plain.rebuilt(&mut map), Ok);
         let renamed = renamed.map_err(|error| error.of(self.opcode().name()))?;
         Ok(if self.is_compact() { renamed.compact_if_possible() } else { renamed })
@@ -26,7 +24,7 @@ impl<T: Target> Instruction<T> {
 
     fn renamed_in_place(&self, map: &mut dyn FnMut(RegisterRange) -> RegisterRange) -> Option<Self> {
         let shape = self.form().shape();
-        let bits = all_renamed(shape.frame().own_fields(), self.expanded(), ANY, &mut |_, registers| map(registers))?;
+        let bits = all_renamed(shape.frame(), self.expanded(), ANY, &mut |_, registers| map(registers))?;
         let is_valid = shape.check()(bits) == self.len && shape.frame().broken_rule(bits).is_none();
         (is_valid || bits == self.expanded()).then(|| Self::from_stored(bits, self.form, self.len))
     }

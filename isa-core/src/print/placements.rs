@@ -50,15 +50,15 @@ impl Placements {
     pub fn rename(&self, value: Composite, map: &mut dyn FnMut(RegisterRange) -> RegisterRange) -> Option<Composite> {
         let parts = self.parts.get(usize::from(value.case))?;
         let mut names = Some(Names::NONE);
+        let Packed { bits, known, context } = value.packed;
         let mut map = |field: Field, old: RegisterRange| {
-            let Some(slot) = parts.iter().position(|name| *name == field.name()) else { return old };
+            let is_given = field.mask() & u128::from(known) != 0;
+            let Some(slot) = parts.iter().position(|name| is_given && *name == field.name()) else { return old };
             let new = map(RegisterRange { value: value.names.of(slot), ..old });
             names = names.and_then(|names| names.with(slot, new.value));
             RegisterRange { value: Virtual::NONE, ..new }
         };
-        let Packed { bits, known, context } = value.packed;
-        let given = self.case(value)?.frame().own_fields().filter(|field| field.mask() & u128::from(known) != 0);
-        let bits = all_renamed(given, bits.into(), context, &mut map)? as u64;
+        let bits = all_renamed(self.case(value)?.frame(), bits.into(), context, &mut map)? as u64;
         Some(Composite { packed: Packed { bits, ..value.packed }, names: names?, ..value })
     }
 

@@ -9,6 +9,9 @@ use isa_core::{Flow, Target};
 use super::decode::{Decoded, Jump, goes_on};
 use super::{Block, Edge, Edges, Exit, Graph, Origin, Root, Way};
 
+/// Few instructions have more.
+const USUAL_ACCESSES: usize = 4;
+
 /// A graph whose edges are being found.
 struct Joiner<'a, 'm, T: Target> {
     decoded: &'a Decoded<'m, T>,
@@ -26,7 +29,7 @@ impl<'m, T: Target> Graph<'m, T> {
             module: decoded.module,
             section: decoded.section,
             nodes: Vec::new(),
-            accesses: Vec::new(),
+            accesses: Vec::with_capacity(USUAL_ACCESSES * stretch.len()),
             blocks: Vec::new(),
             successors: Edges::default(),
             predecessors: Edges::default(),

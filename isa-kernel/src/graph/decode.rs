@@ -9,7 +9,7 @@ use isa_core::module::{Evaluator, Fixup, Module, Slot, Symbol};
 use isa_core::{Flow, Instruction, Target};
 
 use super::{Control, Graph, Root};
-use crate::follow::{covers, data_ranges, instructions, ranges};
+use crate::follow::{all_instructions, covers, data_ranges, ranges};
 
 /// An instruction that may go elsewhere than to the next.
 pub(super) struct Jump {
@@ -59,11 +59,14 @@ pub(crate) fn for_each<'m, T: Target>(
             roots.entry(0).or_insert(Root::Kernel);
         }
         roots.retain(|&offset, _| offset < bytes.len());
-        let edges = Vec::from_iter([0].into_iter().chain(roots.keys().copied()).chain([bytes.len()]));
-        let code = Vec::from_iter(edges.windows(2).flat_map(|pair| instructions(bytes, pair[0]..pair[1], &data)));
+        let code = all_instructions(bytes, roots.keys().copied(), &data);
         let mut decoded = Decoded { module, section, code, jumps: Vec::new(), roots, functions };
         decoded.roots.keys().filter(|&&at| decoded.index_at(at).is_none()).for_each(|&at| undecoded(section, at));
-        decoded.jumps = (0..decoded.code.len()).filter_map(|at| decoded.jump(at, control, &mut evaluator)).collect();
+        let may_jump = |&at: &usize| {
+            decoded.code[at].1.flow_if_taken() != Flow::Next || decoded.code[at].1.targets().next().is_some()
+        };
+        decoded.jumps =
+            (0..decoded.code.len()).filter(may_jump).map(|at| decoded.jump(at, control, &mut evaluator)).collect();
         decoded.stretches().into_iter().for_each(|stretch| visit(Graph::new(&decoded, stretch)));
     }
 }
@@ -78,16 +81,15 @@ impl<T: Target> Decoded<'_, T> {
         self.functions.is_empty() || covers(&self.functions, offset).is_some()
     }
 
-    fn jump(&self, index: usize, control: &impl Control<T>, evaluator: &mut Evaluator<'_>) -> Option<Jump> {
+    fn jump(&self, index: usize, control: &impl Control<T>, evaluator: &mut Evaluator<'_>) -> Jump {
         let (offset, instruction) = self.code[index];
         let mut distances = instruction.targets().peekable();
         if distances.peek().is_none() {
             let targets = match instruction.flow_if_taken() {
-                Flow::Next => return None,
                 Flow::End => Some(Vec::new()),
                 _ => control.destinations(self.section, &self.code, index),
             };
-            return Some(Jump { index, is_open: targets.is_none(), targets: targets.unwrap_or_default() });
+            return Jump { index, is_open: targets.is_none(), targets: targets.unwrap_or_default() };
         }
         // The bits are zero where a linker or a loader fills them.
         let section = &self.module.sections[self.section];
@@ -99,13 +101,13 @@ impl<T: Target> Decoded<'_, T> {
                 .is_some_and(|label| self.module.place(label).is_none_or(|place| place.section != self.section)),
         };
         if own.into_iter().any(is_foreign) {
-            return Some(Jump { index, targets: Vec::new(), is_open: true });
+            return Jump { index, targets: Vec::new(), is_open: true };
         }
         let inside = |distance: i64| {
             offset.checked_add_signed(distance.try_into().ok()?).filter(|&target| target <= section.bytes.len())
         };
         let targets = Vec::from_iter(distances.map(inside));
-        Some(Jump { index, is_open: targets.contains(&None), targets: targets.into_iter().flatten().collect() })
+        Jump { index, is_open: targets.contains(&None), targets: targets.into_iter().flatten().collect() }
     }
 
     /// Cuts the code at each root that no edge passes, so that one function at a time is in memory.

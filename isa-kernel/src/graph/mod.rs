@@ -241,7 +241,7 @@ impl<'m, T: Target> Graph<'m, T> {
 
     fn node(&mut self, offset: usize, instruction: Instruction<T>, origin: Origin) -> Node<T> {
         let start = self.accesses.len() as u32;
-        instruction.visit_accesses(|access| self.accesses.push(access));
+        instruction.append_accesses(&mut self.accesses);
         Node { instruction, offset, origin, accesses: start..self.accesses.len() as u32 }
     }
 

@@ -240,6 +240,9 @@ impl<'t, 'm> Tables<'t, 'm> {
             has_constants,
             lower: self.moves(&pieces, 0),
             upper: self.moves(&pieces, 1),
+            is_plain_holder: field.given.is_none()
+                && !(field.loose || field.indexed)
+                && matches!(field.reach, Reach { covers: None, from: None, keeps: None, .. }),
             is_simple: field.given.is_none() && usage != rows::Usage::View && branch.is_none(),
             low,
             ones: rows::ones(width),
@@ -285,7 +288,16 @@ impl<'t, 'm> Tables<'t, 'm> {
     fn frame(&mut self, frame: &Frame, fields: &Fields<'_>, shape: Option<usize>) -> Ref<rows::Frame> {
         let statements = Vec::from_iter(frame.effects.properties.iter().filter(|it| it.when.iter().all(may_hold)));
         let holders = fields.iter().filter(|(it, _)| !matches!(it.usage, Usage::View) && it.ty.has_registers);
+        let ids = fields.iter().flat_map(|(it, _)| self.numbers(it, Owner::Other)[0].to_le_bytes()).collect();
+        let mut stored = 0;
+        let mut shared = 0;
+        for own in frame.own_fields().map(|it| it.place.stored()) {
+            shared |= stored & own;
+            stored |= own;
+        }
         let cells = rows::FrameCells {
+            field_ids: self.writer.chunks(ids),
+            shared,
             fixed: frame.fixed,
             default: frame.default,
             fields: self.list(fields, |_, field| field.1),
@@ -311,6 +323,8 @@ impl<'t, 'm> Tables<'t, 'm> {
         let fields = self.fields(frame, Owner::Shape);
         let rows_of = |is_wanted: fn(&Field) -> bool| fields.iter().filter(move |it| is_wanted(it.0)).map(|it| it.1);
         let required = Vec::from_iter(rows_of(|it| matches!(it.usage, Usage::Required(_))));
+        let branches =
+            Vec::from_iter(rows_of(|it| matches!(it.ty.kind, Kind::Offset { .. }) && !matches!(it.usage, Usage::View)));
         let in_context = rows_of(|it| it.given.is_some() && !it.loose && it.counts.is_none());
         let coupled = Vec::from_iter(rows_of(|it| it.counts.is_some()).chain(in_context));
         let inputs = frame.fields.iter().filter(|it| is_input(it)).flat_map(|it| self.numbers(it, Owner::Shape));
@@ -337,7 +351,7 @@ impl<'t, 'm> Tables<'t, 'm> {
             needs_check: shape.has_trailing_default()
                 || frame.when.iter().any(|when| frame.rules.iter().all(|it| it.0 != *when))
                 || frame.own_fields().any(|it| it.default.is_some() && it.given.is_some()),
-            has_branch: frame.fields.iter().any(|field| matches!(field.ty.kind, Kind::Offset { .. })),
+            branches: self.writer.list(&branches),
             arity: frame.arguments().count() as u8,
             required: self.writer.list(&required),
             coupled: self.writer.list(&coupled),

@@ -55,8 +55,8 @@ row! {
         inputs: &'static [[u8; 4]],
         /// Whether `check` can refuse or lengthen what the fields' encoders and the rules have let through.
         needs_check: bool,
-        /// Whether a field takes a label.
-        has_branch: bool,
+        /// The fields that take a label.
+        branches: List<Field>,
         /// How many arguments it has.
         arity: u8,
         /// The methods that must be called.
@@ -129,6 +129,10 @@ row! {
         default: u128,
         /// Arguments come first, in their order.
         fields: List<Field>,
+        /// The `u16` id of each.
+        field_ids: &'static [[u8; 2]],
+        /// The bits that several of them store, beside views.
+        shared: u128,
         /// Those that own bits and can hold registers.
         register_fields: List<Field>,
         rules: Option<Rules>,
@@ -142,6 +146,11 @@ row! {
 }
 
 impl Frame {
+    #[inline(always)]
+    pub fn field(self, id: u16) -> Option<Field> {
+        self.fields().get(self.field_ids().iter().position(|own| *own == id.to_le_bytes())?)
+    }
+
     /// The fields that own bits.
     #[inline]
     pub fn own_fields(self) -> impl Iterator<Item = Field> + Clone + use<> {
@@ -189,6 +198,8 @@ row! {
         upper: List<Move>,
         /// Whether it has no context, is no view and takes no label.
         is_simple: bool,
+        /// Whether it has no context and says nothing of its registers but their role.
+        is_plain_holder: bool,
         /// Where the value lies, if it is stored as it is and in one piece. Otherwise [`SCATTERED`](Self::SCATTERED).
         low: u8,
         /// As many ones as it then has bits.
@@ -256,7 +267,17 @@ impl Field {
 
     #[inline(always)]
     pub fn get(self, word: u128) -> u64 {
-        if self.low() == Self::SCATTERED { self.bits().get(word) } else { from_bit(word, self.low()) & self.ones() }
+        if self.low() != Self::SCATTERED {
+            return from_bit(word, self.low()) & self.ones();
+        }
+        let mut value = 0;
+        for Move { mask, rotation } in self.lower().iter() {
+            value |= (word as u64 & mask).rotate_right(rotation.into());
+        }
+        for Move { mask, rotation } in self.upper().iter() {
+            value |= ((word >> 64) as u64 & mask).rotate_right(rotation.into());
+        }
+        if self.has_constants() { self.bits().completed(value) } else { value }
     }
 
     #[inline(always)]

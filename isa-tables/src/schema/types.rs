@@ -95,7 +95,7 @@ choices! {
 
 impl Type {
     /// Looks through unions for the type that holds a value, and its case.
-    #[inline]
+    #[inline(always)]
     pub fn resolve(mut self, value: u64, context: u8) -> Option<(Self, Option<Case>)> {
         loop {
             let found = self.check()(value, context);

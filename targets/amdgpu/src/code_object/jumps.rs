@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use isa_core::module::{Aim, Evaluator, Fixup, Module, Place, Section, Side, Slot, Term};
 use isa_core::{Flow, Instruction};
-use isa_kernel::follow::{Follower, data_ranges, instructions};
+use isa_kernel::follow::{Follower, all_instructions, data_ranges};
 use isa_kernel::source::is_debug;
 
 use super::Processor;
@@ -68,11 +68,9 @@ impl Jumps {
         let mut evaluator = Evaluator::new(module);
         for (index, (section, data)) in module.sections.iter().zip(data_ranges(module)).enumerate() {
             if section.is_code() {
-                let mut edges = Vec::from_iter(starts.in_section(index).chain([0, section.bytes.len()]));
+                let mut edges = Vec::from_iter(starts.in_section(index));
                 edges.sort_unstable();
-                edges.retain(|&edge| edge <= section.bytes.len());
-                let code = edges.windows(2).flat_map(|pair| instructions::<T>(&section.bytes, pair[0]..pair[1], &data));
-                jumps.walk(module, starts, index, &Vec::from_iter(code), &mut evaluator);
+                jumps.walk::<T>(module, starts, index, &all_instructions(&section.bytes, edges, &data), &mut evaluator);
             }
             let is_loaded = section.flags & Section::LOADED != 0 && !is_debug(section);
             let pointers =

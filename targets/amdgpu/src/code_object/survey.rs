@@ -69,17 +69,17 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn note<T: Processor>(&mut self, offset: usize, instruction: &Instruction<T>) {
-        let here = (instruction.mnemonic(), offset);
-        for access in instruction.accesses() {
+        let here = || (instruction.mnemonic(), offset);
+        instruction.visit_accesses(|access| {
             let index = access.registers.index();
             let file = match access.registers.file() {
                 "Sgpr" => &mut self.scalars,
                 "Vgpr" => &mut self.vectors,
                 "Agpr" => &mut self.accumulators,
-                _ => continue,
+                _ => return,
             };
             if !access.count_is_known {
-                file.unsure.get_or_insert(here);
+                file.unsure.get_or_insert_with(here);
             }
             if access.registers.is_numbered() {
                 file.named = file.named.max(index + access.registers.count());
@@ -88,13 +88,13 @@ impl Usage {
                 self.flat_scratch |= index & !1 == FLAT_SCRATCH && !access.implicit;
                 self.may_use_flat_scratch |= index & !1 == FLAT_SCRATCH;
             }
-        }
+        });
         // A wave gets its registers in eights.
         if let Some(past) = register_past_first(instruction).filter(|past| past % 8 == 0) {
             self.vectors.named = self.vectors.named.max(past + 1);
         }
         if instruction.property(property::CLASS) == Some(Class::StartIndexing) {
-            self.doubt_vectors::<T>(here);
+            self.doubt_vectors::<T>(here());
         }
     }
 

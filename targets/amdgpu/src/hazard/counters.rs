@@ -231,7 +231,7 @@ impl<T: Processor> Transfer<T> for Counters<'_, '_, T> {
         }
         if !claims.entries().is_empty() {
             match step.class {
-                Some(Class::Wait) => return wait(claims, &waits::counts(&self.graph.instruction(index))),
+                Some(Class::Wait) => return wait(claims, &self.summary.counts(self.graph, index)),
                 Some(Class::Nop | Class::Delay) => return,
                 // The barrier has answered whether this wave was its first.
                 Some(Class::Barrier) => claims.remove(Claim::on(SCC..SCC + 1)),

@@ -127,7 +127,7 @@ impl<'a, T: Processor> Forwarding<'a, '_, T> {
         let step = &self.summary.steps[index];
         let field = T::FACTS.rdna.as_ref().map(|rdna| rdna.wait_va_vdst).filter(|_| step.has(unit(Unit::Attribute)));
         step.has(VMEM | DS | EXPORT)
-            || step.class == Some(Class::Wait) && waits::counts(&self.graph.instruction(index))[Counter::VaVdst] == 0
+            || step.class == Some(Class::Wait) && self.summary.counts(self.graph, index)[Counter::VaVdst] == 0
             || field.is_some_and(|field| self.graph.instruction(index).get(field) == Some(0_u8))
     }
 

@@ -10,7 +10,6 @@ use super::scalars::{self, Results, Writer};
 use super::summary::{Leaves, Summary};
 use super::tags::{READS, SALU, VALU, VCC, WRITES};
 use super::uses::Use;
-use super::waits;
 use crate::code_object::Processor;
 use crate::{Class, property};
 
@@ -90,7 +89,7 @@ impl<T: Processor> Transfer<T> for Masks<'_, '_, T> {
             state.masks |= self.foreign;
         }
         if step.class == Some(Class::Wait) && !state.results.entries().is_empty() {
-            scalars::wait(&mut state.results, &waits::counts(&self.graph.instruction(index)));
+            scalars::wait(&mut state.results, &self.summary.counts(self.graph, index));
         } else if step.has(SALU | VALU) {
             scalars::read(self.graph, self.summary, &mut state.results, index, uses(READS), report);
         }

@@ -173,7 +173,7 @@ impl<T: Processor> Transfer<T> for Scalars<'_, '_, T> {
             if step.has(SMEM) || step.has(VMEM) && summary.uses(index).iter().any(is_descriptor) {
                 *results = Results::default();
             } else if step.class == Some(Class::Wait) {
-                wait(results, &waits::counts(&graph.instruction(index)));
+                wait(results, &summary.counts(graph, index));
             } else if step.has(SALU | VALU) {
                 self.read(results, index, report);
             }

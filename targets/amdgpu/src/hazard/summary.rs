@@ -1,14 +1,17 @@
 //! What the passes need of each instruction, worked out once.
 
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::cell::RefCell;
 use core::ops::Range;
 
 use isa_core::{Access, Flow, Instruction};
 use isa_kernel::graph::{Exit, Graph, Root};
 
+use super::facts::Counts;
 use super::tags::{self, *};
 use super::uses::{self, Use};
-use super::{FLAT_IS_GLOBAL, Hardware, indexing};
+use super::{FLAT_IS_GLOBAL, Hardware, indexing, waits};
 use crate::code_object::Processor;
 use crate::code_object::starts::Kernel;
 use crate::{Class, Queue, Unit, property};
@@ -63,6 +66,8 @@ pub struct Summary {
     pub may_be_rdna3_5: bool,
     /// Whether instructions can be inserted.
     pub may_grow: bool,
+    /// What each wait waits for, by its bytes. Code has many waits, and few that differ.
+    counts: RefCell<BTreeMap<u64, Counts>>,
 }
 
 impl Summary {
@@ -76,6 +81,7 @@ impl Summary {
             may_grow: graph.module().sections[section].pinned.is_none() && hardware.jumps.are_followed(section),
             ..Self::default()
         };
+        summary.uses.reserve(4 * graph.indices().len());
         summary.refresh(graph, hardware);
         indexing::widen(graph, &mut summary);
         summary
@@ -106,6 +112,13 @@ impl Summary {
                 _ => Leaves::Anywhere,
             });
         }
+    }
+
+    /// What the wait at an index waits for.
+    pub fn counts<T: Processor>(&self, graph: &Graph<'_, T>, index: usize) -> Counts {
+        let wait = graph.instruction(index);
+        let bytes = wait.bytes().iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
+        *self.counts.borrow_mut().entry(bytes).or_insert_with(|| waits::counts(&wait))
     }
 
     pub fn uses(&self, index: usize) -> &[Use] {

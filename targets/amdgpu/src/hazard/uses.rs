@@ -91,12 +91,15 @@ impl Use {
 /// Adds the uses of an instruction that has the tags `own`.
 pub fn add<T: Processor>(uses: &mut Vec<Use>, instruction: &Instruction<T>, own: Tags, accesses: &[Access]) {
     for (at, access) in accesses.iter().enumerate() {
-        let Some(mut read) = use_of(instruction, own, access) else { continue };
-        read.access = Some(at as u8);
-        let written = Use { tags: read.tags | WRITES, ..read.clone() };
-        read.tags |= READS | purpose::<T>(instruction, read.tags, access, accesses);
-        uses.extend((access.role != Role::Write).then_some(read));
-        uses.extend((access.role != Role::Read).then_some(written));
+        let Some(Use { tags, registers, .. }) = use_of(instruction, own, access) else { continue };
+        let mut add =
+            |role: Tags| uses.push(Use { tags: tags | role, registers: registers.clone(), access: Some(at as u8) });
+        if access.role != Role::Write {
+            add(READS | purpose::<T>(instruction, tags, access, accesses));
+        }
+        if access.role != Role::Read {
+            add(WRITES);
+        }
     }
 }
 
@@ -119,10 +122,12 @@ fn use_of<T: Processor>(instruction: &Instruction<T>, own: Tags, access: &Access
             None => found.widen::<T>(),
         }
     }
-    found.tags |= when(access.implicit, IMPLICIT)
-        | when(found.overlaps(&VCC_PAIR), VCC)
-        | when(found.overlaps(&EXEC_PAIR), EXEC)
-        | when(found.registers.contains(&T::FACTS.m0), M0);
+    found.tags |= when(access.implicit, IMPLICIT);
+    if file == SGPR {
+        found.tags |= when(found.overlaps(&VCC_PAIR), VCC)
+            | when(found.overlaps(&EXEC_PAIR), EXEC)
+            | when(found.registers.contains(&T::FACTS.m0), M0);
+    }
     Some(found)
 }
 

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use isa_core::Instruction;
+use isa_core::{Access, Instruction};
 
 use super::Kernel;
 use super::graph::{Graph, describe};
@@ -63,8 +63,13 @@ fn needs<T: Processor>(code: &[Instruction<T>]) -> Result<Vec<u32>, String> {
 
 /// How many registers a thread must have to run it.
 pub(super) fn need<T: Processor>(instruction: &Instruction<T>) -> u32 {
-    let ranges = instruction.accesses().into_iter().map(|access| access.registers);
-    ranges.filter(|range| range.file() == "Reg").map(|range| range.index() + range.count() + SPARE).max().unwrap_or(0)
+    let mut need = 0;
+    instruction.visit_accesses(|Access { registers, .. }| {
+        if registers.file() == "Reg" {
+            need = need.max(registers.index() + registers.count() + SPARE);
+        }
+    });
+    need
 }
 
 /// The count that a `USETMAXREG` sets, unless it is in a uniform register.

@@ -11,7 +11,7 @@ use isa_kernel::hazard::{Goal, Hazard, Report, Transfer};
 use super::plan::Plan;
 use super::schedule::MAX_STALL;
 use super::summary::{File, Guard, Part, Span, Use, register};
-use super::timings::{self, COMMON, Distances, Latencies, Tables, Timings};
+use super::timings::{self, COMMON, Distances, Latencies, Tables, Timings, Units};
 use crate::Processor;
 use crate::Unit;
 
@@ -39,7 +39,7 @@ pub(super) fn review<T: Processor>(plan: &mut Plan<'_, '_, T>, report: &mut Repo
     for (number, block) in graph.blocks().iter().enumerate() {
         block.range.clone().next_back().into_iter().for_each(|last| ends[last] = Some(number as u32));
     }
-    report.flow(graph, &mut Stalls { plan, ends, ahead: Vec::new() });
+    report.flow(graph, &mut Stalls { plan, ends, ahead: Vec::new(), lifetimes: [[None; Units::MOST]; Event::KINDS] });
     for index in graph.indices() {
         if plan.is_open(index) && !chip.unyielding.has(plan.code.of(index).unit) {
             plan.cured[index].yields |= plan.cured[index].stall >= LEAST_YIELDING_STALL;
@@ -54,6 +54,19 @@ enum Event {
     Write(Span),
     /// The instruction itself, which some others must keep a gap from.
     Issue,
+}
+
+impl Event {
+    const KINDS: usize = 2 * File::ALL.len() + 1;
+
+    /// A number that is the same for events that have the same tables.
+    fn kind(self) -> usize {
+        match self {
+            Self::Issue => 0,
+            Self::Read(span) => 1 + 2 * span.file() as usize,
+            Self::Write(span) => 2 + 2 * span.file() as usize,
+        }
+    }
 }
 
 /// Something that has happened too lately for some instruction.
@@ -124,6 +137,8 @@ struct Stalls<'p, 'a, 'm, T: Processor> {
     /// For the last instruction of each block, that block.
     ends: Vec<Option<u32>>,
     ahead: Vec<Ahead>,
+    /// For each [kind](Event::kind) of event and each unit, once it has been asked for.
+    lifetimes: [[Option<u8>; Units::MOST]; Event::KINDS],
 }
 
 fn latencies(tables: &Tables, span: Span) -> Option<&Latencies> {
@@ -156,7 +171,7 @@ fn tables(chip: &Timings, event: Event, is_write: bool) -> [Distances; 2] {
 }
 
 impl<T: Processor> Stalls<'_, '_, '_, T> {
-    fn record(&self, history: &mut History, index: usize) {
+    fn record(&mut self, history: &mut History, index: usize) {
         let code = self.plan.code;
         let summary = code.of(index);
         let uses = || code.uses(index).iter().filter(|used| used.part == Part::Both);
@@ -168,9 +183,9 @@ impl<T: Processor> Stalls<'_, '_, '_, T> {
         let events =
             accesses.map(|it| (if it.is_write { Event::Write(it.span) } else { Event::Read(it.span) }, it.unit));
         for (event, unit) in events.chain([(Event::Issue, summary.unit)]) {
-            let [read, write] =
-                [false, true].map(|is_write| timings::longest(&tables(code.chip, event, is_write), unit));
-            let lifetime = read.max(write);
+            let longest = |is_write: bool| timings::longest(&tables(code.chip, event, is_write), unit);
+            let lifetime =
+                *self.lifetimes[event.kind()][unit as usize].get_or_insert_with(|| longest(false).max(longest(true)));
             if lifetime > self.plan.given[index].cycles() {
                 history.0.push(Recent { event, unit, guard: summary.guard, origin: index as u32, age: 0, lifetime });
             }

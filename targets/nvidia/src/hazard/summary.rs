@@ -28,7 +28,7 @@ pub(super) enum File {
 }
 
 impl File {
-    const ALL: [Self; 6] = [
+    pub const ALL: [Self; 6] = [
         Self::Registers,
         Self::UniformRegisters,
         Self::Predicates,
@@ -41,7 +41,7 @@ impl File {
     const SIZES: [u16; 6] = [255, 255, 7, 7, 16, 0];
 
     pub fn of_slot(slot: u16) -> Self {
-        Self::ALL[Self::STARTS.partition_point(|&start| start <= slot) - 1]
+        Self::ALL[Self::STARTS[1..].iter().take_while(|&&start| start <= slot).count()]
     }
 
     pub fn start(self) -> u16 {

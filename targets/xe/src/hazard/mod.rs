@@ -70,8 +70,8 @@ impl Model<XeHpg> for Hardware {
         review.pass(|graph, report| {
             let mut rules =
                 (rigor == Rigor::Agreed).then(|| Rules::new(graph, self.kernels.get(&graph.section()).copied()));
-            let listing = Listing::new(graph, rigor, |index, operands| {
-                rules.iter_mut().for_each(|rules| rules.check(index, operands, report));
+            let listing = Listing::new(graph, rigor, |index, instruction, operands| {
+                rules.iter_mut().for_each(|rules| rules.check(index, instruction, operands, report));
             });
             report.flow(graph, &mut Scoreboard::new(graph, &listing, rigor));
         });

@@ -47,11 +47,10 @@ impl<'a, 'm> Rules<'a, 'm> {
     }
 
     /// Instructions must come in their order.
-    pub fn check(&mut self, index: usize, operands: &Operands, report: &mut Report) {
+    pub fn check(&mut self, index: usize, instruction: &Instruction<XeHpg>, operands: &Operands, report: &mut Report) {
         if !self.can_run[index] {
             return;
         }
-        let instruction = self.graph.instruction(index);
         let end = self.end(index, operands);
         if end > self.registers {
             let last = self.registers.saturating_sub(1);
@@ -67,7 +66,7 @@ impl<'a, 'm> Rules<'a, 'm> {
             "has a first channel that is no multiple of its execution size",
         );
         match operands.engine {
-            Some(Engine::Alu | Engine::Math) => arithmetic(&instruction, operands, breaks),
+            Some(Engine::Alu | Engine::Math) => arithmetic(instruction, operands, breaks),
             Some(Engine::Message) => self.message(index, breaks),
             Some(Engine::Systolic) => self.systolic(index, operands, breaks),
             _ => {}

@@ -9,7 +9,7 @@ use super::footprint::{self, Use};
 use super::operands::{Operands, Place, bytes, is_float};
 use super::waits::{Annotation, TOKENS, TokenSet, TokenWaits};
 use super::{Graph, Rigor};
-use crate::{Engine, Field, Pipe, Type, property};
+use crate::{Engine, Field, Instruction, Pipe, Type, XeHpg, property};
 
 /// The pipe for a type.
 fn pipe_of(ty: Type) -> Pipe {
@@ -119,16 +119,17 @@ struct Reader<'a, 'm> {
 }
 
 impl Listing {
-    /// `visit` gets each instruction's index and operands.
-    pub fn new(graph: &Graph<'_>, rigor: Rigor, mut visit: impl FnMut(usize, &Operands)) -> Self {
+    /// `visit` gets each instruction, with its index and its operands.
+    pub fn new(graph: &Graph<'_>, rigor: Rigor, mut visit: impl FnMut(usize, &Instruction<XeHpg>, &Operands)) -> Self {
         let listing = Self { summaries: Vec::with_capacity(graph.indices().len()), uses: Vec::new() };
         let mut reader =
             Reader { graph, rigor, listing, taken: [0; TOKENS], address_is_computed: false, is_tied: false };
         for block in graph.blocks() {
             for index in block.range.clone() {
-                let operands = Operands::of(&graph.instruction(index));
-                visit(index, &operands);
-                reader.read(index, &operands, index + 1 == block.range.end);
+                let instruction = graph.instruction(index).uncompacted();
+                let operands = Operands::of(&instruction);
+                visit(index, &instruction, &operands);
+                reader.read(index, instruction, &operands, index + 1 == block.range.end);
             }
         }
         reader.listing
@@ -145,8 +146,7 @@ impl Listing {
 }
 
 impl Reader<'_, '_> {
-    fn read(&mut self, index: usize, operands: &Operands, ends_block: bool) {
-        let instruction = self.graph.instruction(index);
+    fn read(&mut self, index: usize, instruction: Instruction<XeHpg>, operands: &Operands, ends_block: bool) {
         let is_cautious = self.rigor == Rigor::Cautious;
         let engine = operands.engine;
         let runs = self.runs(index, operands);

@@ -25,6 +25,8 @@ pub(crate) use self::hopper::SM90;
 pub(crate) struct Units(u128);
 
 impl Units {
+    /// How many units there can be.
+    pub const MOST: usize = u128::BITS as usize;
     pub const ANY: Self = Self(u128::MAX);
 
     pub const fn of(units: &[Unit]) -> Self {
