@@ -56,26 +56,30 @@ pub fn instructions<'a, T: Target>(
     let mut offset = range.start;
     // Where the code ends that `offset` is in.
     let mut end = offset;
-    core::iter::from_fn(move || {
-        while offset < range.end {
-            if offset >= end {
-                let next = data.get(data.partition_point(|range| range.end <= offset));
-                if let Some(range) = next.filter(|range| range.start <= offset) {
-                    offset = range.end;
-                    continue;
+    core::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while offset < range.end {
+                if offset >= end {
+                    let next = data.get(data.partition_point(|range| range.end <= offset));
+                    if let Some(range) = next.filter(|range| range.start <= offset) {
+                        offset = range.end;
+                        continue;
+                    }
+                    end = next.map_or(range.end, |next| next.start.min(range.end));
                 }
-                end = next.map_or(range.end, |next| next.start.min(range.end));
+                let rest = &code[offset..end];
+                let decoded = Instruction::<T>::decode(rest).ok();
+                let size =
+                    decoded.map_or_else(|| Instruction::<T>::unknown_size(rest), |instruction| instruction.size());
+                offset += size;
+                if let Some(instruction) = decoded {
+                    return Some((offset - size, instruction));
+                }
             }
-            let rest = &code[offset..end];
-            let decoded = Instruction::<T>::decode(rest).ok();
-            let size = decoded.map_or_else(|| Instruction::<T>::unknown_size(rest), |instruction| instruction.size());
-            offset += size;
-            if let Some(instruction) = decoded {
-                return Some((offset - size, instruction));
-            }
-        }
-        None
-    })
+            None
+        },
+    )
 }
 
 /// The [`instructions`] of all the code. Decoding starts anew at each of `starts`, which are in order.
@@ -155,9 +159,8 @@ impl<'m> Follower<'m> {
         let bytes = &self.module.sections[section].bytes;
         let symbols = self.labels.range(Place { section, offset: 0, side: Side::End }..).map(|(place, _)| *place);
         let starts = symbols.take_while(|place| place.section == section).filter(|place| place.side == Side::Start);
-        let edges = Vec::from_iter([0].into_iter().chain(starts.map(|place| place.offset)).chain([bytes.len()]));
         let data = &self.data[section];
-        let all = Vec::from_iter(edges.windows(2).flat_map(|pair| instructions::<T>(bytes, pair[0]..pair[1], data)));
+        let all = all_instructions::<T>(bytes, starts.map(|place| place.offset), data);
         let ends = [0].into_iter().chain(all.iter().map(|(offset, instruction)| offset + instruction.size()));
         let mut gaps =
             ends.zip(all.iter().map(|(offset, _)| *offset).chain([bytes.len()])).flat_map(|(end, next)| end..next);

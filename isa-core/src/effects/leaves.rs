@@ -40,8 +40,8 @@ impl Declared {
 
 /// The field's value must be valid.
 #[inline(always)]
-pub(crate) fn leaves(field: Field, bits: u128, visit: &mut impl FnMut(Leaf)) {
-    descend(field, bits, ANY, Declared::default(), visit);
+pub(crate) fn leaves(field: Field, bits: u128, mut visit: impl FnMut(Leaf)) {
+    descend(field, bits, ANY, Declared::default(), &mut visit);
 }
 
 /// Most layouts hold one field with registers, and only the others take a call for each.

@@ -46,7 +46,12 @@ fn accesses(isa: &Isa, shape: Shape, bits: u128, visit: impl FnMut(Access)) {
     let clobbers_early = property(shape.frame(), || bits, CLOBBERS_EARLY.id) == Some(1);
     let mut reporter = Reporter { isa, is_predicated, clobbers_early, visit };
     for field in shape.frame().register_fields().iter() {
-        leaves(field, bits, &mut |leaf| reporter.add(leaf, Some(field)));
+        leaves(
+            field,
+            bits,
+            #[inline(always)]
+            |leaf| reporter.add(leaf, Some(field)),
+        );
     }
     for it in shape.implicit().iter().filter(|it| it.when().is_none_or(|holds| holds(bits))) {
         let range = RegisterRange::__new(it.file(), it.index(), it.count());

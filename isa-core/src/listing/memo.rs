@@ -3,8 +3,15 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-/// After so many new statements, so many pairs: a short source would spend more on a large table than it saves.
-const GROWTH: [(usize, usize); 2] = [(1 << 8, 1 << 11), (1 << 11, 1 << 15)];
+/// A table of so many pairs comes after so many new statements, and the large one only once so many have been found. A
+/// short source, or one that does not repeat itself, would spend more on it than it saves.
+const SMALL: Size = Size { pairs: 1 << 11, after: 1 << 8 };
+const LARGE: Size = Size { pairs: 1 << 15, after: 1 << 11 };
+
+struct Size {
+    pairs: usize,
+    after: usize,
+}
 
 /// A statement that gives the same bytes wherever it stands.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +33,7 @@ struct Pair([Known; 2]);
 pub(super) struct Memo {
     pairs: Vec<Pair>,
     added: usize,
+    found: usize,
 }
 
 impl Memo {
@@ -59,6 +67,7 @@ impl Memo {
         }
         // The latest copy of the text is the likeliest to be in the processor's cache.
         known.start = span.start as u32;
+        self.found += 1;
         Some(known)
     }
 
@@ -71,7 +80,14 @@ impl Memo {
     #[inline(always)]
     pub(super) fn add(&mut self, known: Known) {
         self.added += 1;
-        if let Some(&(_, pairs)) = GROWTH.iter().find(|step| step.0 == self.added) {
+        let pairs = if self.found >= LARGE.after {
+            LARGE.pairs
+        } else if self.added >= SMALL.after {
+            SMALL.pairs
+        } else {
+            0
+        };
+        if self.pairs.len() < pairs {
             self.start_anew(pairs);
         }
         let index = self.index(known.hash);

@@ -26,17 +26,33 @@ impl Seed {
     }
 }
 
+/// A value's bits in its frame, and those of them that it decides.
+#[inline(always)]
+fn stored(field: Field, mut packed: Packed) -> Option<Draft> {
+    if field.has_constants() {
+        let place = Some(field.bits()).filter(|place| place.holds(packed))?;
+        packed.bits ^= place.invert;
+    }
+    let [bits, known] = field.moved([packed.bits, packed.known]);
+    Some(Draft { bits, known: if packed.known == u64::MAX { field.mask() } else { known } })
+}
+
 impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline(always)]
     pub(super) fn field(&mut self, field: Field, style: Style, state: &mut State) -> Option<()> {
-        if !field.is_simple() || state.draft.known & field.mask() != 0 {
+        let start = self.cursor.at;
+        if !field.is_simple() {
             return self.coupled_field(field, style, state);
         }
-        let start = self.cursor.at;
-        let Some(packed) = self.usual_value(field.ty(), style.or(state.style)) else {
-            return self.unusual_field(field, style, state);
-        };
-        self.put(field, packed, start, state)
+        let shared = state.draft.known & field.mask();
+        if let Some(packed) = self.usual_value(field.ty(), style.or(state.style))
+            && let Some(value) = stored(field, packed)
+            && shared & (!value.known | value.bits ^ state.draft.bits) == 0
+        {
+            return self.put(field, value, packed.context, start, state);
+        }
+        self.cursor.at = start;
+        if shared == 0 { self.unusual_field(field, style, state) } else { self.coupled_field(field, style, state) }
     }
 
     /// As `field`, for text that no shortcut reads.
@@ -47,16 +63,16 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
             self.blame(field, start);
             return None;
         };
-        self.put(field, packed, start, state)
+        let value = stored(field, packed).or_else(|| self.unstored(field, start))?;
+        self.put(field, value, packed.context, start, state)
     }
 
-    /// For a field none of whose bits is known.
+    /// For a value that agrees with all that is known of its field.
     #[inline(always)]
-    fn put(&mut self, field: Field, packed: Packed, start: usize, state: &mut State) -> Option<()> {
-        let value = self.stored(field, packed, start)?;
+    fn put(&mut self, field: Field, value: Draft, context: u8, start: usize, state: &mut State) -> Option<()> {
         state.draft.bits = state.draft.bits & !field.mask() | value.bits;
         state.draft.known |= value.known;
-        self.agree(packed.context, start, state)
+        self.agree(context, start, state)
     }
 
     /// As `field`, for one that depends on others or on its place.
@@ -70,7 +86,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
         let Some(packed) = self.value(field.ty(), style.or(state.style), &seed, state.pending) else {
             return self.label_or_blame(field, start, state);
         };
-        let Draft { bits, known } = self.stored(field, packed, start)?;
+        let Draft { bits, known } = stored(field, packed).or_else(|| self.unstored(field, start))?;
         if (state.draft.bits ^ bits) & state.draft.known & known != 0 {
             return self.cursor.refuse(start, field.conflict().as_str());
         }
@@ -97,20 +113,12 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
         Some(())
     }
 
-    /// A value's bits in its frame, and those of them that it decides.
-    #[inline(always)]
-    fn stored(&mut self, field: Field, mut packed: Packed, start: usize) -> Option<Draft> {
-        if field.has_constants() {
-            let place = field.bits();
-            if !place.holds(packed) {
-                self.cursor.refuse::<()>(start, OTHER_KIND);
-                self.blame(field, start);
-                return None;
-            }
-            packed.bits ^= place.invert;
-        }
-        let [bits, known] = field.moved([packed.bits, packed.known]);
-        Some(Draft { bits, known: if packed.known == u64::MAX { field.mask() } else { known } })
+    /// Refuses a value that has a bit which its field does not store.
+    #[cold]
+    fn unstored(&mut self, field: Field, start: usize) -> Option<Draft> {
+        self.cursor.refuse::<()>(start, OTHER_KIND);
+        self.blame(field, start);
+        None
     }
 
     /// Reads an expression with names as a branch target.
@@ -236,7 +244,11 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     fn case(&mut self, case: Case, style: Style, seed: &Seed, pending: u8) -> Option<Packed> {
         let start = self.cursor.at;
         let mut state = State::new(case.frame(), pending, style);
-        self.steps(case.steps(), &mut state)?;
+        // Most cases only pass an operand on.
+        match case.steps().only() {
+            Some(Step::Field(field, style)) => self.field(field, style, &mut state),
+            _ => self.steps(case.steps(), &mut state),
+        }?;
         if self.cursor.at > start && self.cursor.splits_word(self.cursor.at) {
             return None;
         }

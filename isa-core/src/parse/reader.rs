@@ -445,7 +445,7 @@ fn context_fault(field: Field, context: u8, bits: u128) -> Option<Cause> {
     }
     // Text that names only the first register has its count from here.
     let mut fits = true;
-    leaves(field, bits, &mut |Leaf { range, align, .. }| {
+    leaves(field, bits, |Leaf { range, align, .. }| {
         fits &= !range.is_numbered() || range.file.allows(range.index(), range.count(), align);
     });
     (!fits)

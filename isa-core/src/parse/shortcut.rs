@@ -45,7 +45,9 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
     #[inline(always)]
     pub(super) fn usual_value(&mut self, ty: Type, style: Style) -> Option<Packed> {
         let mut value = Packed { bits: 0, known: 0, context: ANY };
-        (self.takes_shortcuts && !style.is_bare_hex() && self.follow(ty.shortcuts(), &mut value)).then_some(value)
+        let hops = ty.shortcuts();
+        (!hops.is_empty() && self.takes_shortcuts && !style.is_bare_hex() && self.follow(hops, &mut value))
+            .then_some(value)
     }
 
     /// Reads a stretch, if it has a usual spelling.

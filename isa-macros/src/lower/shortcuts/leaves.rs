@@ -12,9 +12,6 @@ use crate::model::{File, Kind, Sign, Ty, intersect};
 /// The parser reads a number of a shortcut into 32 bits.
 const NUMBERS: Range<i128> = 0..1 << 32;
 
-/// The parser compares names one by one, and each place that a type is in has its own copy of them.
-const MAX_NAMES: usize = 64;
-
 pub fn of(ty: &Ty, rivals: Rivals<'_>) -> Vec<Hop> {
     match &ty.kind {
         Kind::Flag => numbers(Tail::Number(Digits::Integer), &[0..2; 1], 0),
@@ -22,7 +19,7 @@ pub fn of(ty: &Ty, rivals: Rivals<'_>) -> Vec<Hop> {
         Kind::Modifier { group, allowed } => {
             let all = Spellings::new(group.members.iter().map(|it| &it.spellings), rivals);
             let member = |&at: &usize| all.hops(at, whole(group.members[at].code.into(), group.members[at].context));
-            allowed.iter().take(MAX_NAMES).flat_map(member).collect()
+            allowed.iter().flat_map(member).collect()
         }
         &Kind::Register { ref file, count, bias, align, .. } => {
             let (numbered, names) = ty.kind.registers();
@@ -117,7 +114,7 @@ fn named_registers(file: &File, positions: &[usize], (count, bias): (u8, i16), r
     let all = Spellings::new(file.names.iter().map(|it| &it.spellings), rivals);
     let prefixes = Vec::from_iter(file.other_prefixes.iter().chain([&file.prefix]).map(|it| squashed(it)));
     let mut hops = Vec::new();
-    for &at in positions.iter().take(MAX_NAMES) {
+    for &at in positions {
         let name = &file.names[at];
         let own = squashed(&name.spellings[0]);
         let mut rests = prefixes.iter().filter_map(|prefix| own.strip_prefix(prefix));

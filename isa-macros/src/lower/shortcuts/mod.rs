@@ -21,6 +21,9 @@ use self::rivals::{Node, Rival, Rivals, accept, either};
 use super::templates::left_out;
 use crate::model::{Alternative, Case, Expr, Field, Frame, Kind, Starts, Step, Ty, Usage};
 
+/// A field has copies of the first so many hops of its type. The walk still finds the others with the type.
+const MAX_COPIED: usize = 64;
+
 /// Those of one syntax.
 pub struct Shortcuts {
     negation: String,
@@ -163,7 +166,8 @@ impl<'m> Maker<'_, 'm> {
         // Copying a file's names pays only where more fields have to be read after them.
         let keeps_names =
             self.case.is_none_or(|it| it.own_fields().filter(|it| !matches!(it.ty.kind, Kind::Flag)).count() > 1);
-        let placed = self.ty(&field.ty).map(&mut |mut hop| {
+        let usual = Fork::from(Vec::from_iter(self.ty(&field.ty).iter().take(MAX_COPIED).cloned()));
+        let placed = usual.map(&mut |mut hop| {
             let own = hop.effect.context;
             if std::mem::take(&mut hop.names_register) && !keeps_names
                 || context.is_some_and(|it| own != ANY && it != own.into())
