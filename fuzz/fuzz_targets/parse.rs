@@ -14,6 +14,8 @@ fn check<T: Target>(syntax: T::Syntax, file: &[u8]) {
     for error in Assembler::<T>::new().syntax(syntax).assemble(&text).err().unwrap_or_default() {
         assert!(text.get(error.span()).is_some(), "{error:?}");
     }
+    // The parser takes no shortcuts in a line this long.
+    assert_eq!(parser.parse(&text).ok(), parser.parse(&format!("{:256}{text}", "")).ok());
     if let Ok(parsed) = parser.parse(&text) {
         assert_eq!(Instruction::decode(&parsed.bytes()), Ok(parsed));
         assert_eq!(parser.parse(&format!("{:#}", parsed.display().syntax(syntax))), Ok(parsed));

@@ -57,3 +57,8 @@ fn members_of_a_union_must_not_share_a_code() {
         Ok(())
     });
 }
+
+#[test]
+fn a_raw_identifier_is_no_keyword() {
+    assert_eq!(complaints("r#type Wide;", ["does not start a declaration"]), [true]);
+}

@@ -19,7 +19,7 @@ pub use comparison::{Comparison, Difference, assert_none};
 pub use left_out::{LeftOut, assert_listed};
 pub use random::{Random, check, sample_count, seed};
 pub use samples::{bytes_of, draw, form_names, has_text, has_text_in, samples, samples_of_every_form};
-pub use text::{collapse_blanks, hex, rows, unhex};
+pub use text::{collapse_blanks, hex, rows, unhex, without_shortcuts};
 
 /// Makes a module for each chip, with a test for each generic function.
 ///

@@ -25,3 +25,8 @@ pub fn rows<const N: usize>(table: &str, keep: impl Fn(&[&str; N]) -> bool) -> V
 pub fn collapse_blanks(text: &str) -> String {
     Vec::from_iter(text.split_whitespace()).join(" ")
 }
+
+/// The same text, too long for the parser's shortcuts, so that it walks the templates.
+pub fn without_shortcuts(text: &str) -> String {
+    format!("{:256}{text}", "")
+}

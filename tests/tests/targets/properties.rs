@@ -5,6 +5,7 @@ use std::fmt::Write;
 use isa_core::{Dynamic, Instruction, IntoOperand, Named, Parser, Target, Verifiable, Verifier};
 use isa_harness::{
     LeftOut, assert_listed, assert_none, check, draw, has_text, has_text_in, sample_count, samples, seed,
+    without_shortcuts,
 };
 use isa_tests::{for_every_family, for_every_target};
 use proptest::prelude::*;
@@ -25,6 +26,7 @@ for_every_family! {
     what_plain_text_gives_is_never_raw_data,
     a_field_takes_the_value_that_it_is_set_to,
     damaged_text_is_refused_or_passes_the_verifier,
+    shortcuts_change_no_meaning,
     decoding_and_printing_do_not_allocate,
     building_at_run_time_does_not_allocate,
 }
@@ -91,6 +93,22 @@ fn damaged_text_is_refused_or_passes_the_verifier<T: Verifiable>() {
             Ok(parsed) => prop_assert!(Verifier::check(parsed)? || text.starts_with('.'), "`{text}` gives {parsed:#}"),
             Err(error) => prop_assert!(text.get(error.span()).is_some() && !error.message().is_empty(), "{error:?}"),
         }
+        Ok(())
+    });
+}
+
+fn shortcuts_change_no_meaning<T: Target>() {
+    let all = samples::<T>(1);
+    let inserted = select(&["", "", " ", ",", "0", "1", "0x", "-", "+1", ".", ":", "|", "A", "no"][..]);
+    let damage = (any::<Index>(), 0..2_usize, inserted);
+    let cases = (select(all), select(T::Syntax::ALL), any::<bool>(), damage);
+    check(3000 * sample_count(1), cases, |(instruction, syntax, is_exact, (at, removed, inserted))| {
+        let shown = instruction.display().syntax(syntax);
+        let mut text = if is_exact { format!("{shown:#}") } else { shown.to_string() };
+        let at = at.index(text.len());
+        text.replace_range(at..at + removed, inserted);
+        let parse = |text: &str| Parser::<T>::new().syntax(syntax).parse(text).ok();
+        prop_assert_eq!(parse(&text), parse(&without_shortcuts(&text)), "`{}`", text);
         Ok(())
     });
 }
