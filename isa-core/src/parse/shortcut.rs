@@ -82,7 +82,7 @@ impl<const ON_DEMAND: bool> Reader<'_, ON_DEMAND> {
                 word = self.padded.eight(at);
                 continue;
             };
-            let Some((added, end)) = self.tail(hop, at + usize::from(hop.len())) else { continue };
+            let Some((added, end)) = self.tail(hop, at + usize::from(hop.head_len())) else { continue };
             let next = self.padded.eight(end);
             if hop.stops().has(next as u8) {
                 continue;

@@ -9,12 +9,12 @@ use core::fmt::Write;
 
 use isa_core::listing::Quoted;
 use isa_core::module::{Binding, Definition, Link, Module, Section, Symbol};
+use object::elf::{SHF_GROUP, SHF_MERGE};
 
 use super::contents::Contents;
 use super::names::{Names, spelled};
 use super::{Block, sections, symbols};
 use crate::Format;
-use crate::elf::constants::{SHF_GROUP, SHF_MERGE};
 use crate::elf::is_placeholder;
 use crate::follow::data_ranges;
 

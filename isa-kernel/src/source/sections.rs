@@ -7,8 +7,7 @@ use alloc::vec::Vec;
 
 use isa_core::listing::{Directives, Line};
 use isa_core::module::{Error, Link, Module, Section};
-
-use crate::elf::constants::*;
+use object::elf::*;
 
 pub(super) const FLAGS: [(u8, u32); 9] = [
     (b'a', SHF_ALLOC),

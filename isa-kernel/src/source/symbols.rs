@@ -11,9 +11,9 @@ use isa_core::listing::{Directives, Line};
 use isa_core::module::{
     Aim, Binding, Definition, Error, Expression, Link, MAX_ALIGNMENT, Module, Place, Side, Slot, Symbol,
 };
+use object::elf::{STT_FILE, STT_TLS};
 
 use super::sections::Sections;
-use crate::elf::constants::{STT_FILE, STT_TLS};
 
 pub(super) const KINDS: [(&str, u8); 6] = [
     ("notype", 0),

@@ -12,10 +12,10 @@ const _: () = assert!(Hop::LEN == HOP_LEN);
 row! {
     /// A piece of text, and what it does to 64 bits.
     Hop, HopCells {
-        /// Its first bytes, which are `len`, and their mask.
+        /// Its first bytes, their mask and their number.
         head: u64,
         mask: u64,
-        len: u8,
+        head_len: u8,
         /// Whether any more spaces follow, or a number.
         ends_in_gap: bool,
         has_number: bool,

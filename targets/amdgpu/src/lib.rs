@@ -176,12 +176,36 @@ isa_core::types! { #[doc(hidden)] pub amdgpu_types {
         Wmma,
     }
 
+    /// What a scalar instruction can do in a sequence that adds to the program counter.
+    enum AddressStep {
+        /// It reads the program counter.
+        Start,
+        /// It extends the sign of the counter's high half.
+        Extend,
+        /// An addition of 32 bits with a carry out.
+        Add,
+        /// One with a carry in too.
+        AddCarry,
+        /// A subtraction with a borrow out.
+        Subtract,
+        /// One with a borrow in too.
+        SubtractBorrow,
+        /// A signed addition, which prepares a distance.
+        AddSigned,
+        /// It clears one bit.
+        ClearBit,
+    }
+
     /// What runs it. Every instruction has one.
     property unit: Unit;
     /// What it leaves under way.
     property queue: Queue;
     /// Which rules it has, beside those of its unit.
     property class: Class;
+    /// Its part in computing an address.
+    property address_step: AddressStep;
+    /// On RDNA 3: whether a pair of operations may read a source before the vector ALU has written it.
+    property loses_interlock: bool;
     /// How many passes of four cycles an MFMA takes.
     property passes: u8;
     /// Whether it accesses private memory alone.

@@ -17,12 +17,12 @@ isa_core::part! { salu {
     format Subvector { reads EXEC; writes EXEC; flow Branch; is has_side_effect; }
 
     ScalarBinary {
-        0x00 => s_add_u32<B32, B32, B32> { writes SCC; },
-        0x01 => s_sub_u32<B32, B32, B32> { writes SCC; },
-        0x02 => s_add_i32<B32, I32, I32> { writes SCC; },
+        0x00 => s_add_u32<B32, B32, B32> { writes SCC; is address_step = AddressStep::Add; },
+        0x01 => s_sub_u32<B32, B32, B32> { writes SCC; is address_step = AddressStep::Subtract; },
+        0x02 => s_add_i32<B32, I32, I32> { writes SCC; is address_step = AddressStep::AddSigned; },
         0x03 => s_sub_i32<B32, I32, I32> { writes SCC; },
-        0x04 => s_addc_u32<B32, B32, B32> { reads SCC; writes SCC; },
-        0x05 => s_subb_u32<B32, B32, B32> { reads SCC; writes SCC; },
+        0x04 => s_addc_u32<B32, B32, B32> { reads SCC; writes SCC; is address_step = AddressStep::AddCarry; },
+        0x05 => s_subb_u32<B32, B32, B32> { reads SCC; writes SCC; is address_step = AddressStep::SubtractBorrow; },
         #[on(gfx115)] {
             0x42 => s_min_f32<B32, F32, F32>,
             0x43 => s_max_f32<B32, F32, F32>,

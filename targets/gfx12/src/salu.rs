@@ -22,12 +22,16 @@ isa_core::part! { salu {
     }
 
     ScalarBinary {
-        0x00 => s_add_co_u32<B32, B32, B32> alias s_add_u32 { writes SCC; },
-        0x01 => s_sub_co_u32<B32, B32, B32> alias s_sub_u32 { writes SCC; },
-        0x02 => s_add_co_i32<B32, I32, I32> alias s_add_i32 { writes SCC; },
+        0x00 => s_add_co_u32<B32, B32, B32> alias s_add_u32 { writes SCC; is address_step = AddressStep::Add; },
+        0x01 => s_sub_co_u32<B32, B32, B32> alias s_sub_u32 { writes SCC; is address_step = AddressStep::Subtract; },
+        0x02 => s_add_co_i32<B32, I32, I32> alias s_add_i32 { writes SCC; is address_step = AddressStep::AddSigned; },
         0x03 => s_sub_co_i32<B32, I32, I32> alias s_sub_i32 { writes SCC; },
-        0x04 => s_add_co_ci_u32<B32, B32, B32> alias s_addc_u32 { reads SCC; writes SCC; },
-        0x05 => s_sub_co_ci_u32<B32, B32, B32> alias s_subb_u32 { reads SCC; writes SCC; },
+        0x04 => s_add_co_ci_u32<B32, B32, B32> alias s_addc_u32 {
+            reads SCC; writes SCC; is address_step = AddressStep::AddCarry;
+        },
+        0x05 => s_sub_co_ci_u32<B32, B32, B32> alias s_subb_u32 {
+            reads SCC; writes SCC; is address_step = AddressStep::SubtractBorrow;
+        },
         0x42 => s_min_num_f32<B32, F32, F32> alias s_min_f32,
         0x43 => s_max_num_f32<B32, F32, F32> alias s_max_f32,
         0x4b => s_min_num_f16<B32, F16, F16> alias s_min_f16,

@@ -34,12 +34,12 @@ isa_core::part! { salu {
     }
 
     ScalarBinary {
-        0x00 => s_add_u32<B32, B32, B32> { writes SCC; },
-        0x01 => s_sub_u32<B32, B32, B32> { writes SCC; },
-        0x02 => s_add_i32<B32, I32, I32> { writes SCC; },
+        0x00 => s_add_u32<B32, B32, B32> { writes SCC; is address_step = AddressStep::Add; },
+        0x01 => s_sub_u32<B32, B32, B32> { writes SCC; is address_step = AddressStep::Subtract; },
+        0x02 => s_add_i32<B32, I32, I32> { writes SCC; is address_step = AddressStep::AddSigned; },
         0x03 => s_sub_i32<B32, I32, I32> { writes SCC; },
-        0x04 => s_addc_u32<B32, B32, B32> { reads SCC; writes SCC; },
-        0x05 => s_subb_u32<B32, B32, B32> { reads SCC; writes SCC; },
+        0x04 => s_addc_u32<B32, B32, B32> { reads SCC; writes SCC; is address_step = AddressStep::AddCarry; },
+        0x05 => s_subb_u32<B32, B32, B32> { reads SCC; writes SCC; is address_step = AddressStep::SubtractBorrow; },
         0x12 => s_andn2_b32<B32, B32, B32> { writes SCC; },
         0x13 => s_andn2_b64<B64, B64, B64> { writes SCC; },
         0x14 => s_orn2_b32<B32, B32, B32> { writes SCC; },

@@ -98,6 +98,12 @@ names! {
 macro_rules! processors {
     (fields $fields:tt opcodes $opcodes:tt $($target:ident: $traits:ident),*) => {
         $($crate::processors! { @one $target $traits $fields $opcodes })*
+
+        /// Any target of this crate. As a bound, it allows the builders that all of them have, a [`Function`] with its
+        /// helpers, cubins and fences. Add a trait of [`target`] for what only some have.
+        pub trait Chip: target::Any + $crate::Processor<Constant = Constant> {}
+
+        impl<T: target::Any + $crate::Processor<Constant = Constant>> Chip for T {}
     };
     (@one $target:ident $traits:ident { $($fields:tt)* } { $($opcodes:tt)* }) => {
         const _: () = {

@@ -46,14 +46,6 @@ isa_nvidia::processors! {
     Sm80: SM80, Sm86: SM86, Sm89: SM89
 }
 
-/// Any target of this crate. As a bound, it allows the builders that all of them have, a [`Function`] with its helpers,
-/// cubins and fences. Add a trait of [`target`] for what only some have.
-#[cfg(feature = "object")]
-pub trait Chip: target::Any + Processor<Constant = Constant> {}
-
-#[cfg(feature = "object")]
-impl<T: target::Any + Processor<Constant = Constant>> Chip for T {}
-
 /// Evaluates an expression with the target of a chip, or gives `None`.
 ///
 /// ```

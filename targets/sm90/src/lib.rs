@@ -44,14 +44,6 @@ isa_nvidia::processors! {
     Sm90a: SM90
 }
 
-/// Any target of this crate. As a bound, it allows the builders that all of them have, a [`Function`] with its helpers,
-/// cubins and fences.
-#[cfg(feature = "object")]
-pub trait Chip: target::Any + Processor<Constant = Constant> {}
-
-#[cfg(feature = "object")]
-impl<T: target::Any + Processor<Constant = Constant>> Chip for T {}
-
 /// Evaluates an expression with the target of a chip, or gives `None`. The name may lack its `a`, as CUDA reports it.
 ///
 /// ```

@@ -30,7 +30,7 @@ impl Tables<'_, '_> {
             let cells = HopCells {
                 head: hop.head,
                 mask: ones(8 * hop.len),
-                len: hop.len,
+                head_len: hop.len,
                 ends_in_gap: hop.tail == Tail::Blanks,
                 has_number: matches!(hop.tail, Tail::Number(_)),
                 digits: if let Tail::Number(digits) = hop.tail { digits } else { Digits::Integer },

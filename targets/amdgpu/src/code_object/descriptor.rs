@@ -38,14 +38,20 @@ pub(super) struct Field {
     default: i64,
     /// The user registers that each unit of its value takes.
     scalars: i64,
+    /// Whether it asks for one scalar register after those.
+    is_system_scalar: bool,
 }
 
 const fn field(name: &'static str, families: &'static [Family], bit: u32, width: u32, default: i64) -> Field {
-    Field { name, families, bit, width, default, scalars: 0 }
+    Field { name, families, bit, width, default, scalars: 0, is_system_scalar: false }
+}
+
+const fn system(name: &'static str, families: &'static [Family], bit: u32, default: i64) -> Field {
+    Field { is_system_scalar: true, ..field(name, families, RESOURCES2 + bit, 1, default) }
 }
 
 const fn user(name: &'static str, families: &'static [Family], bit: u32, width: u32, scalars: i64) -> Field {
-    Field { name, families, bit: PROPERTIES + bit, width, default: 0, scalars }
+    Field { scalars, ..field(name, families, PROPERTIES + bit, width, 0) }
 }
 
 /// In the order in which LLVM prints them. The counts of registers are stored in granules.
@@ -65,12 +71,12 @@ static FIELDS: &[Field] = &[
     user("user_sgpr_private_segment_size", ALL, 6, 1, 1),
     field("wavefront_size32", RDNA, PROPERTIES + 10, 1, 0),
     field("uses_dynamic_stack", ALL, PROPERTIES + 11, 1, 0),
-    field("system_sgpr_private_segment_wavefront_offset", GCN, RESOURCES2, 1, 0),
+    system("system_sgpr_private_segment_wavefront_offset", GCN, 0, 0),
     field("enable_private_segment", &[Cdna3, Rdna3, Rdna4], RESOURCES2, 1, 0),
-    field("system_sgpr_workgroup_id_x", ALL, RESOURCES2 + 7, 1, 1),
-    field("system_sgpr_workgroup_id_y", ALL, RESOURCES2 + 8, 1, 0),
-    field("system_sgpr_workgroup_id_z", ALL, RESOURCES2 + 9, 1, 0),
-    field("system_sgpr_workgroup_info", ALL, RESOURCES2 + 10, 1, 0),
+    system("system_sgpr_workgroup_id_x", ALL, 7, 1),
+    system("system_sgpr_workgroup_id_y", ALL, 8, 0),
+    system("system_sgpr_workgroup_id_z", ALL, 9, 0),
+    system("system_sgpr_workgroup_info", ALL, 10, 0),
     field("system_vgpr_workitem_id", ALL, RESOURCES2 + 11, 2, 0),
     field("next_free_vgpr", ALL, RESOURCES1, 6, 0),
     field("next_free_sgpr", BEFORE_RDNA, RESOURCES1 + 6, 4, 0),
@@ -211,7 +217,7 @@ impl Descriptor {
 
     /// How many scalar registers are set when the kernel starts, on RDNA 3.
     pub fn inputs(&self, traits: &Traits) -> u32 {
-        let system = fields(traits).filter(|field| field.name.starts_with("system_sgpr"));
+        let system = fields(traits).filter(|field| field.is_system_scalar);
         system.map(|field| self.bits(field)).sum::<u32>() + self.get("user_sgpr_count", traits)
     }
 

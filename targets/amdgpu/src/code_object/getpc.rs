@@ -4,6 +4,9 @@ use isa_core::module::{Expression, Half, Side, Slot};
 use isa_core::{Flow, Instruction, Target};
 use isa_kernel::follow::Follower;
 
+use crate::AddressStep::{self, *};
+use crate::property;
+
 /// So many instructions after an `s_getpc_b64` are searched for its additions.
 const REACH: usize = 64;
 /// The code of a scalar source that is the word after the instruction.
@@ -67,12 +70,16 @@ impl Sequence {
 }
 
 pub(super) fn starts<T: Target>(instruction: &Instruction<T>) -> bool {
-    instruction.mnemonic() == "s_getpc_b64"
+    step_of(instruction) == Some(Start)
+}
+
+fn step_of<T: Target>(instruction: &Instruction<T>) -> Option<AddressStep> {
+    instruction.property(property::ADDRESS_STEP)
 }
 
 /// Whether it takes `scc` out of the address in a pair again.
 pub(super) fn clears_lowest_bit<T: Target>(instruction: &Instruction<T>, pair: u32) -> bool {
-    instruction.mnemonic() == "s_bitset0_b32" && operands(instruction)[..2] == [pair, ZERO]
+    step_of(instruction) == Some(ClearBit) && operands(instruction)[..2] == [pair, ZERO]
 }
 
 /// The destination and the sources of a scalar instruction. They lie in the same bits on every generation.
@@ -116,25 +123,23 @@ pub(super) fn sequence<T: Target>(
             return None;
         }
         let [destination, first, second] = operands(instruction);
-        let mnemonic = instruction.mnemonic();
-        let subtracts = mnemonic.starts_with("s_sub");
+        let step = step_of(instruction);
+        let subtracts = matches!(step, Some(Subtract | SubtractBorrow));
         let other = match (first == destination, second == destination && !subtracts) {
             (true, _) => second,
             (_, true) => first,
             _ => u32::MAX,
         };
-        match (mnemonic, low) {
-            ("s_sext_i32_i16", _) if destination == register + 1 && first == destination => continue,
-            ("s_add_u32" | "s_add_co_u32" | "s_sub_u32" | "s_sub_co_u32" | "s_addc_u32" | "s_add_co_ci_u32", None)
-                if destination == register =>
-            {
-                adds_scc = instruction.reads().any(|read| read.file() == "Status");
+        match (step, low) {
+            (Some(Extend), _) if destination == register + 1 && first == destination => continue,
+            (Some(Add | Subtract | AddCarry), None) if destination == register => {
+                adds_scc = step == Some(AddCarry);
                 let direct = constant(offset, instruction, other).map(|addend| (addend, 0));
                 let (addend, bias) = direct.or(held.filter(|it| it.0 == other).map(|it| (it.1, it.2)))?;
                 low = Some((addend, bias, subtracts));
                 continue;
             }
-            ("s_addc_u32" | "s_add_co_ci_u32" | "s_subb_u32" | "s_sub_co_ci_u32", Some((low, bias, kind)))
+            (Some(AddCarry | SubtractBorrow), Some((low, bias, kind)))
                 if destination == register + 1 && kind == subtracts =>
             {
                 let high = constant(offset, instruction, other)?;
@@ -149,9 +154,7 @@ pub(super) fn sequence<T: Target>(
             return None;
         }
         held = match [first, second].map(|source| constant(offset, instruction, source)) {
-            [Some(literal @ Addend::Literal { .. }), Some(Addend::Inline(bias))]
-                if matches!(mnemonic, "s_add_i32" | "s_add_co_i32") =>
-            {
+            [Some(literal @ Addend::Literal { .. }), Some(Addend::Inline(bias))] if step == Some(AddSigned) => {
                 Some((destination, literal, bias))
             }
             _ => held.filter(|(code, ..)| !touches(*code)),

@@ -23,8 +23,10 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop1 {
         [0x08, 0x08, 0x04] => s_brev_b32<B32, B32>,
         [0x09, 0x09, 0x05] => s_brev_b64<B64, B64>,
         [0x16, 0x16, 0x0e] => s_sext_i32_i8<B32, B32>,
-        [0x17, 0x17, 0x0f] => s_sext_i32_i16<B32, B32>,
-        [0x18, 0x18, 0x10] => s_bitset0_b32<B32, B32, Writes = Write::Part>,
+        [0x17, 0x17, 0x0f] => s_sext_i32_i16<B32, B32> { is address_step = AddressStep::Extend; },
+        [0x18, 0x18, 0x10] => s_bitset0_b32<B32, B32, Writes = Write::Part> {
+            is address_step = AddressStep::ClearBit;
+        },
         [0x19, 0x19, 0x11] => s_bitset0_b64<B64, B32, Writes = Write::Part>,
         [0x1a, 0x1a, 0x12] => s_bitset1_b32<B32, B32, Writes = Write::Part>,
         [0x1b, 0x1b, 0x13] => s_bitset1_b64<B64, B32, Writes = Write::Part>,
@@ -50,7 +52,7 @@ isa_core::part! { #[doc(hidden)] pub amdgpu_sop1 {
         [0x2b, 0x2b, 0x41] => s_movrels_b64<B64, RegisterOnly<B64>> { use ByM0; indexes ssrc0; },
         [0x2c, 0x2c, 0x42] => s_movreld_b32<B32, B32> { use ByM0; indexes sdst; keeps sdst; },
         [0x2d, 0x2d, 0x43] => s_movreld_b64<B64, B64> { use ByM0; indexes sdst; keeps sdst; },
-        [0x1c, 0x1c, 0x47] => s_getpc_b64<B64, none>,
+        [0x1c, 0x1c, 0x47] => s_getpc_b64<B64, none> { is address_step = AddressStep::Start; },
         [0x1d, 0x1d, 0x48] => s_setpc_b64<none, RegisterOnly<B64>> { flow Jump; },
         [0x1e, 0x1e, 0x49] => s_swappc_b64<B64, B64> { flow Call; },
         [0x1f, 0x1f, 0x4a] => s_rfe_b64<none, RegisterOnly<B64>> {

@@ -78,7 +78,13 @@ pub const RDNA3_5: Chip = Chip {
     ],
     barrier_backs_off: true,
     rules: &[RDNA_RULES],
-    bugs: Bugs { transcendental_use: false, lane_masks: true, samples_overtake: true, export_priority: true },
+    bugs: Bugs {
+        transcendental_use: false,
+        lane_masks: true,
+        pair_interlock: true,
+        samples_overtake: true,
+        export_priority: true,
+    },
     ..GCN5
 };
 

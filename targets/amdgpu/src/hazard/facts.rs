@@ -175,6 +175,8 @@ pub(super) struct Bugs {
     pub transcendental_use: bool,
     /// A wave of 64 forwards wrongly around a lane mask, and around a change of `exec`.
     pub lane_masks: bool,
+    /// A pair of operations may not wait for its sources.
+    pub pair_interlock: bool,
     /// A read through a sampler may skip it, and overtake another.
     pub samples_overtake: bool,
     /// A wave must lower its priority after its exports.
@@ -182,8 +184,13 @@ pub(super) struct Bugs {
 }
 
 impl Bugs {
-    pub const NONE: Self =
-        Self { transcendental_use: false, lane_masks: false, samples_overtake: false, export_priority: false };
+    pub const NONE: Self = Self {
+        transcendental_use: false,
+        lane_masks: false,
+        pair_interlock: false,
+        samples_overtake: false,
+        export_priority: false,
+    };
 }
 
 /// The operations on one counter that end in the order of their issue.

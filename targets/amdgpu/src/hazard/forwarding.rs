@@ -1,7 +1,8 @@
 //! RDNA 3's vector ALU forwards some results wrongly, so their reader must wait until they are in their registers.
 //!
-//! One is that of a transcendental. The other needs a wave of 64: a reader of two recent results, between which the
-//! scalar ALU has changed `exec`.
+//! One is that of a transcendental. Another needs a wave of 64: a reader of two recent results, between which the
+//! scalar ALU has changed `exec`. The third is any result that a pair of operations reads, if two of its sources are
+//! both even or both odd.
 
 use alloc::vec::Vec;
 
@@ -23,6 +24,8 @@ use crate::{Class, Unit, mark, property};
 const AFTER_TRANSCENDENTAL: u8 = 5;
 const BETWEEN_TWO: u8 = 2;
 const AFTER_TWO: u8 = 4;
+/// No figure is published. `va_vdst` can count no more results under way.
+const BEFORE_PAIR: u8 = 14;
 
 /// The registers of a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +44,8 @@ enum Recent {
     One { place: Place, has_new_lanes: bool },
     /// A result from before a change of `exec`, and one from after it.
     Two(Place, Place),
+    /// Any result, for a pair of operations.
+    Fresh(Place),
 }
 
 /// What is recent, each with the number of vector instructions since.
@@ -52,14 +57,19 @@ struct Forwarding<'a, 'm, T: Processor> {
     goal: Goal,
     has_slow: bool,
     has_two: bool,
+    has_pairs: bool,
 }
 
 pub fn place<T: Processor>(graph: &Graph<'_, T>, summary: &Summary, report: &mut Report<T>) {
     let bugs = &T::FACTS.chip.bugs;
     let has_slow = bugs.transcendental_use && summary.has(class(Class::Transcendental));
     let has_two = bugs.lane_masks && T::TRAITS.lanes == 64;
-    if has_slow || has_two {
-        report.flow(graph, &mut Forwarding { graph, summary, goal: report.goal(), has_slow, has_two });
+    let goal = report.goal();
+    // LLVM 22 still makes such pairs, so the wait is only advised.
+    let is_pair = |index: usize| graph.instruction(index).is(property::LOSES_INTERLOCK);
+    let has_pairs = bugs.pair_interlock && goal == Goal::Fix && graph.indices().any(is_pair);
+    if has_slow || has_two || has_pairs {
+        report.flow(graph, &mut Forwarding { graph, summary, goal, has_slow, has_two, has_pairs });
     }
 }
 
@@ -89,6 +99,10 @@ impl<'a, T: Processor> Forwarding<'a, '_, T> {
     fn meets(&self, index: usize, recent: Recent) -> Option<(Option<&'a Use>, bool)> {
         let step = &self.summary.steps[index];
         match recent {
+            Recent::Fresh(place) => {
+                self.graph.instruction(index).is(property::LOSES_INTERLOCK).then_some(())?;
+                self.source(index, place).map(|(used, _)| (Some(used), false))
+            }
             // LLVM does not follow these through calls and returns.
             _ if step.leaves.is_some() => Some((None, step.leaves == Some(Leaves::Anywhere))),
             _ if !step.has(VALU) => None,
@@ -110,6 +124,7 @@ impl<'a, T: Processor> Forwarding<'a, '_, T> {
         let Some((_, recent, used, Writer(cause))) = worst else { return false };
         let why = match recent {
             Recent::Slow { .. } => "a transcendental has written it",
+            Recent::Fresh(_) => "the vector ALU has written it",
             _ => "the vector ALU has written it, and another source under another `exec`",
         };
         let problem = words(|f| match used {
@@ -162,12 +177,16 @@ impl<'a, T: Processor> Forwarding<'a, '_, T> {
                     (age < BETWEEN_TWO && stays(place)).then_some(recent)
                 }
                 Recent::Two(first, second) => (age < AFTER_TWO && stays(first) && stays(second)).then_some(recent),
+                Recent::Fresh(place) => (age < BEFORE_PAIR && stays(place)).then_some(recent),
             };
             older.into_iter().for_each(|older| next.insert((older, age + 1), writer));
         }
         for &place in &results {
             if is_slow && self.has_slow {
                 next.insert((Recent::Slow { place, is_followed: false }, 0), own);
+            }
+            if self.has_pairs {
+                next.insert((Recent::Fresh(place), 0), own);
             }
             if self.has_two {
                 next.insert((Recent::One { place, has_new_lanes: false }, 0), own);

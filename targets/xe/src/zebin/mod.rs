@@ -42,7 +42,7 @@ pub use isa_kernel::{
     Object, Variant, assemble, hazard,
 };
 
-pub use self::directives::Directives;
+use self::directives::Directives;
 pub(crate) use self::follow::pin_hidden_addresses;
 pub(crate) use self::info::register_counts;
 pub use self::kernel::{Kernel, Payload, Supplied};

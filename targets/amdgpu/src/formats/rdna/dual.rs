@@ -107,6 +107,9 @@ isa_core::part! { #[doc(hidden)] pub rdna_dual {
             let sources = [(src0, 1), (second.src0, 1), (LiteralCode, constant as i64), (VCC_LO, 2 * vcc as i64)];
             isa_amdgpu::__private::bus_reads(sources, FreeRegister) <= 2
         ) "it reads more scalars than the constant bus carries";
+        #[on(gfx11)] is loses_interlock if (isa_amdgpu::__private::collide(src0, second.src0, 1)
+            || src1.present == 1 && Kind.Constant != ConstantAs::Factor && second.op != Op.fmamk && second.op != Op.mov
+                && (src1 ^ second.src1) & 1 == 0);
         syntax "{mnemonic}" sources " :: {second}";
     }
 
