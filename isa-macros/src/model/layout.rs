@@ -49,6 +49,9 @@ impl<'a> Resolver<'a, '_> {
         let mut common = Gathered::default();
         self.gather(items, &Rc::new(scope.clone()), &mut common)?;
         let written = Vec::from_iter(common.items.extract_if(.., |it| matches!(it.0.kind, ItemKind::Case(_))));
+        if !written.is_empty() && written.iter().all(|(item, _)| item.attributes.input) {
+            return self.error(span, "every case is `#[input]`, so no bits could be decoded; add a case without it");
+        }
         let owner = Owner { span, width: width.into(), is_instruction: false, takes_marks: false, is_input: false };
         let mut cases = Vec::new();
         let mut is_absent = false;
