@@ -15,7 +15,7 @@ fn overlap(a: &Hop, b: &Hop) -> bool {
 }
 
 impl Tables<'_, '_> {
-    pub(in crate::lower) fn hops(&mut self, fork: &Fork) -> Span<&'static [u8; rows::Hop::LEN]> {
+    pub fn hops(&mut self, fork: &Fork) -> Span<&'static [u8; rows::Hop::LEN]> {
         let address = fork.address();
         if let Some((_, known)) = self.forks.get(&address) {
             return *known;
